@@ -1,0 +1,3 @@
+//! The `npcraft` program.
+
+fn main() {}

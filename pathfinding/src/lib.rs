@@ -1,0 +1,1 @@
+//! Path searches for game grids and graphs.

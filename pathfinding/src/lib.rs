@@ -1,1 +1,28 @@
-//! Path searches for game grids and graphs.
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod error;
+mod graph;
+mod grid;
+pub mod heuristic;
+#[cfg(feature = "moving-ai")]
+pub mod moving_ai;
+mod outcome;
+mod path;
+mod search;
+
+pub use error::{Error, ParseError, ParseErrorKind};
+pub use glam;
+pub use glam::{IVec2, Vec2, ivec2, vec2};
+pub use graph::{Graph, MAX_NODES, WithHeuristic};
+pub use grid::{
+    BitGrid, CheapestStep, CostGrid, Grid, HeightMap, Layout, MAX_SIDE, Moves, step_length,
+};
+pub use heuristic::Heuristic;
+pub use outcome::{End, Outcome};
+pub use path::Path;
+pub use search::{Algorithm, Query, Search, Visit, find_path};

@@ -1,0 +1,136 @@
+//! What can be wrong with a grid, a query or a file.
+
+use alloc::string::String;
+
+use glam::{IVec2, Vec2};
+
+use crate::{MAX_NODES, MAX_SIDE};
+
+/// Bad input. A goal that cannot be reached is no error, but an [`Outcome`](crate::Outcome).
+///
+/// A graph's nodes may be of any type, so they appear here as their `Debug` text.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message explains its fields")]
+pub enum Error {
+    /// A grid is empty or too large.
+    #[error(
+        "a grid cannot be {} × {}: each side must be from 1 to {MAX_SIDE}, \
+         with at most {MAX_NODES} cells in all", size.x, size.y
+    )]
+    BadSize { size: IVec2 },
+    /// There are too few or too many values to fill a grid.
+    #[error("a {} × {} grid cannot be filled from {found} values", size.x, size.y)]
+    WrongCellCount { size: IVec2, found: usize },
+    /// An edit names a cell that the grid does not have.
+    #[error("the cell {cell} is off the {} × {} map", size.x, size.y)]
+    CellOffMap { cell: IVec2, size: IVec2 },
+    /// A cell's cost is negative or NaN.
+    #[error("the cell {cell} costs {cost}, but a cost must be zero or more")]
+    BadCellCost { cell: IVec2, cost: f64 },
+    /// A height is infinite or NaN.
+    #[error("the cell {cell} has the height {height}, but a height must be finite")]
+    BadHeight { cell: IVec2, height: f64 },
+    /// A height map's scale is infinite or NaN.
+    #[error("the scale is {scale}, but it must be finite")]
+    BadScale { scale: f64 },
+    /// A height map is too steep for its scale.
+    #[error(
+        "at the scale {scale}, the cost of the rise of {rise} beside the cell {cell} overflows: \
+         use a scale of at most {largest_scale}"
+    )]
+    ScaleOverflow { scale: f64, rise: f64, cell: IVec2, largest_scale: f64 },
+    /// A layout's origin or cell size makes no sense.
+    #[error(
+        "a layout needs a finite origin and a finite cell size above zero, \
+         not {origin} and {cell_size}"
+    )]
+    BadLayout { origin: Vec2, cell_size: f32 },
+    /// A graph is too large to search.
+    #[error("the graph has {count} nodes, but a search takes at most {MAX_NODES}")]
+    TooManyNodes { count: usize },
+    /// A start, a goal or a step's end is not part of the graph.
+    #[error("the {role} {node} is off the map")]
+    OffMap { role: &'static str, node: String },
+    /// A query has an empty list of goals.
+    #[error("the query has no goal")]
+    NoGoal,
+    /// A weight is below one, infinite or NaN.
+    #[error("the weight is {weight}, but it must be finite and at least 1")]
+    BadWeight { weight: f64 },
+    /// A step's cost is negative or NaN.
+    #[error("the step from {from} to {to} costs {cost}, but a cost must be zero or more")]
+    BadStepCost { from: String, to: String, cost: f64 },
+    /// A step is cheaper than the grid says that any can be, so its heuristic is not safe.
+    #[error(
+        "the step from {from} to {to} costs {cost}, but the grid states that no such step \
+         costs less than {cheapest}: correct its `cheapest_step`"
+    )]
+    BelowCheapestStep { from: String, to: String, cost: f64, cheapest: f64 },
+    /// Finite step costs add up to more than an `f64` holds.
+    #[error("the cost of a route overflows at the step from {from} to {to}, which costs {cost:e}")]
+    CostOverflow { from: String, to: String, cost: f64 },
+    /// A heuristic returned a negative, infinite or NaN value.
+    #[error("the estimate from {from} to {to} is {estimate}, but it must be finite, zero or more")]
+    BadEstimate { from: String, to: String, estimate: f64 },
+    /// The algorithm that was asked for does not apply to this graph or query.
+    #[error("{algorithm} needs {needs}")]
+    Unsuited { algorithm: &'static str, needs: &'static str },
+    /// A search was resumed before it was started, or after an error or a cancellation.
+    #[error("there is no search to resume: start one first")]
+    NotStarted,
+    /// A search was resumed on another graph, or its grid was edited in the meantime.
+    #[error("the map has changed since the search began: start it again")]
+    MapChanged,
+    /// Text that should hold a map does not.
+    #[error(transparent)]
+    Parse(#[from] ParseError),
+}
+
+/// A fault in the text of a map or a scenario.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {kind}")]
+#[non_exhaustive]
+pub struct ParseError {
+    /// Where the fault is, counted from 1.
+    pub line: usize,
+    /// What the fault is.
+    pub kind: ParseErrorKind,
+}
+
+/// The cause of a [`ParseError`].
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message explains its fields")]
+pub enum ParseErrorKind {
+    /// A row is longer or shorter than the map is wide.
+    #[error("this row has {found} cells, but the map is {expected} wide")]
+    RaggedRow { expected: usize, found: usize },
+    /// There are more or fewer rows than the header says.
+    #[error("the map has {found} rows, but its header says {expected}")]
+    WrongRowCount { expected: usize, found: usize },
+    /// A character stands for no kind of cell.
+    #[error("{letter:?} in column {column} is no kind of cell; the kinds are {known}")]
+    UnknownLetter { letter: char, column: usize, known: &'static str },
+    /// The map is empty or too large.
+    #[error(
+        "a map cannot be {width} × {height}: each side must be from 1 to {MAX_SIDE}, \
+         with at most {MAX_NODES} cells in all"
+    )]
+    BadSize { width: u64, height: u64 },
+    /// Something else stands where a header line or a field should.
+    #[error("expected {expected}, but found {found:?}")]
+    Unexpected { expected: &'static str, found: String },
+    /// A required header line is absent.
+    #[error("the header has no `{key}` line")]
+    MissingHeader { key: &'static str },
+    /// A query's start or goal lies outside the size given in its own row.
+    #[error("the point {point} is off the {} × {} map", size.x, size.y)]
+    PointOffMap { point: IVec2, size: IVec2 },
+}
+
+impl ParseErrorKind {
+    pub(crate) fn at(self, line: usize) -> ParseError {
+        ParseError { line, kind: self }
+    }
+}

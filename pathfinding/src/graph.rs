@@ -1,0 +1,188 @@
+//! What a search needs to know about a world.
+
+use core::fmt::Debug;
+use core::iter;
+
+use crate::BitGrid;
+use crate::heuristic::{Consistent, Heuristic};
+
+/// The most nodes, or cells, that a search takes: as many as a grid of 8192 × 8192 has.
+pub const MAX_NODES: usize = 1 << 26;
+
+/// Places joined by steps that have a cost: waypoints, rooms, the polygons of a navigation mesh.
+///
+/// Every [`Grid`](crate::Grid) is a graph already. For anything else, number the nodes from zero
+/// and list the steps out of each. The numbers let a search keep its notes in a flat table, where
+/// a hash map would take most of its time.
+///
+/// ```
+/// use npcraft_pathfinding::{Graph, find_path};
+///
+/// /// For each town, the roads that leave it: where to, and how long.
+/// struct Roads(Vec<Vec<(usize, f64)>>);
+///
+/// impl Graph for Roads {
+///     type Node = usize;
+///     fn node_count(&self) -> usize { self.0.len() }
+///     fn index_of(&self, town: usize) -> Option<usize> { (town < self.0.len()).then_some(town) }
+///     fn node_at(&self, index: usize) -> usize { index }
+///     fn steps_from(&self, town: usize) -> impl Iterator<Item = (usize, f64)> {
+///         self.0[town].iter().copied()
+///     }
+/// }
+///
+/// let roads = Roads(vec![vec![(1, 2.0), (2, 9.0)], vec![(2, 3.0)], vec![]]);
+/// let path = find_path(&roads, 0, 2)?.into_path().unwrap();
+/// assert_eq!((path.points(), path.cost()), (&[0, 1, 2][..], 5.0));
+/// # Ok::<(), npcraft_pathfinding::Error>(())
+/// ```
+pub trait Graph {
+    /// Names a node in queries and paths.
+    type Node: Copy + Debug;
+
+    /// How many nodes there are, at most [`MAX_NODES`].
+    fn node_count(&self) -> usize;
+
+    /// The node's number, below [`node_count`](Self::node_count), or `None` if it is off the map.
+    fn index_of(&self, node: Self::Node) -> Option<usize>;
+
+    /// The node that has this number.
+    fn node_at(&self, index: usize) -> Self::Node;
+
+    /// Where one step from `node` leads, and at what cost.
+    ///
+    /// A cost is zero or more. An infinite one means that the step cannot be taken.
+    fn steps_from(&self, node: Self::Node) -> impl Iterator<Item = (Self::Node, f64)>;
+
+    /// The nodes from which one step leads to `node`, each with the cost of that step.
+    ///
+    /// Only a bidirectional search asks. The default, `None`, makes it return an error. Where
+    /// every step costs the same both ways, this is `Some(self.steps_from(node))`.
+    fn steps_into(&self, _node: Self::Node) -> Option<impl Iterator<Item = (Self::Node, f64)>> {
+        None::<iter::Empty<_>>
+    }
+
+    /// What guides A* toward a goal. The default knows nothing, which makes A* into Dijkstra.
+    fn heuristic(&self) -> impl Heuristic<Self::Node> {
+        Consistent(|_, _| 0.0)
+    }
+
+    /// Whether nobody can stand on `node`. The default is `false`.
+    fn is_blocked(&self, _node: Self::Node) -> bool {
+        false
+    }
+
+    /// How far apart two nodes are, whatever lies between them.
+    ///
+    /// This is what "closest" means to [`Query::or_closest`](crate::Query::or_closest) and
+    /// [`Search::best_so_far`](crate::Search::best_so_far). On a grid it is the straight line.
+    /// The default is the heuristic's estimate, so a graph needs one of the two for those to help.
+    fn separation(&self, from: Self::Node, to: Self::Node) -> f64 {
+        self.heuristic().estimate(from, to)
+    }
+
+    /// A number that changes whenever the graph does, so that a paused search can tell that it is
+    /// stale. The default never changes.
+    fn edition(&self) -> u64 {
+        0
+    }
+
+    /// This graph, guided by another heuristic.
+    ///
+    /// ```
+    /// use npcraft_pathfinding::{BitGrid, Graph, find_path, heuristic, ivec2};
+    ///
+    /// let grid = BitGrid::new(ivec2(8, 8))?;
+    /// let outcome = find_path(&grid.with_heuristic(heuristic::euclidean), ivec2(0, 0), ivec2(7, 0))?;
+    /// assert_eq!(outcome.cost(), Some(7.0));
+    /// # Ok::<(), npcraft_pathfinding::Error>(())
+    /// ```
+    fn with_heuristic<H: Heuristic<Self::Node>>(&self, heuristic: H) -> WithHeuristic<'_, Self, H> {
+        WithHeuristic { graph: self, heuristic }
+    }
+
+    // The remaining methods let grids tell a search what only they know.
+
+    /// The least that the heuristic assumes this step to cost.
+    #[doc(hidden)]
+    fn least_cost(&self, _from: Self::Node, _to: Self::Node) -> f64 {
+        0.0
+    }
+
+    /// All the open nodes at the least separation from a blocked one, or none if that is unknown.
+    #[doc(hidden)]
+    fn open_nodes_nearest(&self, _node: Self::Node) -> impl Iterator<Item = Self::Node> {
+        iter::empty()
+    }
+
+    /// The packed bits that say all there is to say about this graph.
+    #[doc(hidden)]
+    fn packed_bits(&self) -> Option<&BitGrid> {
+        None
+    }
+}
+
+/// A graph with its heuristic replaced, made by [`Graph::with_heuristic`].
+#[derive(Debug)]
+pub struct WithHeuristic<'a, G: ?Sized, H> {
+    graph: &'a G,
+    heuristic: H,
+}
+
+// `packed_bits` is left out on purpose: jump point search would not use the chosen heuristic.
+impl<G: Graph + ?Sized, H: Heuristic<G::Node>> Graph for WithHeuristic<'_, G, H> {
+    type Node = G::Node;
+
+    fn heuristic(&self) -> impl Heuristic<G::Node> {
+        Borrowed(&self.heuristic)
+    }
+
+    fn node_count(&self) -> usize {
+        self.graph.node_count()
+    }
+
+    fn index_of(&self, node: G::Node) -> Option<usize> {
+        self.graph.index_of(node)
+    }
+
+    fn node_at(&self, index: usize) -> G::Node {
+        self.graph.node_at(index)
+    }
+
+    fn steps_from(&self, node: G::Node) -> impl Iterator<Item = (G::Node, f64)> {
+        self.graph.steps_from(node)
+    }
+
+    fn steps_into(&self, node: G::Node) -> Option<impl Iterator<Item = (G::Node, f64)>> {
+        self.graph.steps_into(node)
+    }
+
+    fn is_blocked(&self, node: G::Node) -> bool {
+        self.graph.is_blocked(node)
+    }
+
+    fn separation(&self, from: G::Node, to: G::Node) -> f64 {
+        self.graph.separation(from, to)
+    }
+
+    fn edition(&self) -> u64 {
+        self.graph.edition()
+    }
+
+    fn open_nodes_nearest(&self, node: G::Node) -> impl Iterator<Item = G::Node> {
+        self.graph.open_nodes_nearest(node)
+    }
+}
+
+/// `&H` cannot be a heuristic itself: that would overlap with the implementation for closures.
+struct Borrowed<'a, H>(&'a H);
+
+impl<Node, H: Heuristic<Node>> Heuristic<Node> for Borrowed<'_, H> {
+    fn estimate(&self, from: Node, to: Node) -> f64 {
+        self.0.estimate(from, to)
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.0.is_consistent()
+    }
+}

@@ -1,0 +1,196 @@
+//! A grid whose cells are open or blocked.
+
+use alloc::string::String;
+use core::fmt;
+
+use glam::{IVec2, ivec2};
+
+use super::{BitRows, Direction, Directions, Grid, Moves, ascii, revision, size};
+use crate::Error;
+
+/// Open or blocked cells, packed as bits. A step costs its length, 1 or √2.
+///
+/// This is the grid that jump point search runs on. It takes half a byte a cell, because it keeps
+/// its bits once for each of the four straight directions. An edit takes constant time.
+///
+/// ```
+/// use npcraft_pathfinding::{BitGrid, Grid, ivec2};
+///
+/// let mut grid = BitGrid::from_ascii("..#\n...")?;
+/// assert!(!grid.is_open(ivec2(2, 0)));
+/// grid.set_open(ivec2(0, 1), false)?;
+/// assert_eq!(grid.to_string(), "..#\n#..\n");
+/// # Ok::<(), npcraft_pathfinding::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(into = "saved::BitGrid", try_from = "saved::BitGrid"))]
+pub struct BitGrid {
+    size: IVec2,
+    moves: Moves,
+    /// The same cells, indexed by [`Direction::quarter`].
+    views: [BitRows; 4],
+    fingerprint: u64,
+}
+
+impl BitGrid {
+    /// A grid with every cell open.
+    ///
+    /// # Errors
+    /// [`Error::BadSize`].
+    pub fn new(size: IVec2) -> Result<Self, Error> {
+        Self::from_fn(size, |_| true)
+    }
+
+    /// A grid that asks `is_open` about each cell, row by row.
+    ///
+    /// # Errors
+    /// [`Error::BadSize`].
+    pub fn from_fn(size: IVec2, is_open: impl FnMut(IVec2) -> bool) -> Result<Self, Error> {
+        size::checked_count(size)?;
+        Ok(Self::from_cells(size, size::cells(size).map(is_open)))
+    }
+
+    /// A grid of a size that has been checked, from its cells row by row.
+    pub(crate) fn from_cells(size: IVec2, open: impl IntoIterator<Item = bool>) -> Self {
+        let views = [Direction::UP, Direction::RIGHT, Direction::DOWN, Direction::LEFT]
+            .map(|facing| BitRows::new(size, facing));
+        let mut grid = Self { size, moves: Moves::Eight, views, fingerprint: 0 };
+        for (index, (cell, is_open)) in size::cells(size).zip(open).enumerate() {
+            if is_open {
+                grid.flip(index, cell);
+            }
+        }
+        grid
+    }
+
+    /// A grid from a picture, where `.` is open and `#` is blocked. The first row is y = 0.
+    /// Indentation and blank lines are ignored.
+    ///
+    /// # Errors
+    /// [`Error::Parse`], for a picture that is empty, too large or ragged, or has other characters.
+    pub fn from_ascii(picture: &str) -> Result<Self, Error> {
+        let (size, open) = ascii::read(picture, ". #", |letter| match letter {
+            '.' => Some(true),
+            '#' => Some(false),
+            _ => None,
+        })?;
+        Ok(Self::from_cells(size, open))
+    }
+
+    /// Sets the moves. The default is [`Moves::Eight`].
+    #[must_use]
+    pub fn with_moves(self, moves: Moves) -> Self {
+        Self { moves, ..self }
+    }
+
+    /// Opens or blocks a cell.
+    ///
+    /// # Errors
+    /// [`Error::CellOffMap`].
+    pub fn set_open(&mut self, cell: IVec2, open: bool) -> Result<(), Error> {
+        let index = size::checked_index(self.size, cell)?;
+        if self.is_open(cell) != open {
+            self.flip(index, cell);
+        }
+        Ok(())
+    }
+
+    fn flip(&mut self, index: usize, cell: IVec2) {
+        for view in &mut self.views {
+            view.flip(view.position(cell));
+        }
+        self.fingerprint ^= revision::of_cell(index, 1);
+    }
+
+    /// The bits as seen facing a straight direction.
+    #[inline]
+    pub(crate) fn facing(&self, direction: Direction) -> &BitRows {
+        &self.views[direction.quarter()]
+    }
+
+    /// The open neighbours of a cell on the map.
+    #[inline]
+    pub(crate) fn open_around(&self, cell: IVec2) -> Directions {
+        // The directions run clockwise, so along the row below they go from right to left.
+        const REVERSED: [u8; 8] = [0b000, 0b100, 0b010, 0b110, 0b001, 0b101, 0b011, 0b111];
+        let rows = self.facing(Direction::RIGHT);
+        let left = rows.position(cell) - 1;
+        let [above, here, below] = rows.words(left / 8).map(|word| (word >> (left % 8)) as u8 & 7);
+        Directions(above | (here & 0b100) << 1 | REVERSED[usize::from(below)] << 4 | here << 7)
+    }
+
+    fn row_as_ascii(&self, y: i32) -> String {
+        (0..self.size.x).map(|x| if self.is_open(ivec2(x, y)) { '.' } else { '#' }).collect()
+    }
+}
+
+impl Grid for BitGrid {
+    #[inline]
+    fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    /// A cell off the map is blocked.
+    #[inline]
+    fn is_open(&self, cell: IVec2) -> bool {
+        let rows = self.facing(Direction::RIGHT);
+        self.contains(cell) && rows.get(rows.position(cell))
+    }
+
+    #[inline]
+    fn moves(&self) -> Moves {
+        self.moves
+    }
+
+    fn revision(&self) -> u64 {
+        revision::of_grid(self.size, self.moves, self.fingerprint)
+    }
+
+    #[inline]
+    fn as_bit_grid(&self) -> Option<&BitGrid> {
+        Some(self)
+    }
+}
+
+/// The picture that [`BitGrid::from_ascii`] reads.
+impl fmt::Display for BitGrid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (0..self.size.y).try_for_each(|y| writeln!(f, "{}", self.row_as_ascii(y)))
+    }
+}
+
+impl fmt::Debug for BitGrid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "BitGrid {} × {}, {:?}\n{self}", self.size.x, self.size.y, self.moves)
+    }
+}
+
+#[cfg(feature = "serde")]
+mod saved {
+    use alloc::string::String;
+    use alloc::vec::Vec;
+
+    use crate::{Error, Moves};
+
+    #[derive(Debug, serde::Serialize, serde::Deserialize)]
+    pub struct BitGrid {
+        moves: Moves,
+        rows: Vec<String>,
+    }
+
+    impl From<super::BitGrid> for BitGrid {
+        fn from(grid: super::BitGrid) -> Self {
+            let rows = (0..grid.size.y).map(|y| grid.row_as_ascii(y)).collect();
+            Self { moves: grid.moves, rows }
+        }
+    }
+
+    impl TryFrom<BitGrid> for super::BitGrid {
+        type Error = Error;
+
+        fn try_from(saved: BitGrid) -> Result<Self, Error> {
+            Ok(Self::from_ascii(&saved.rows.join("\n"))?.with_moves(saved.moves))
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! A grid with a cost for each cell.
+
+use alloc::vec::Vec;
+
+use glam::IVec2;
+
+use super::{CheapestStep, Grid, Moves, ascii, revision, size, step_length};
+use crate::Error;
+
+/// Ground that is quicker or slower to cross: roads, grass, swamp.
+///
+/// A step costs its length times the cost of the cell that it enters. A cell that costs
+/// `f64::INFINITY` is a wall. The grid takes 16 bytes a cell, and an edit takes logarithmic time.
+///
+/// ```
+/// use npcraft_pathfinding::{CostGrid, Moves, find_path, ivec2};
+///
+/// let swamp = CostGrid::from_ascii(".9.\n...")?.with_moves(Moves::Four);
+/// // Four steps around are cheaper than two through the middle.
+/// assert_eq!(find_path(&swamp, ivec2(0, 0), ivec2(2, 0))?.cost(), Some(4.0));
+/// # Ok::<(), npcraft_pathfinding::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(into = "saved::CostGrid", try_from = "saved::CostGrid"))]
+pub struct CostGrid {
+    size: IVec2,
+    moves: Moves,
+    /// The heuristic needs the least cost, also after the cheapest cell has been made dearer. So
+    /// the costs fill the second half of this list, as the entrants of a knockout tournament:
+    /// entry i is the lesser of entries 2i and 2i + 1, which puts the least of all at 1.
+    tournament: Vec<f64>,
+    fingerprint: u64,
+}
+
+impl CostGrid {
+    /// A grid from its costs, row by row.
+    ///
+    /// # Errors
+    /// [`Error::BadSize`], [`Error::WrongCellCount`] or [`Error::BadCellCost`].
+    pub fn new(size: IVec2, costs: Vec<f64>) -> Result<Self, Error> {
+        size::check_filled(size, costs.len())?;
+        size::cells(size).zip(&costs).try_for_each(|(cell, &cost)| check_cost(cell, cost))?;
+        let mut grid = Self {
+            size,
+            moves: Moves::Eight,
+            tournament: costs.repeat(2),
+            fingerprint: revision::of_cells(&costs),
+        };
+        grid.tournament[0] = 0.0;
+        (1..costs.len()).rev().for_each(|entry| grid.play(entry));
+        Ok(grid)
+    }
+
+    /// A grid that asks `cost` about each cell, row by row.
+    ///
+    /// # Errors
+    /// [`Error::BadSize`] or [`Error::BadCellCost`].
+    pub fn from_fn(size: IVec2, cost: impl FnMut(IVec2) -> f64) -> Result<Self, Error> {
+        size::checked_count(size)?;
+        Self::new(size, size::cells(size).map(cost).collect())
+    }
+
+    /// A grid from a picture, where a digit is that cost, `.` is 1 and `#` is a wall. The first
+    /// row is y = 0. Indentation and blank lines are ignored.
+    ///
+    /// # Errors
+    /// [`Error::Parse`], for a picture that is empty, too large or ragged, or has other characters.
+    pub fn from_ascii(picture: &str) -> Result<Self, Error> {
+        let (size, costs) = ascii::read(picture, ". # 0-9", |letter| match letter {
+            '.' => Some(1.0),
+            '#' => Some(f64::INFINITY),
+            _ => letter.to_digit(10).map(f64::from),
+        })?;
+        Self::new(size, costs)
+    }
+
+    /// Sets the moves. The default is [`Moves::Eight`].
+    #[must_use]
+    pub fn with_moves(self, moves: Moves) -> Self {
+        Self { moves, ..self }
+    }
+
+    /// The cost of a cell, or `None` if it is off the map.
+    #[inline]
+    pub fn cost(&self, cell: IVec2) -> Option<f64> {
+        size::index_of(self.size, cell).map(|index| self.costs()[index])
+    }
+
+    /// All costs, row by row.
+    #[inline]
+    pub fn costs(&self) -> &[f64] {
+        &self.tournament[self.tournament.len() / 2..]
+    }
+
+    /// Changes the cost of a cell.
+    ///
+    /// # Errors
+    /// [`Error::CellOffMap`] or [`Error::BadCellCost`]. The grid is then unchanged.
+    pub fn set_cost(&mut self, cell: IVec2, cost: f64) -> Result<(), Error> {
+        let index = size::checked_index(self.size, cell)?;
+        check_cost(cell, cost)?;
+        let mut entry = self.costs().len() + index;
+        self.fingerprint ^= revision::of_cell(index, self.tournament[entry].to_bits())
+            ^ revision::of_cell(index, cost.to_bits());
+        self.tournament[entry] = cost;
+        while entry > 1 {
+            entry /= 2;
+            self.play(entry);
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, entry: usize) {
+        self.tournament[entry] = self.tournament[2 * entry].min(self.tournament[2 * entry + 1]);
+    }
+}
+
+fn check_cost(cell: IVec2, cost: f64) -> Result<(), Error> {
+    if cost >= 0.0 { Ok(()) } else { Err(Error::BadCellCost { cell, cost }) }
+}
+
+impl Grid for CostGrid {
+    #[inline]
+    fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    /// A cell off the map is blocked.
+    #[inline]
+    fn is_open(&self, cell: IVec2) -> bool {
+        self.cost(cell).is_some_and(f64::is_finite)
+    }
+
+    #[inline]
+    fn step_cost(&self, from: IVec2, to: IVec2) -> f64 {
+        self.cost(to).unwrap_or(f64::INFINITY) * step_length(from, to)
+    }
+
+    #[inline]
+    fn moves(&self) -> Moves {
+        self.moves
+    }
+
+    #[inline]
+    fn cheapest_step(&self) -> CheapestStep {
+        CheapestStep::per_length(self.tournament[1])
+    }
+
+    fn revision(&self) -> u64 {
+        revision::of_grid(self.size, self.moves, self.fingerprint)
+    }
+}
+
+#[cfg(feature = "serde")]
+mod saved {
+    use alloc::vec::Vec;
+
+    use crate::{Error, IVec2, Moves};
+
+    #[derive(Debug, serde::Serialize, serde::Deserialize)]
+    pub struct CostGrid {
+        size: IVec2,
+        moves: Moves,
+        /// A wall is `None`, since formats such as JSON have no infinity.
+        costs: Vec<Option<f64>>,
+    }
+
+    impl From<super::CostGrid> for CostGrid {
+        fn from(grid: super::CostGrid) -> Self {
+            let costs = grid.costs().iter().map(|&cost| cost.is_finite().then_some(cost)).collect();
+            Self { size: grid.size, moves: grid.moves, costs }
+        }
+    }
+
+    impl TryFrom<CostGrid> for super::CostGrid {
+        type Error = Error;
+
+        fn try_from(saved: CostGrid) -> Result<Self, Error> {
+            let costs = saved.costs.iter().map(|cost| cost.unwrap_or(f64::INFINITY)).collect();
+            Ok(Self::new(saved.size, costs)?.with_moves(saved.moves))
+        }
+    }
+}

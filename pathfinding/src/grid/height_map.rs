@@ -1,0 +1,211 @@
+//! A grid with a height for each cell.
+
+use alloc::vec::Vec;
+
+use glam::IVec2;
+
+use super::{CheapestStep, Directions, Grid, Moves, ascii, revision, size};
+use crate::{Error, heuristic};
+
+/// No step may cost more than e to this power. An `f64` ends near e^709, and the margin is for a
+/// route of [`MAX_NODES`](crate::MAX_NODES) such steps, which is about e^18.
+const LARGEST_EXPONENT: f64 = 690.0;
+
+/// Hilly ground, where climbing is dear and descending is cheap.
+///
+/// A step to any neighbour costs e^(scale × (new height − old height)), with no extra for a
+/// diagonal. Every cell is open. The heuristic is [`heuristic::terrain`].
+///
+/// The **scale** is in units of one over height. At 0 the ground is flat; raising it makes routes
+/// go further round to avoid steep ground. One over a typical rise between neighbours is a good
+/// value to start from.
+///
+/// ```
+/// use npcraft_pathfinding::{HeightMap, find_path, ivec2};
+///
+/// let hill = HeightMap::from_ascii("050\n000", 1.0)?;
+/// let path = find_path(&hill, ivec2(0, 0), ivec2(2, 0))?.into_path().unwrap();
+/// assert_eq!(path.points()[1], ivec2(1, 1));
+/// # Ok::<(), npcraft_pathfinding::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "Saved"))]
+pub struct HeightMap {
+    size: IVec2,
+    moves: Moves,
+    scale: f64,
+    heights: Vec<f64>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    fingerprint: u64,
+}
+
+impl HeightMap {
+    /// A map from its heights, row by row.
+    ///
+    /// # Errors
+    /// [`Error::BadSize`], [`Error::WrongCellCount`], [`Error::BadHeight`] or [`Error::BadScale`];
+    /// and [`Error::ScaleOverflow`] if some step would cost more than e^690.
+    pub fn new(size: IVec2, heights: Vec<f64>, scale: f64) -> Result<Self, Error> {
+        size::check_filled(size, heights.len())?;
+        if !scale.is_finite() {
+            return Err(Error::BadScale { scale });
+        }
+        let fingerprint = revision::of_cells(&heights);
+        let map = Self { size, moves: Moves::Eight, scale, heights, fingerprint };
+        map.check(size::cells(size).zip(map.heights.iter().copied()))?;
+        Ok(map)
+    }
+
+    /// A map that asks `height` about each cell, row by row.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn from_fn(
+        size: IVec2,
+        height: impl FnMut(IVec2) -> f64,
+        scale: f64,
+    ) -> Result<Self, Error> {
+        size::checked_count(size)?;
+        Self::new(size, size::cells(size).map(height).collect(), scale)
+    }
+
+    /// A map from a picture, where a digit is that height. The first row is y = 0. Indentation and
+    /// blank lines are ignored.
+    ///
+    /// # Errors
+    /// [`Error::Parse`], for a picture that is empty, too large or ragged, or has other characters;
+    /// and as for [`new`](Self::new).
+    pub fn from_ascii(picture: &str, scale: f64) -> Result<Self, Error> {
+        let (size, heights) =
+            ascii::read(picture, "0-9", |letter| letter.to_digit(10).map(f64::from))?;
+        Self::new(size, heights, scale)
+    }
+
+    /// Sets the moves. The default is [`Moves::Eight`].
+    #[must_use]
+    pub fn with_moves(self, moves: Moves) -> Self {
+        Self { moves, ..self }
+    }
+
+    /// What differences in height are multiplied by.
+    pub fn scale(&self) -> f64 {
+        self.scale
+    }
+
+    /// The height of a cell, or `None` if it is off the map.
+    #[inline]
+    pub fn height(&self, cell: IVec2) -> Option<f64> {
+        size::index_of(self.size, cell).map(|index| self.heights[index])
+    }
+
+    /// All heights, row by row.
+    pub fn heights(&self) -> &[f64] {
+        &self.heights
+    }
+
+    /// Changes the height of a cell.
+    ///
+    /// # Errors
+    /// [`Error::CellOffMap`], [`Error::BadHeight`] or [`Error::ScaleOverflow`]. The map is then
+    /// unchanged.
+    pub fn set_height(&mut self, cell: IVec2, height: f64) -> Result<(), Error> {
+        let index = size::checked_index(self.size, cell)?;
+        self.check([(cell, height)])?;
+        self.fingerprint ^= revision::of_cell(index, self.heights[index].to_bits())
+            ^ revision::of_cell(index, height.to_bits());
+        self.heights[index] = height;
+        Ok(())
+    }
+
+    /// Checks that the cells can have these heights, beside the neighbours that they have now.
+    fn check(&self, heights: impl IntoIterator<Item = (IVec2, f64)>) -> Result<(), Error> {
+        let (mut rise, mut steepest) = (0.0, IVec2::ZERO);
+        for (cell, height) in heights {
+            if !height.is_finite() {
+                return Err(Error::BadHeight { cell, height });
+            }
+            for beside in Directions::ALL.filter_map(|way| self.height(cell + way.step())) {
+                if (beside - height).abs() > rise {
+                    (rise, steepest) = ((beside - height).abs(), cell);
+                }
+            }
+        }
+        if self.scale.abs() * rise <= LARGEST_EXPONENT {
+            return Ok(());
+        }
+        let largest_scale = LARGEST_EXPONENT / rise;
+        Err(Error::ScaleOverflow { scale: self.scale, rise, cell: steepest, largest_scale })
+    }
+
+    /// The scaled height gained between two cells. Nothing off the map can be climbed to.
+    #[inline]
+    fn climb(&self, from: IVec2, to: IVec2) -> f64 {
+        match (self.height(from), self.height(to)) {
+            (Some(from), Some(to)) => self.scale * (to - from),
+            _ => f64::INFINITY,
+        }
+    }
+}
+
+impl Grid for HeightMap {
+    #[inline]
+    fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    #[inline]
+    fn is_open(&self, cell: IVec2) -> bool {
+        self.contains(cell)
+    }
+
+    #[inline]
+    fn step_cost(&self, from: IVec2, to: IVec2) -> f64 {
+        libm::exp(self.climb(from, to))
+    }
+
+    #[inline]
+    fn moves(&self) -> Moves {
+        self.moves
+    }
+
+    /// A steep descent is all but free.
+    #[inline]
+    fn cheapest_step(&self) -> CheapestStep {
+        CheapestStep::per_step(0.0)
+    }
+
+    #[inline]
+    fn estimate(&self, from: IVec2, to: IVec2) -> f64 {
+        let steps = match self.moves {
+            Moves::Four => heuristic::manhattan(from, to),
+            _ => heuristic::chebyshev(from, to),
+        };
+        heuristic::terrain(steps, self.climb(from, to))
+    }
+
+    fn revision(&self) -> u64 {
+        // The scale is hashed as if it were one more cell.
+        let scale = revision::of_cell(self.heights.len(), self.scale.to_bits());
+        revision::of_grid(self.size, self.moves, self.fingerprint ^ scale)
+    }
+}
+
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+#[serde(rename = "HeightMap")]
+struct Saved {
+    size: IVec2,
+    moves: Moves,
+    scale: f64,
+    heights: Vec<f64>,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Saved> for HeightMap {
+    type Error = Error;
+
+    fn try_from(saved: Saved) -> Result<Self, Error> {
+        Ok(Self::new(saved.size, saved.heights, saved.scale)?.with_moves(saved.moves))
+    }
+}

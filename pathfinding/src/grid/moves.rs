@@ -1,0 +1,180 @@
+//! The steps that lead out of a cell: which are allowed, and the least that they cost.
+
+use core::f64::consts::SQRT_2;
+
+use glam::{IVec2, ivec2};
+
+use crate::heuristic;
+
+/// Which neighbours a walker can step to.
+///
+/// The three kinds of eight differ in the two cells that a diagonal step passes between.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Moves {
+    /// Up, down, left and right.
+    Four,
+    /// Diagonals too, where both side cells are open. A walker never brushes a wall's corner.
+    #[default]
+    Eight,
+    /// Diagonals too, where at least one side cell is open.
+    EightCuttingCorners,
+    /// Diagonals too, even between two walls that touch at a corner.
+    EightSqueezing,
+}
+
+impl Moves {
+    /// The steps that are allowed from a cell whose open neighbours are `open`.
+    #[inline]
+    pub(crate) fn allowed(self, open: Directions) -> Directions {
+        // The side cells of a diagonal are its two neighbours on the ring of directions.
+        let (one_side, other_side) = (open.0.rotate_left(1), open.0.rotate_right(1));
+        let clear_diagonals = match self {
+            Self::Four => 0,
+            Self::Eight => one_side & other_side,
+            Self::EightCuttingCorners => one_side | other_side,
+            Self::EightSqueezing => u8::MAX,
+        };
+        Directions(open.0 & (Directions::STRAIGHT.0 | clear_diagonals))
+    }
+}
+
+/// The length of the step between two neighbouring cells: 1 if straight, and √2 if diagonal.
+#[inline]
+pub fn step_length(from: IVec2, to: IVec2) -> f64 {
+    if is_diagonal(from, to) { SQRT_2 } else { 1.0 }
+}
+
+#[inline]
+fn is_diagonal(from: IVec2, to: IVec2) -> bool {
+    (from.x != to.x) & (from.y != to.y)
+}
+
+/// Lower bounds on what a grid's steps cost.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct CheapestStep {
+    /// No step up, down, left or right costs less.
+    pub straight: f64,
+    /// No diagonal step costs less.
+    pub diagonal: f64,
+}
+
+impl CheapestStep {
+    /// For grids where a step costs at least `cost` times its length.
+    #[inline]
+    pub const fn per_length(cost: f64) -> Self {
+        Self { straight: cost, diagonal: cost * SQRT_2 }
+    }
+
+    /// For grids where a step costs at least `cost`, with no extra for a diagonal.
+    #[inline]
+    pub const fn per_step(cost: f64) -> Self {
+        Self { straight: cost, diagonal: cost }
+    }
+
+    /// The bound for the step between two neighbours.
+    #[inline]
+    pub(super) fn between(self, from: IVec2, to: IVec2) -> f64 {
+        if is_diagonal(from, to) { self.diagonal } else { self.straight }
+    }
+
+    /// The cost of a route on which every step is the cheapest and nothing is in the way.
+    #[inline]
+    pub(super) fn over_open_ground(self, moves: Moves, from: IVec2, to: IVec2) -> f64 {
+        let (straight, diagonal) = match moves {
+            Moves::Four => (self.straight, 2.0 * self.straight),
+            // A zigzag of diagonals can replace straight steps, and two straight steps a diagonal.
+            _ => (self.straight.min(self.diagonal), self.diagonal.min(2.0 * self.straight)),
+        };
+        let (long, short) = heuristic::sides(from, to);
+        (long - short) * straight + short * diagonal
+    }
+}
+
+/// One of eight directions, numbered clockwise from the top left, so the odd ones are straight.
+///
+/// ```text
+/// 0 1 2
+/// 7 · 3
+/// 6 5 4
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Direction(u8);
+
+impl Direction {
+    pub const UP: Self = Self(1);
+    pub const RIGHT: Self = Self(3);
+    pub const DOWN: Self = Self(5);
+    pub const LEFT: Self = Self(7);
+
+    /// The direction of a step whose parts are each −1, 0 or 1, and not both 0.
+    #[inline]
+    pub fn of(step: IVec2) -> Self {
+        Self([[0, 1, 2], [7, 0, 3], [6, 5, 4]][(step.y + 1) as usize][(step.x + 1) as usize])
+    }
+
+    #[inline]
+    pub fn step(self) -> IVec2 {
+        const STEPS: [IVec2; 8] = [
+            ivec2(-1, -1),
+            ivec2(0, -1),
+            ivec2(1, -1),
+            ivec2(1, 0),
+            ivec2(1, 1),
+            ivec2(0, 1),
+            ivec2(-1, 1),
+            ivec2(-1, 0),
+        ];
+        STEPS[usize::from(self.0 % 8)]
+    }
+
+    /// This direction, turned clockwise by eighths of a circle.
+    #[inline]
+    pub fn turned(self, eighths: i8) -> Self {
+        Self(self.0.wrapping_add_signed(eighths) % 8)
+    }
+
+    #[inline]
+    pub fn is_straight(self) -> bool {
+        self.0 % 2 == 1
+    }
+
+    /// Numbers the straight directions from 0 to 3.
+    #[inline]
+    pub fn quarter(self) -> usize {
+        usize::from(self.0 / 2 % 4)
+    }
+}
+
+/// A set of directions, with one bit for each. It yields them in the order of their numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Directions(pub u8);
+
+impl Directions {
+    pub const NONE: Self = Self(0);
+    pub const STRAIGHT: Self = Self(0b1010_1010);
+    pub const ALL: Self = Self(u8::MAX);
+
+    #[inline]
+    pub fn has(self, direction: Direction) -> bool {
+        self.0 >> direction.0 & 1 == 1
+    }
+
+    /// This set, with `direction` added if `condition` holds. It takes no branch.
+    #[inline]
+    pub fn with_if(self, condition: bool, direction: Direction) -> Self {
+        Self(self.0 | u8::from(condition) << direction.0)
+    }
+}
+
+impl Iterator for Directions {
+    type Item = Direction;
+
+    #[inline]
+    fn next(&mut self) -> Option<Direction> {
+        let lowest = (self.0 != 0).then(|| Direction(self.0.trailing_zeros() as u8))?;
+        self.0 &= self.0 - 1;
+        Some(lowest)
+    }
+}

@@ -1,0 +1,88 @@
+//! The `.map` format.
+
+use alloc::vec::Vec;
+
+use glam::IVec2;
+
+use super::unexpected;
+use crate::grid::{numbered_lines, read_row, size_from_text};
+use crate::{BitGrid, ParseError, ParseErrorKind};
+
+/// Reads a map: the lines `type octile`, `height H` and `width W` in any order, the line `map`, and
+/// then H rows of W letters.
+///
+/// `.`, `G` and `S` are open. `@`, `O`, `T` and `W` (water) are blocked. The grid has eight
+/// neighbours and cuts no corners, as the benchmarks assume.
+///
+/// # Errors
+/// For a header that is incomplete or claims a size beyond the limits, too few or too many rows, a
+/// row of the wrong length, or an unknown letter. Memory follows the text, and not the claim.
+pub fn parse_map(text: &str) -> Result<BitGrid, ParseError> {
+    let mut lines = numbered_lines(text);
+    let (size, mut last_line) = read_header(&mut lines)?;
+    let (width, height) = (size.x as usize, size.y as usize);
+
+    let (mut open, mut found) = (Vec::new(), 0);
+    for (line, row) in lines.by_ref().take(height) {
+        read_row(row, width, ". G S @ O T W", is_open, &mut open).map_err(|kind| kind.at(line))?;
+        (last_line, found) = (line, found + 1);
+    }
+    if let Some((line, _)) = lines.next() {
+        (last_line, found) = (line, found + 1 + lines.count());
+    }
+    if found != height {
+        return Err(ParseErrorKind::WrongRowCount { expected: height, found }.at(last_line));
+    }
+    Ok(BitGrid::from_cells(size, open))
+}
+
+fn is_open(letter: char) -> Option<bool> {
+    match letter.to_ascii_uppercase() {
+        '.' | 'G' | 'S' => Some(true),
+        '@' | 'O' | 'T' | 'W' => Some(false),
+        _ => None,
+    }
+}
+
+/// Reads up to the line `map`, and returns the size and that line's number.
+fn read_header<'a>(
+    lines: &mut impl Iterator<Item = (usize, &'a str)>,
+) -> Result<(IVec2, usize), ParseError> {
+    // Each side, with the line that gave it.
+    let (mut width, mut height) = (None, None);
+    let (mut has_begun, mut last_line) = (false, 1);
+    for (line, text) in lines {
+        let (key, value) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        let (is, value) = (|name| key.eq_ignore_ascii_case(name), value.trim_start());
+        let fault = |expected| unexpected(expected, text).at(line);
+        last_line = line;
+
+        if is("width") || is("height") {
+            let cells: u64 = value.parse().map_err(|_| fault("a whole number of cells"))?;
+            let side = if is("width") { &mut width } else { &mut height };
+            if side.replace((cells, line)).is_some_and(|(earlier, _)| earlier != cells) {
+                return Err(fault("one value for each side"));
+            }
+        } else if is("type") {
+            if !value.eq_ignore_ascii_case("octile") {
+                return Err(fault("`type octile`"));
+            }
+        } else if is("map") && value.is_empty() && has_begun {
+            let missing = |key| ParseErrorKind::MissingHeader { key }.at(line);
+            let (width, height) =
+                (width.ok_or(missing("width"))?, height.ok_or(missing("height"))?);
+            let size =
+                size_from_text(width.0, height.0).map_err(|kind| kind.at(width.max(height).1))?;
+            return Ok((size, line));
+        } else if has_begun {
+            return Err(fault("a `type`, `height`, `width` or `map` line"));
+        } else {
+            continue; // A title.
+        }
+        has_begun = true;
+    }
+    Err(match has_begun {
+        true => ParseErrorKind::MissingHeader { key: "map" }.at(last_line),
+        false => ParseErrorKind::MissingHeader { key: "type octile" }.at(1),
+    })
+}

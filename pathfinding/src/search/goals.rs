@@ -1,0 +1,131 @@
+//! Where a search is heading: one goal, the nearest of several, or as close as it can get.
+
+use alloc::vec::Vec;
+
+use super::checked;
+use super::tree::Record;
+use crate::{Error, Graph};
+
+/// With more targets than this, the least estimate over all of them costs more than it saves.
+const MOST_TARGETS_TO_ESTIMATE: usize = 32;
+
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Goals {
+    /// The goals of the query, sorted.
+    pub wanted: Vec<u32>,
+    /// The nodes at which the search ends, sorted. These are the open goals. If there are none and
+    /// the closest node will do, they are the open nodes nearest to a goal.
+    pub targets: Vec<u32>,
+    pub or_closest: bool,
+    /// The closest node expanded so far. It is kept only if `or_closest` is set.
+    pub closest: Option<Candidate>,
+}
+
+/// A node to settle for. The fields are in the order in which they count.
+#[derive(Debug, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Candidate {
+    separation: f64,
+    cost_so_far: f64,
+    pub index: u32,
+}
+
+impl Candidate {
+    /// The closer of the two; of two as close, the cheaper; of two as cheap, `self`.
+    pub fn or_better(self, other: Self) -> Self {
+        let rank = |candidate: Self| (candidate.separation, candidate.cost_so_far);
+        if rank(other) < rank(self) { other } else { self }
+    }
+}
+
+impl Goals {
+    pub fn reset<G: Graph + ?Sized>(
+        &mut self,
+        graph: &G,
+        goals: &[G::Node],
+        or_closest: bool,
+    ) -> Result<(), Error> {
+        (self.or_closest, self.closest) = (or_closest, None);
+        self.wanted.clear();
+        self.targets.clear();
+        for &goal in goals {
+            let index = checked::index_of(graph, "goal", goal)?;
+            self.wanted.push(index);
+            if !graph.is_blocked(goal) {
+                self.targets.push(index);
+            }
+        }
+        if self.targets.is_empty() && or_closest {
+            self.aim_beside(graph, goals);
+        }
+        for list in [&mut self.wanted, &mut self.targets] {
+            list.sort_unstable();
+            list.dedup();
+        }
+        if self.wanted.is_empty() { Err(Error::NoGoal) } else { Ok(()) }
+    }
+
+    /// Targets the open nodes nearest to the blocked goals. Nothing can be closer than those, so a
+    /// search that reaches one may stop, where it would otherwise have to try every node.
+    fn aim_beside<G: Graph + ?Sized>(&mut self, graph: &G, goals: &[G::Node]) {
+        let mut least = f64::INFINITY;
+        for &goal in goals {
+            let mut nearest = graph.open_nodes_nearest(goal).peekable();
+            let Some(&first) = nearest.peek() else { return self.targets.clear() };
+            let separation = graph.separation(first, goal);
+            if separation < least {
+                least = separation;
+                self.targets.clear();
+            }
+            if separation == least {
+                self.targets.extend(nearest.filter_map(|node| Some(graph.index_of(node)? as u32)));
+            }
+        }
+    }
+
+    /// Takes note of a node that is being expanded, and says whether the search ends there.
+    #[inline]
+    pub fn arrive_at<G: Graph + ?Sized>(&mut self, graph: &G, record: Record) -> bool {
+        if self.or_closest {
+            let candidate = self.candidate(graph, record);
+            self.closest = Some(self.closest.map_or(candidate, |best| best.or_better(candidate)));
+        }
+        self.targets.binary_search(&record.index).is_ok()
+    }
+
+    pub fn candidate<G: Graph + ?Sized>(&self, graph: &G, record: Record) -> Candidate {
+        let node = graph.node_at(record.index as usize);
+        let separation = (self.wanted.iter())
+            .map(|&goal| graph.separation(node, graph.node_at(goal as usize)))
+            .fold(f64::MAX, f64::min);
+        Candidate { separation, cost_so_far: record.cost_so_far, index: record.index }
+    }
+
+    /// The estimate from a node to the nearest target. The least of several consistent estimates
+    /// is consistent too.
+    #[inline]
+    pub fn estimator<'a, G: Graph + ?Sized>(&self, graph: &'a G) -> Estimator<'a, G> {
+        let first = self.targets.first().filter(|_| self.targets.len() <= MOST_TARGETS_TO_ESTIMATE);
+        Estimator { graph, first_target: first.map(|&index| graph.node_at(index as usize)) }
+    }
+}
+
+/// Holds the first target as a node, because most queries have no other.
+pub(super) struct Estimator<'a, G: Graph + ?Sized> {
+    graph: &'a G,
+    first_target: Option<G::Node>,
+}
+
+impl<G: Graph + ?Sized> Estimator<'_, G> {
+    #[inline]
+    pub fn from(&self, node: G::Node, goals: &Goals) -> Result<f64, Error> {
+        let Some(first) = self.first_target else { return Ok(0.0) };
+        let mut least = checked::estimate(self.graph, node, first)?;
+        for &other in &goals.targets[1..] {
+            least =
+                least.min(checked::estimate(self.graph, node, self.graph.node_at(other as usize))?);
+        }
+        Ok(least)
+    }
+}

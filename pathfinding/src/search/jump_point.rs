@@ -1,0 +1,166 @@
+//! Jump point search: A* that queues only the cells where a best path may have to turn.
+//!
+//! On open ground, many best paths differ only in the order of their steps, and A* tries them all.
+//! Of those, keep the one that takes its diagonal steps first. Such a path goes diagonally, then
+//! straight, and turns again only to get around the end of a wall. The cell where it can do that is
+//! a **jump point**.
+//!
+//! ```text
+//! . . . . # # . .      From S, the diagonal run scans straight ahead from each of its
+//! . . ↗ → → → J .      cells. One scan finds J, where the wall above ends, and only J
+//! . ↗ → → → → → →      is queued. From J the search goes on ahead, and also up and
+//! S → → → → → → →      diagonally up, around the wall.
+//! ```
+//!
+//! The path is as short as that of A*, and the grid needs no preparation. Scans still pass over
+//! every cell, but a word at a time (`scan.rs`). The idea holds only where all steps cost their
+//! length; on other grids, use A*.
+//!
+//! **Reach.** Left alone, the first expansion would scan a whole open map for the sake of a goal
+//! three cells away. So a run that passes its reach is cut off, and its last cell is queued like a
+//! jump point, to go on from there if it ever matters. That also bounds the work that one unit of
+//! budget stands for.
+
+use alloc::vec::Vec;
+
+use glam::IVec2;
+
+use super::scan::scan;
+use super::tree::{Record, Tree};
+use super::{Progress, Search};
+use crate::grid::{Direction, Directions, cell_at};
+use crate::heuristic::octile;
+use crate::{BitGrid, Grid, Moves, Path};
+
+/// The most cells that one run passes before it is cut off.
+const LONGEST_REACH: f64 = 1024.0;
+
+/// Expands at most `budget` jump points.
+pub(super) fn advance(search: &mut Search, grid: &BitGrid, budget: u64) -> Progress {
+    let Search { forward: tree, goals, expanded, .. } = search;
+    let goal_index = goals.targets[0];
+    let goal = cell_at(grid.size(), goal_index as usize);
+    for _ in 0..budget {
+        let Some((current, priority)) = tree.close_next() else { return Progress::Exhausted };
+        *expanded += 1;
+        if current.index == goal_index {
+            return Progress::Reached(goal_index);
+        }
+        let cell = cell_at(grid.size(), current.index as usize);
+        let parent = cell_at(grid.size(), current.parent as usize);
+        // No run of a best path is longer than the whole path, which the priority estimates.
+        let reach = priority.clamp(1.0, LONGEST_REACH) as i32;
+        let mut expansion = Expansion { grid, tree, goal, current, origin: cell, reach };
+        for direction in directions_onward(grid, parent, cell) {
+            if direction.is_straight() {
+                expansion.run_straight(cell, direction);
+            } else {
+                expansion.run_diagonally(direction);
+            }
+        }
+    }
+    Progress::Searching
+}
+
+/// The directions in which a path that takes its diagonals first can leave `cell`.
+fn directions_onward(grid: &BitGrid, parent: IVec2, cell: IVec2) -> Directions {
+    let open = grid.open_around(cell);
+    let onward = if parent == cell {
+        Directions::ALL
+    } else {
+        let corner = bend(parent, cell);
+        let heading = Direction::of((cell - if corner == cell { parent } else { corner }).signum());
+        let mut onward = Directions::NONE.with_if(true, heading);
+        for side in [-1, 1] {
+            // After a diagonal, go on along either of its parts. After a straight run, turn only
+            // where a wall has just ended, since otherwise an earlier diagonal would have done.
+            let wall_ended = heading.is_straight() && !open.has(heading.turned(3 * side));
+            onward = onward.with_if(wall_ended || !heading.is_straight(), heading.turned(side));
+            onward = onward.with_if(wall_ended, heading.turned(2 * side));
+        }
+        onward
+    };
+    Directions(onward.0 & Moves::Eight.allowed(open).0)
+}
+
+/// Where the route between a jump point and its child changes from diagonal to straight.
+fn bend(parent: IVec2, child: IVec2) -> IVec2 {
+    parent + (child - parent).signum() * (child - parent).abs().min_element()
+}
+
+/// The runs that leave one jump point.
+struct Expansion<'a> {
+    grid: &'a BitGrid,
+    tree: &'a mut Tree,
+    goal: IVec2,
+    current: Record,
+    origin: IVec2,
+    reach: i32,
+}
+
+impl Expansion<'_> {
+    #[inline(always)]
+    fn run_straight(&mut self, from: IVec2, direction: Direction) {
+        let (rows, step) = (self.grid.facing(direction), direction.step());
+        let run = scan(rows, rows.position(from), self.reach);
+        let to_goal = self.goal - from;
+        if to_goal.perp_dot(step) == 0 && (0..=run.length).contains(&to_goal.dot(step)) {
+            self.queue(self.goal);
+        } else if run.leads_on {
+            self.queue(from + step * run.length);
+        }
+    }
+
+    /// Walks a diagonal whose first step is known to be allowed, and scans from each of its cells.
+    fn run_diagonally(&mut self, direction: Direction) {
+        let mut cell = self.origin;
+        for _ in 0..self.reach {
+            cell += direction.step();
+            self.run_straight(cell, direction.turned(-1));
+            self.run_straight(cell, direction.turned(1));
+            if !Moves::Eight.allowed(self.grid.open_around(cell)).has(direction) {
+                return;
+            }
+        }
+        self.queue(cell);
+    }
+
+    fn queue(&mut self, cell: IVec2) {
+        let index = (cell.y * self.grid.size().x + cell.x) as u32;
+        let cost_so_far = self.current.cost_so_far + octile(self.origin, cell);
+        if self.tree.is_improved_by(index, cost_so_far) {
+            let priority = cost_so_far + octile(cell, self.goal);
+            self.tree.open(index, cost_so_far, self.current.index, priority);
+        }
+    }
+}
+
+/// The path to a jump point, as its two ends and the cells where it turns.
+pub(super) fn path_to<Node>(
+    tree: &Tree,
+    size: IVec2,
+    index: u32,
+    node_at: impl Fn(u32) -> Node,
+) -> Path<Node> {
+    let route = tree.route_back_from(index).map(|index| cell_at(size, index as usize));
+    let links = route.clone().zip(route.skip(1));
+    let cells = links.clone().flat_map(|(child, parent)| [bend(parent, child), parent]);
+    let node_of = |cell: IVec2| node_at((cell.y * size.x + cell.x) as u32);
+
+    let mut points = Vec::with_capacity(2 * links.count() + 1);
+    points.push(node_at(index));
+    let (mut last, mut heading, mut cost) = (cell_at(size, index as usize), IVec2::ZERO, 0.0);
+    for cell in cells {
+        let step = (cell - last).signum();
+        if step == IVec2::ZERO {
+            continue;
+        }
+        if step == heading {
+            points.pop(); // The run goes on, so its end so far is no turn.
+        }
+        points.push(node_of(cell));
+        (cost, last, heading) = (cost + octile(last, cell), cell, step);
+    }
+    points.reverse();
+    Path::new(points, cost)
+}

@@ -1,0 +1,233 @@
+//! The priority queue: a radix heap.
+//!
+//! A search spends much of its time on its queue, and a binary heap spends that time on
+//! comparisons whose outcome the processor cannot predict. A radix heap compares almost nothing.
+//! It relies on keys that only rise, as they do in Dijkstra's search and in A* with a consistent
+//! heuristic.
+//!
+//! The **floor** is the last key taken out. Write keys in base 64. An entry is filed under the
+//! highest digit in which its key differs from the floor (its **level**), and under its own value
+//! of that digit. In base 10, with a floor of 523:
+//!
+//! ```text
+//! level 0:  523 | 527       one key in each bucket
+//! level 1:  541, 548 | 560  ten keys
+//! level 2:  702, 790        a hundred keys
+//! ```
+//!
+//! The least key is always in the first bucket of the lowest level. If that is not level 0, the
+//! floor rises to the least key there, and the bucket's entries are filed again, each on a lower
+//! level. Other buckets stay as they are. So an entry moves at most once for each level, and on
+//! game maps about once in all.
+//!
+//! Keys below the floor, from a weighted or an inconsistent heuristic, go to an ordinary binary
+//! heap, which is emptied first.
+//!
+//! **Ties** go to the newest entry. That is the one furthest along its route, so on open ground
+//! A* follows one best path to the goal, and leaves the many others that are just as good.
+
+use alloc::collections::BinaryHeap;
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+use core::{iter, mem};
+
+/// The low bits of a cost that are rounding noise. The same steps added in another order differ
+/// there, and ties would be broken by that noise if it were kept.
+pub(super) const NOISE_BITS: u32 = 12;
+
+const DIGIT_BITS: u32 = 6;
+const DIGITS: usize = 1 << DIGIT_BITS;
+const LEVELS: usize = (u64::BITS - NOISE_BITS).div_ceil(DIGIT_BITS) as usize;
+
+/// Ends a linked list.
+const END: u32 = u32::MAX;
+
+/// A priority as an integer. Floats that are not negative sort in the same order as their bits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub(super) struct Key(u64);
+
+impl Key {
+    /// The nearest key. A priority below zero counts as zero.
+    #[inline]
+    pub fn new(priority: f64) -> Self {
+        let bits = if priority > 0.0 { priority.to_bits() } else { 0 };
+        Self((bits + (1 << (NOISE_BITS - 1))) >> NOISE_BITS)
+    }
+
+    #[inline]
+    pub fn priority(self) -> f64 {
+        f64::from_bits(self.0 << NOISE_BITS)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Queue {
+    floor: Key,
+    /// Each bucket is a linked list, newest first, and this is where it begins.
+    heads: [[u32; DIGITS]; LEVELS],
+    /// For each level, a bit for each bucket that has entries. Other buckets' heads mean nothing.
+    occupied: [u64; LEVELS],
+    /// All lists share this pool, so a queue that has once been as long never allocates again.
+    pool: Vec<Entry>,
+    /// The list of the pool's unused entries.
+    free: u32,
+    /// The key, the number of the push and the node, of entries below the floor.
+    below_floor: BinaryHeap<(Reverse<Key>, u64, u32)>,
+    pushes_below_floor: u64,
+    len: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Entry {
+    key: Key,
+    node: u32,
+    next: u32,
+}
+
+impl Default for Queue {
+    fn default() -> Self {
+        Self {
+            floor: Key(0),
+            heads: [[END; DIGITS]; LEVELS],
+            occupied: [0; LEVELS],
+            pool: Vec::new(),
+            free: END,
+            below_floor: BinaryHeap::new(),
+            pushes_below_floor: 0,
+            len: 0,
+        }
+    }
+}
+
+impl Queue {
+    pub fn clear(&mut self) {
+        (self.floor, self.occupied, self.free, self.len) = (Key(0), [0; LEVELS], END, 0);
+        self.pool.clear();
+        self.below_floor.clear();
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn push(&mut self, key: Key, node: u32) {
+        self.len += 1;
+        if key < self.floor {
+            self.pushes_below_floor += 1;
+            self.below_floor.push((Reverse(key), self.pushes_below_floor, node));
+            return;
+        }
+        let entry = Entry { key, node, next: END };
+        let slot = if let Some(unused) = self.pool.get_mut(self.free as usize) {
+            let next_free = mem::replace(unused, entry).next;
+            mem::replace(&mut self.free, next_free)
+        } else {
+            self.pool.push(entry);
+            self.pool.len() as u32 - 1
+        };
+        self.file(slot);
+    }
+
+    /// Takes out the least key, and of equal keys the newest.
+    #[inline]
+    pub fn pop(&mut self) -> Option<(Key, u32)> {
+        self.len = self.len.checked_sub(1)?;
+        if let Some((Reverse(key), _, node)) = self.below_floor.pop() {
+            return Some((key, node));
+        }
+        if self.occupied[0] == 0 {
+            self.raise_floor();
+        }
+        let digit = self.occupied[0].trailing_zeros() as usize % DIGITS;
+        let slot = self.heads[0][digit];
+        let Entry { key, node, next } = self.pool[slot as usize];
+        self.heads[0][digit] = next;
+        self.occupied[0] &= !(u64::from(next == END) << digit);
+        self.pool[slot as usize].next = mem::replace(&mut self.free, slot);
+        self.floor = key;
+        Some((key, node))
+    }
+
+    /// Puts an entry at the front of the bucket that its key belongs in.
+    #[inline]
+    fn file(&mut self, slot: u32) {
+        let entry = &mut self.pool[slot as usize];
+        let level = (((entry.key.0 ^ self.floor.0) | 1).ilog2() / DIGIT_BITS) as usize;
+        let digit = (entry.key.0 >> (level as u32 * DIGIT_BITS)) as usize % DIGITS;
+        let head = mem::replace(&mut self.heads[level][digit], slot);
+        entry.next = if self.occupied[level] >> digit & 1 == 1 { head } else { END };
+        self.occupied[level] |= 1 << digit;
+    }
+
+    /// Spreads the first bucket over the levels below it, which fills level 0 again.
+    fn raise_floor(&mut self) {
+        let Some(level) = self.occupied.iter().position(|&buckets| buckets != 0) else { return };
+        let digit = self.occupied[level].trailing_zeros() as usize % DIGITS;
+        self.occupied[level] &= !(1 << digit);
+
+        // Filing reverses a list. So reverse it once while looking for the least key, and the
+        // newest entries end up in front again.
+        let (mut slot, mut reversed, mut least) = (self.heads[level][digit], END, Key(u64::MAX));
+        while let Some(entry) = self.pool.get_mut(slot as usize) {
+            least = least.min(entry.key);
+            (slot, reversed) = (mem::replace(&mut entry.next, reversed), slot);
+        }
+        self.floor = least;
+        while let Some(&Entry { next, .. }) = self.pool.get(reversed as usize) {
+            self.file(reversed);
+            reversed = next;
+        }
+    }
+
+    /// All entries, in the order in which they would be taken out.
+    pub fn in_order(&self) -> impl Iterator<Item = (Key, u32)> + use<> {
+        let mut copy = self.clone();
+        iter::from_fn(move || copy.pop())
+    }
+
+    /// The nodes of all entries, in no particular order.
+    pub fn nodes(&self) -> impl Iterator<Item = u32> {
+        let buckets = (0..LEVELS).flat_map(|level| (0..DIGITS).map(move |digit| (level, digit)));
+        let filed = buckets.filter(|&(level, digit)| self.occupied[level] >> digit & 1 == 1);
+        let entries = filed.flat_map(|(level, digit)| {
+            let first = self.pool.get(self.heads[level][digit] as usize);
+            iter::successors(first, |entry| self.pool.get(entry.next as usize))
+        });
+        entries.map(|entry| entry.node).chain(self.below_floor.iter().map(|&(_, _, node)| node))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn priority() -> impl Strategy<Value = f64> {
+        prop_oneof![(0..8).prop_map(f64::from), 100.0..100.001, 0.0..1e300, Just(f64::INFINITY)]
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn the_least_key_comes_first_and_of_equals_the_newest(
+            pushes in prop::collection::vec(prop::option::weighted(0.6, priority()), 0..300),
+        ) {
+            let (mut queue, mut naive) = (Queue::default(), Vec::new());
+            for (node, push) in (0..).zip(pushes) {
+                if let Some(priority) = push {
+                    queue.push(Key::new(priority), node);
+                    naive.push((Key::new(priority), node));
+                    naive.sort_by_key(|&(key, node)| (Reverse(key), node));
+                } else {
+                    prop_assert_eq!(queue.pop(), naive.pop());
+                }
+            }
+            prop_assert_eq!(queue.nodes().count(), naive.len());
+            prop_assert!(queue.in_order().eq(naive.into_iter().rev()));
+        }
+    }
+}

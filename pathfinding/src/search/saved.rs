@@ -1,0 +1,180 @@
+//! Saves and loads a search. A save holds the nodes that the query has seen, and no empty table.
+
+use alloc::vec::Vec;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::bidirectional::Meeting;
+use super::goals::Goals;
+use super::queue::Key;
+use super::tree::{Record, Tree};
+use super::{Algorithm, Progress, Search};
+use crate::MAX_NODES;
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Search")]
+struct Saved {
+    version: u32,
+    /// `None` for a search that has no query.
+    query: Option<SavedQuery>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedQuery {
+    node_count: u64,
+    edition: u64,
+    start: u32,
+    goals: Goals,
+    algorithm: Algorithm,
+    progress: Progress,
+    expanded: u64,
+    meeting: Meeting,
+    forward: SavedTree,
+    backward: SavedTree,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedTree {
+    /// Sorted by index.
+    records: Vec<Record>,
+    /// Priorities and nodes, in the order in which they come out.
+    queue: Vec<(f64, u32)>,
+}
+
+impl Serialize for Search {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let query = (self.progress != Progress::Idle).then(|| SavedQuery {
+            node_count: self.node_count as u64,
+            edition: self.edition,
+            start: self.start,
+            goals: self.goals.clone(),
+            algorithm: self.algorithm,
+            progress: self.progress,
+            expanded: self.expanded,
+            meeting: self.meeting,
+            forward: SavedTree::of(&self.forward),
+            backward: SavedTree::of(&self.backward),
+        });
+        Saved { version: VERSION, query }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Search {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Saved { version, query } = Saved::deserialize(deserializer)?;
+        if version != VERSION {
+            return Err(D::Error::custom(format_args!(
+                "the search was saved in format {version}, and this release reads format {VERSION}"
+            )));
+        }
+        let Some(saved) = query else { return Ok(Self::new()) };
+        saved.check().map_err(|fault| {
+            D::Error::custom(format_args!("the saved search is damaged: {fault}"))
+        })?;
+        let node_count = saved.node_count as usize;
+        let is_two_way = saved.algorithm == Algorithm::Bidirectional;
+        Ok(Self {
+            forward: saved.forward.load(node_count),
+            backward: saved.backward.load(if is_two_way { node_count } else { 0 }),
+            meeting: saved.meeting,
+            goals: saved.goals,
+            start: saved.start,
+            algorithm: saved.algorithm,
+            progress: saved.progress,
+            expanded: saved.expanded,
+            node_count,
+            edition: saved.edition,
+        })
+    }
+}
+
+fn require(condition: bool, fault: &'static str) -> Result<(), &'static str> {
+    if condition { Ok(()) } else { Err(fault) }
+}
+
+impl SavedQuery {
+    /// Checks all that the searches take for granted.
+    fn check(&self) -> Result<(), &'static str> {
+        require(self.node_count <= MAX_NODES as u64, "its graph is too large")?;
+        require(self.expanded <= u64::MAX / 2, "its count of expansions is impossible")?;
+        let Goals { wanted, targets, closest, .. } = &self.goals;
+        let trees = [&self.forward, &self.backward];
+        let seen = trees.iter().flat_map(|tree| &tree.records).map(|record| &record.index);
+        let mut nodes = seen.chain(wanted).chain(targets).chain([&self.start]);
+        require(nodes.all(|&node| u64::from(node) < self.node_count), "a node is off the map")?;
+        require(wanted.is_sorted() && targets.is_sorted(), "its goals are out of order")?;
+        self.forward.check(&[self.start])?;
+        self.backward.check(targets)?;
+
+        let is_two_way = self.algorithm == Algorithm::Bidirectional;
+        let suits_algorithm = match self.algorithm {
+            Algorithm::Weighted(weight) => (1.0..f64::INFINITY).contains(&weight),
+            Algorithm::JumpPoint => targets.len() == 1,
+            algorithm => algorithm != Algorithm::Auto,
+        };
+        require(suits_algorithm, "its algorithm does not suit its query")?;
+        require(is_two_way || self.backward.records.is_empty(), "it has a second tree")?;
+
+        let reached = if let Progress::Reached(index) = self.progress { Some(index) } else { None };
+        let root = (self.progress == Progress::Searching).then_some(self.start);
+        let met = self.meeting.best.map(|(_, index)| index);
+        let mut ends = [reached, root, met, closest.map(|node| node.index)].into_iter().flatten();
+        require(ends.all(|end| self.forward.find(end).is_some()), "a path's end was never seen")?;
+        require(met.is_none_or(|met| self.backward.find(met).is_some()), "its trees do not meet")
+    }
+}
+
+impl SavedTree {
+    fn of(tree: &Tree) -> Self {
+        let queue = tree.queue.in_order().map(|(key, node)| (key.priority().min(f64::MAX), node));
+        Self { records: tree.records().collect(), queue: queue.collect() }
+    }
+
+    fn load(self, node_count: usize) -> Tree {
+        let mut tree = Tree::default();
+        tree.reset(node_count);
+        self.records.into_iter().for_each(|record| tree.set(record));
+        // Of equal keys the newest comes out first, so what should come out last goes in first.
+        for (priority, node) in self.queue.into_iter().rev() {
+            tree.queue.push(Key::new(priority), node);
+        }
+        tree
+    }
+
+    fn find(&self, index: u32) -> Option<usize> {
+        self.records.binary_search_by_key(&index, |record| record.index).ok()
+    }
+
+    /// Checks that this is a tree: parents lead to one of `roots`, and costs never fall on the way
+    /// out. A search that goes on from such a tree keeps it so.
+    fn check(&self, roots: &[u32]) -> Result<(), &'static str> {
+        let records = &self.records;
+        require(records.is_sorted_by(|a, b| a.index < b.index), "its nodes are out of order")?;
+        let mut queued = self.queue.iter();
+        require(
+            queued.all(|&(_, node)| self.find(node).is_some()),
+            "a queued node was never seen",
+        )?;
+
+        // Walk up from each node, marking the way, until the walk meets a mark. Its own mark
+        // means a loop, unless the node is a root.
+        let mut marks = alloc::vec![None; records.len()];
+        for walk in 0..records.len() {
+            let mut place = walk;
+            while marks[place].is_none() {
+                marks[place] = Some(walk);
+                let Record { index, cost_so_far, parent, .. } = records[place];
+                place = self.find(parent).ok_or("a parent was never seen")?;
+                let costs = records[place].cost_so_far..f64::INFINITY;
+                require(costs.contains(&cost_so_far), "a node costs less than its parent")?;
+                let is_root = parent == index && cost_so_far == 0.0;
+                let is_root = is_root && roots.binary_search(&index).is_ok();
+                require(is_root || marks[place] != Some(walk), "its parents form a loop")?;
+            }
+        }
+        Ok(())
+    }
+}

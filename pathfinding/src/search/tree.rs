@@ -1,0 +1,143 @@
+//! The tree of best known routes that a search grows, with its open and closed sets.
+//!
+//! A node is **open** while it waits in the queue, and **closed** once it has been expanded. Both
+//! are marks in a flat table, so a look-up takes constant time. The table is never cleared. Each
+//! mark carries the **generation** of the query that wrote it, and a new query only counts the
+//! generation up, which makes all older marks read as "not seen". So a short query is as quick on
+//! a huge map as on a small one.
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::iter;
+
+use super::queue::{Key, NOISE_BITS, Queue};
+
+/// A new route must beat the old one by this factor. Otherwise a route with the same steps in
+/// another order could win by a rounding error, and have its whole subtree searched again.
+const BEYOND_NOISE: f64 = 1.0 + f64::EPSILON * (1 << (NOISE_BITS - 2)) as f64;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Tree {
+    /// For each node: the cost so far, the parent, and a stamp. The stamp equals `generation` for
+    /// an open node, and is one more for a closed node.
+    ///
+    /// This is a tuple because `vec!` then asks the system for zeroed pages, which cost nothing
+    /// until they are touched.
+    table: Vec<(f64, u32, u32)>,
+    /// Even, and above every stamp of an earlier query.
+    generation: u32,
+    pub queue: Queue,
+}
+
+/// What the tree knows of one node.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Record {
+    pub index: u32,
+    pub cost_so_far: f64,
+    /// The node before this one on its route. A root is its own parent.
+    pub parent: u32,
+    pub is_closed: bool,
+}
+
+impl Tree {
+    /// Forgets everything, in constant time unless the table has to grow.
+    pub fn reset(&mut self, node_count: usize) {
+        if self.table.len() < node_count || self.generation >= u32::MAX - 3 {
+            self.table = Vec::new(); // Never hold both tables at once.
+            self.table = vec![(0.0, 0, 0); node_count];
+            self.generation = 0;
+        }
+        self.generation += 2;
+        self.queue.clear();
+    }
+
+    /// The cost of the best known route to a node, which is infinite if it has not been seen.
+    #[inline]
+    pub fn cost_so_far(&self, index: u32) -> f64 {
+        let (cost, _, stamp) = self.table[index as usize];
+        core::hint::select_unpredictable(stamp >= self.generation, cost, f64::INFINITY)
+    }
+
+    /// Whether `cost` is less than that of the best known route to a node.
+    #[inline]
+    pub fn is_improved_by(&self, index: u32, cost: f64) -> bool {
+        cost * BEYOND_NOISE < self.cost_so_far(index)
+    }
+
+    #[inline]
+    pub fn is_closed(&self, index: u32) -> bool {
+        self.table[index as usize].2 > self.generation
+    }
+
+    /// Notes a better route to a node, and queues it. A closed node is opened again.
+    ///
+    /// An entry that the node already has in the queue stays there: to skip it when it comes up is
+    /// cheaper than to find it now.
+    #[inline]
+    pub fn open(&mut self, index: u32, cost_so_far: f64, parent: u32, priority: f64) {
+        self.set(Record { index, cost_so_far, parent, is_closed: false });
+        self.queue.push(Key::new(priority), index);
+    }
+
+    /// Closes the open node of least priority, and returns it with that priority.
+    #[inline]
+    pub fn close_next(&mut self) -> Option<(Record, f64)> {
+        loop {
+            let (key, index) = self.queue.pop()?;
+            let (cost_so_far, parent, stamp) = &mut self.table[index as usize];
+            if *stamp == self.generation {
+                *stamp += 1;
+                let (cost_so_far, parent) = (*cost_so_far, *parent);
+                return Some((
+                    Record { index, cost_so_far, parent, is_closed: true },
+                    key.priority(),
+                ));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, record: Record) {
+        let stamp = self.generation + u32::from(record.is_closed);
+        self.table[record.index as usize] = (record.cost_so_far, record.parent, stamp);
+    }
+
+    /// The record of a node that this query has seen.
+    pub fn get(&self, index: u32) -> Option<Record> {
+        let &(cost_so_far, parent, stamp) = self.table.get(index as usize)?;
+        let is_closed = stamp > self.generation;
+        (stamp >= self.generation).then_some(Record { index, cost_so_far, parent, is_closed })
+    }
+
+    /// The records of all nodes that this query has seen. This reads the whole table.
+    pub fn records(&self) -> impl Iterator<Item = Record> {
+        (0..self.table.len() as u32).filter_map(|index| self.get(index))
+    }
+
+    /// A node, its parent, and so on up to the root.
+    pub fn route_back_from(&self, index: u32) -> impl Iterator<Item = u32> + Clone {
+        iter::successors(Some(index), |&index| {
+            Some(self.table[index as usize].1).filter(|&parent| parent != index)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn old_marks_stay_forgotten_when_the_generation_wraps_around() {
+        let mut tree = Tree::default();
+        tree.reset(2);
+        tree.generation = u32::MAX - 7;
+        for _ in 0..8 {
+            tree.open(1, 5.0, 0, 5.0);
+            assert_eq!(tree.close_next().map(|(record, _)| record.index), Some(1));
+            tree.reset(2);
+            assert_eq!(tree.records().count(), 0);
+        }
+        assert!(tree.generation < 100);
+    }
+}

@@ -83,14 +83,19 @@ fn read_query(line: usize, row: &str) -> Result<ScenarioQuery, ParseErrorKind> {
     let row = row.trim_matches(is_padding);
     let after_bucket =
         row.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '"');
-    let separator =
-        after_bucket.trim_start_matches(' ').chars().next().filter(|c| matches!(c, ',' | ';'));
-    let fields: Vec<&str> = match separator {
-        Some(separator) => {
-            row.split(separator).map(|field| field.trim_matches(is_padding)).collect()
-        }
-        None => row.split_whitespace().map(|field| field.trim_matches('"')).collect(),
+    let separator = after_bucket
+        .trim_start_matches(' ')
+        .chars()
+        .next()
+        .filter(|c| matches!(c, '\t' | ',' | ';'));
+    let split = |is_separator: &dyn Fn(char) -> bool| -> Vec<&str> {
+        let fields = row.split(is_separator).map(|field| field.trim_matches(is_padding));
+        fields.filter(|field| !field.is_empty()).collect()
     };
+    let mut fields = split(&|letter| Some(letter) == separator);
+    if fields.len() < 9 && !matches!(separator, Some(',' | ';')) {
+        fields = split(&char::is_whitespace); // Spaces, or a mixture of tabs and spaces.
+    }
     // The map's name may hold the separator, so the fields after it are counted from the end.
     let [bucket, name @ .., width, height, start_x, start_y, goal_x, goal_y, length] = &fields[..]
     else {

@@ -181,6 +181,7 @@ impl Queue {
     }
 
     /// All entries, in the order in which they would be taken out.
+    #[cfg(any(test, feature = "serde"))]
     pub fn in_order(&self) -> impl Iterator<Item = (Key, u32)> + use<> {
         let mut copy = self.clone();
         iter::from_fn(move || copy.pop())

@@ -1,0 +1,113 @@
+//! The searches beside the `pathfinding` crate's A*, on the maps in the folder `NPCRAFT_DATA`.
+
+mod peer;
+mod stopwatch;
+
+use std::hint::black_box;
+use std::path::PathBuf;
+use std::{env, fs};
+
+use criterion::Criterion;
+use npcraft_pathfinding::moving_ai::{ScenarioQuery, parse_map, parse_scenario};
+use npcraft_pathfinding::{Algorithm, BitGrid, IVec2, Query, Search, ivec2};
+use peer::Peer;
+use stopwatch::{geometric_mean, seconds};
+
+const GAME_MAPS: [&str; 6] =
+    ["AR0011SR", "Aftershock", "Berlin_0_512", "den520d", "brc202d", "TheFrozenSea"];
+const SEARCHES: [(&str, Algorithm); 2] =
+    [("astar", Algorithm::AStar), ("jps", Algorithm::JumpPoint)];
+const QUERIES: usize = 100;
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    let mut report = game_maps(&mut criterion);
+    report.extend(short_queries(&mut criterion));
+    println!("{}", report.join("\n"));
+}
+
+fn game_maps(criterion: &mut Criterion) -> Vec<String> {
+    let (mut report, mut speedups) = (Vec::new(), [Vec::new(), Vec::new()]);
+    for name in GAME_MAPS {
+        let (grid, queries) = load(name);
+        let peer = Peer::new(&grid);
+        let peer_time = seconds(criterion, &format!("{name}/peer"), || {
+            for query in &queries {
+                assert!(query.agrees_with(peer.length(query.start, query.goal)));
+            }
+        });
+        for ((label, algorithm), speedups) in SEARCHES.into_iter().zip(&mut speedups) {
+            let mut search = Search::new();
+            let time = seconds(criterion, &format!("{name}/{label}"), || {
+                for query in &queries {
+                    let cost = cost(&mut search, &grid, query.start, query.goal, algorithm);
+                    assert!(query.agrees_with(cost));
+                }
+            });
+            if let (Some(peer_time), Some(time)) = (peer_time, time) {
+                let [theirs, ours] = [peer_time, time].map(|time| time * 1e6 / QUERIES as f64);
+                let speedup = theirs / ours;
+                report.push(format!(
+                    "{name} {label}: {ours:.1} µs, peer {theirs:.0} µs, {speedup:.1}×"
+                ));
+                speedups.push(speedup);
+            }
+        }
+    }
+    for ((label, _), speedups) in SEARCHES.iter().zip(&speedups) {
+        if speedups.len() == GAME_MAPS.len() {
+            report.push(format!("{label}, geometric mean: {:.2}×", geometric_mean(speedups)));
+        }
+    }
+    report
+}
+
+/// The same trips of up to 20 cells, in the middle of a small and of a large map.
+fn short_queries(criterion: &mut Criterion) -> Vec<String> {
+    let open: fn(IVec2) -> bool = |_| true;
+    let pillars: fn(IVec2) -> bool = |cell| cell.x % 8 < 5 || cell.y % 8 < 5;
+    let mut report = Vec::new();
+    for (ground, is_open) in [("open", open), ("pillars", pillars)] {
+        for (label, algorithm) in SEARCHES {
+            let times = [512, 4096].map(|side| {
+                let grid = BitGrid::from_fn(IVec2::splat(side), is_open).unwrap();
+                let (mut search, start) = (Search::new(), IVec2::splat(side / 2));
+                seconds(criterion, &format!("short/{ground}/{label}/{side}"), || {
+                    for trip in 0..QUERIES as i32 {
+                        let goal = start + ivec2(trip % 5 * 8 - 16, trip % 41 - 20);
+                        black_box(cost(&mut search, &grid, start, goal, algorithm));
+                    }
+                })
+            });
+            if let [Some(small), Some(large)] = times.map(|time| Some(time? * 1e6 / QUERIES as f64))
+            {
+                let ratio = large / small;
+                report.push(format!(
+                    "short, {ground}, {label}: {small:.2} µs at 512², {large:.2} µs at 4096², {ratio:.2}×"
+                ));
+            }
+        }
+    }
+    report
+}
+
+fn cost(
+    search: &mut Search,
+    grid: &BitGrid,
+    start: IVec2,
+    goal: IVec2,
+    algorithm: Algorithm,
+) -> f64 {
+    let outcome = search.find(grid, Query::new(start, goal).with_algorithm(algorithm)).unwrap();
+    black_box(outcome).cost().unwrap()
+}
+
+/// A map, and queries spread evenly over its scenario in the order of their lengths.
+fn load(name: &str) -> (BitGrid, Vec<ScenarioQuery>) {
+    let folder = PathBuf::from(env::var_os("NPCRAFT_DATA").expect("NPCRAFT_DATA is not set"));
+    let read = |ending| fs::read_to_string(folder.join(format!("grids/{name}.{ending}"))).unwrap();
+    let mut all = parse_scenario(&read("map.scen")).unwrap();
+    all.sort_by(|a, b| a.length.total_cmp(&b.length));
+    let spread = (0..QUERIES).map(|rank| all[rank * (all.len() - 1) / (QUERIES - 1)].clone());
+    (parse_map(&read("map")).unwrap(), spread.collect())
+}

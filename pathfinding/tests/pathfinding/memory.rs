@@ -1,0 +1,47 @@
+//! What a search allocates.
+
+use allocation_counter::measure;
+use npcraft_pathfinding::moving_ai::parse_map;
+use npcraft_pathfinding::{Algorithm, BitGrid, IVec2, Query, Search, ivec2};
+
+use crate::worlds::GENERAL;
+
+fn rooms() -> BitGrid {
+    let is_wall = |a: i32, b: i32| a % 16 == 15 && b % 16 != 7;
+    BitGrid::from_fn(ivec2(300, 300), |c| !is_wall(c.x, c.y) && !is_wall(c.y, c.x)).unwrap()
+}
+
+#[test]
+fn a_reused_search_allocates_only_its_path() {
+    let grid = rooms();
+    for algorithm in GENERAL.into_iter().chain([Algorithm::Weighted(2.0), Algorithm::JumpPoint]) {
+        let mut search = Search::new();
+        let mut go = |to: IVec2| {
+            let query = Query::new(ivec2(0, 0), to).with_algorithm(algorithm);
+            assert!(search.find(&grid, query).unwrap().path().is_some());
+        };
+        go(ivec2(299, 290));
+        for goal in [ivec2(1, 1), ivec2(40, 70), ivec2(100, 3)] {
+            assert_eq!(measure(|| go(goal)).count_total, 1, "{algorithm:?} to {goal}");
+        }
+    }
+}
+
+#[test]
+fn a_search_holds_sixteen_bytes_a_cell_for_each_direction() {
+    let grid = rooms();
+    for (algorithm, bytes) in
+        [(Algorithm::AStar, 16), (Algorithm::JumpPoint, 16), (Algorithm::Bidirectional, 32)]
+    {
+        let query = Query::new(ivec2(0, 0), ivec2(20, 20)).with_algorithm(algorithm);
+        let peak = measure(|| drop(Search::new().find(&grid, query))).bytes_max;
+        let queue_and_path = 20_000;
+        assert!(peak <= bytes * 300 * 300 + queue_and_path, "{algorithm:?} takes {peak}");
+    }
+}
+
+#[test]
+fn a_header_that_claims_much_takes_no_memory() {
+    let claim = "type octile\nheight 8192\nwidth 8192\nmap\n....";
+    assert!(measure(|| assert!(parse_map(claim).is_err())).bytes_max < 1000);
+}

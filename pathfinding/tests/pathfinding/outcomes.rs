@@ -1,0 +1,130 @@
+//! Small pictures with known answers.
+
+use npcraft_pathfinding::{
+    Algorithm, BitGrid, CostGrid, End, Error, Grid, IVec2, Moves, Outcome, Query, Search,
+    find_path, ivec2,
+};
+
+use crate::oracle::is_near;
+use crate::worlds::GENERAL;
+
+/// The outcome on a picture where `S` is the start and `G` the goal; `s` and `g` are in walls.
+fn outcome(picture: &str, moves: Moves, or_closest: bool) -> Outcome {
+    let find = |mark: char| {
+        let mut rows = (0..).zip(picture.split(' '));
+        rows.find_map(|(y, row)| Some(ivec2(row.to_uppercase().find(mark)? as i32, y))).unwrap()
+    };
+    let walls = picture.replace(' ', "\n").replace(['S', 'G'], ".").replace(['s', 'g'], "#");
+    let grid = BitGrid::from_ascii(&walls).unwrap().with_moves(moves);
+    let query = Query::new(find('S'), find('G'));
+    Search::new().find(&grid, if or_closest { query.or_closest() } else { query }).unwrap()
+}
+
+#[test]
+fn corners_are_cut_only_on_request() {
+    let steps = |picture, moves| Some(outcome(picture, moves, false).path()?.cells().count() - 1);
+    let all = [Moves::Four, Moves::Eight, Moves::EightCuttingCorners, Moves::EightSqueezing];
+    assert_eq!(all.map(|moves| steps("S. .G", moves)), [Some(2), Some(1), Some(1), Some(1)]);
+    assert_eq!(all.map(|moves| steps("S# .G", moves)), [Some(2), Some(2), Some(1), Some(1)]);
+    assert_eq!(all.map(|moves| steps("S# #G", moves)), [None, None, None, Some(1)]);
+}
+
+#[test]
+fn each_way_to_fail_has_its_outcome() {
+    assert_eq!(outcome("S#G", Moves::Eight, false), Outcome::Unreachable);
+    assert_eq!(outcome("S.g", Moves::Eight, false), Outcome::Blocked(End::Goal));
+    assert_eq!(outcome("s.g", Moves::Eight, false), Outcome::Blocked(End::Start));
+    assert_eq!(outcome("s.G", Moves::Eight, true), Outcome::Blocked(End::Start));
+}
+
+#[test]
+fn of_two_cells_as_close_the_cheaper_wins() {
+    let end = |picture| outcome(picture, Moves::Eight, true).path().unwrap().end();
+    assert_eq!(end("S.g.. ..#.. ....."), ivec2(1, 0));
+    assert_eq!(end("..g.S ..#.. ....."), ivec2(3, 0));
+    assert_eq!(end("..#G#.S ..###.. ..###.. ......."), ivec2(5, 0));
+}
+
+#[test]
+fn a_path_to_the_start_is_one_cell() {
+    let (grid, cell) = (BitGrid::new(ivec2(3, 3)).unwrap(), ivec2(1, 1));
+    for algorithm in GENERAL.into_iter().chain([Algorithm::JumpPoint]) {
+        let outcome = Search::new().find(&grid, Query::new(cell, cell).with_algorithm(algorithm));
+        let Ok(Outcome::Found(path)) = outcome else { panic!("{outcome:?}") };
+        assert_eq!((path.points(), path.cost()), (&[cell][..], 0.0));
+        assert_eq!(path.cells().collect::<Vec<_>>(), [cell]);
+    }
+}
+
+#[test]
+fn the_default_is_jump_point_search_where_it_applies() {
+    fn chosen(grid: &dyn Grid, goals: &[IVec2]) -> Option<Algorithm> {
+        let mut search = Search::new();
+        search.start(grid, Query::nearest(IVec2::ZERO, goals)).unwrap();
+        search.algorithm()
+    }
+    let (bits, goals) = (BitGrid::from_ascii("...").unwrap(), [ivec2(1, 0), ivec2(2, 0)]);
+    assert_eq!(chosen(&bits, &goals[..1]), Some(Algorithm::JumpPoint));
+    assert_eq!(chosen(&bits, &goals), Some(Algorithm::AStar));
+    assert_eq!(chosen(&bits.with_moves(Moves::Four), &goals[..1]), Some(Algorithm::AStar));
+    assert_eq!(chosen(&CostGrid::from_ascii("...").unwrap(), &goals[..1]), Some(Algorithm::AStar));
+}
+
+#[test]
+fn on_open_ground_astar_follows_one_path_and_leaves_its_equals() {
+    let (grid, mut search) = (BitGrid::new(ivec2(400, 400)).unwrap(), Search::new());
+    let query = Query::new(ivec2(0, 0), ivec2(399, 150)).with_algorithm(Algorithm::AStar);
+    assert!(search.find(&grid, query).unwrap().path().is_some());
+    assert_eq!(search.expanded(), 400);
+}
+
+#[test]
+fn runs_longer_than_a_jump_are_joined_into_one() {
+    let grid = BitGrid::new(ivec2(5000, 1500)).unwrap();
+    let path = find_path(&grid, ivec2(0, 0), ivec2(4999, 1499)).unwrap().into_path().unwrap();
+    assert_eq!(path.points(), [ivec2(0, 0), ivec2(1499, 1499), ivec2(4999, 1499)]);
+    assert!(is_near(path.cost(), 3500.0 + 1499.0 * std::f64::consts::SQRT_2));
+}
+
+#[test]
+fn a_click_on_a_wall_does_not_flood_the_map() {
+    let in_rock = |cell: IVec2| (cell - 100).abs().max_element() < 10;
+    let grid = BitGrid::from_fn(ivec2(500, 500), |cell| !in_rock(cell)).unwrap();
+    let mut search = Search::new();
+    let outcome = search.find(&grid, Query::new(ivec2(80, 100), ivec2(100, 100)).or_closest());
+    assert_eq!(outcome.unwrap().path().unwrap().end(), ivec2(90, 100));
+    assert!(search.expanded() < 100);
+}
+
+#[test]
+fn a_goal_deep_in_rock_still_gets_its_closest_cell() {
+    let grid = BitGrid::from_fn(ivec2(200, 5), |cell| cell.x < 50).unwrap();
+    let outcome = Search::new().find(&grid, Query::new(ivec2(0, 0), ivec2(199, 3)).or_closest());
+    assert!(matches!(outcome, Ok(Outcome::Closest(path)) if path.end() == ivec2(49, 3)));
+}
+
+#[test]
+fn the_best_so_far_heads_for_the_goal() {
+    let (grid, mut search) = (BitGrid::new(ivec2(41, 41)).unwrap(), Search::new());
+    let query = Query::new(ivec2(20, 20), ivec2(40, 20)).with_algorithm(Algorithm::AStar);
+    search.start(&grid, query).unwrap();
+    assert_eq!(search.resume(&grid, 5), Ok(Outcome::OutOfBudget));
+    assert_eq!(search.best_so_far(&grid).unwrap().end(), ivec2(25, 20));
+}
+
+#[test]
+fn a_paused_search_notices_an_edit_and_can_be_cancelled() {
+    let (mut grid, mut search) = (BitGrid::new(ivec2(9, 9)).unwrap(), Search::new());
+    assert_eq!(search.resume(&grid, 1), Err(Error::NotStarted));
+    search.start(&grid, Query::new(ivec2(0, 0), ivec2(8, 3))).unwrap();
+
+    grid.set_open(ivec2(4, 4), false).unwrap();
+    assert_eq!(search.resume(&grid, 1), Err(Error::MapChanged));
+    assert_eq!((search.frontier(&grid).count(), search.best_so_far(&grid)), (0, None));
+    grid.set_open(ivec2(4, 4), true).unwrap();
+    assert_eq!(search.resume(&grid, 1), Ok(Outcome::OutOfBudget));
+
+    search.cancel();
+    assert_eq!(search.resume(&grid, 1), Err(Error::NotStarted));
+    assert_eq!(search.algorithm(), None);
+}

@@ -40,7 +40,7 @@ fn main() -> Result<(), Error> {
     for (way, start, goal) in [("Down", top, bottom), ("Up", bottom, top)] {
         match find_path(&level, start, goal)?.into_path() {
             Some(path) => {
-                println!("{way}: {} cells, costing {:.2}", path.cells().count(), path.cost())
+                println!("{way}: {} cells, costing {:.2}", path.cells().count(), path.cost());
             }
             None => println!("{way}: there is no way"),
         }

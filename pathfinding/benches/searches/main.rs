@@ -5,29 +5,43 @@ mod stopwatch;
 
 use std::hint::black_box;
 use std::path::PathBuf;
+use std::time::Duration;
 use std::{env, fs};
 
 use criterion::Criterion;
+use npcraft_pathfinding::heuristic::octile;
 use npcraft_pathfinding::moving_ai::{ScenarioQuery, parse_map, parse_scenario};
-use npcraft_pathfinding::{Algorithm, BitGrid, IVec2, Query, Search, ivec2};
+use npcraft_pathfinding::{Algorithm, BitGrid, Graph, IVec2, Query, Search, ivec2};
 use peer::Peer;
 use stopwatch::{geometric_mean, seconds};
 
 const GAME_MAPS: [&str; 6] =
     ["AR0011SR", "Aftershock", "Berlin_0_512", "den520d", "brc202d", "TheFrozenSea"];
-const SEARCHES: [(&str, Algorithm); 2] =
-    [("astar", Algorithm::AStar), ("jps", Algorithm::JumpPoint)];
 const QUERIES: usize = 100;
 
+/// Answers a query, and returns the cost.
+type Finder = fn(&mut Search, &BitGrid, Query) -> f64;
+
+const SEARCHES: [(&str, Finder); 3] = [
+    // Naming the heuristic turns off the tuning for packed grids.
+    ("plain-astar", |search, grid, query| cost(search, &grid.with_heuristic(octile), query)),
+    ("astar", |search, grid, query| cost(search, grid, query.with_algorithm(Algorithm::AStar))),
+    ("jps", |search, grid, query| cost(search, grid, query.with_algorithm(Algorithm::JumpPoint))),
+];
+
 fn main() {
-    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    let mut criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_secs(1))
+        .measurement_time(Duration::from_secs(2))
+        .configure_from_args();
     let mut report = game_maps(&mut criterion);
     report.extend(short_queries(&mut criterion));
     println!("{}", report.join("\n"));
 }
 
 fn game_maps(criterion: &mut Criterion) -> Vec<String> {
-    let (mut report, mut speedups) = (Vec::new(), [Vec::new(), Vec::new()]);
+    let (mut report, mut speedups) = (Vec::new(), SEARCHES.map(|_| Vec::new()));
     for name in GAME_MAPS {
         let (grid, queries) = load(name);
         let peer = Peer::new(&grid);
@@ -36,11 +50,11 @@ fn game_maps(criterion: &mut Criterion) -> Vec<String> {
                 assert!(query.agrees_with(peer.length(query.start, query.goal)));
             }
         });
-        for ((label, algorithm), speedups) in SEARCHES.into_iter().zip(&mut speedups) {
+        for ((label, find), speedups) in SEARCHES.into_iter().zip(&mut speedups) {
             let mut search = Search::new();
             let time = seconds(criterion, &format!("{name}/{label}"), || {
                 for query in &queries {
-                    let cost = cost(&mut search, &grid, query.start, query.goal, algorithm);
+                    let cost = find(&mut search, &grid, Query::new(query.start, query.goal));
                     assert!(query.agrees_with(cost));
                 }
             });
@@ -68,14 +82,14 @@ fn short_queries(criterion: &mut Criterion) -> Vec<String> {
     let pillars: fn(IVec2) -> bool = |cell| cell.x % 8 < 5 || cell.y % 8 < 5;
     let mut report = Vec::new();
     for (ground, is_open) in [("open", open), ("pillars", pillars)] {
-        for (label, algorithm) in SEARCHES {
+        for (label, find) in SEARCHES {
             let times = [512, 4096].map(|side| {
                 let grid = BitGrid::from_fn(IVec2::splat(side), is_open).unwrap();
                 let (mut search, start) = (Search::new(), IVec2::splat(side / 2));
                 seconds(criterion, &format!("short/{ground}/{label}/{side}"), || {
                     for trip in 0..QUERIES as i32 {
                         let goal = start + ivec2(trip % 5 * 8 - 16, trip % 41 - 20);
-                        black_box(cost(&mut search, &grid, start, goal, algorithm));
+                        black_box(find(&mut search, &grid, Query::new(start, goal)));
                     }
                 })
             });
@@ -91,15 +105,8 @@ fn short_queries(criterion: &mut Criterion) -> Vec<String> {
     report
 }
 
-fn cost(
-    search: &mut Search,
-    grid: &BitGrid,
-    start: IVec2,
-    goal: IVec2,
-    algorithm: Algorithm,
-) -> f64 {
-    let outcome = search.find(grid, Query::new(start, goal).with_algorithm(algorithm)).unwrap();
-    black_box(outcome).cost().unwrap()
+fn cost(search: &mut Search, graph: &impl Graph<Node = IVec2>, query: Query) -> f64 {
+    black_box(search.find(graph, query).unwrap()).cost().unwrap()
 }
 
 /// A map, and queries spread evenly over its scenario in the order of their lengths.

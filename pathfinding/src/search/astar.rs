@@ -9,7 +9,8 @@
 //! is cheaper, so such a node is opened again.
 //!
 //! A* expands every node whose priority is below the cost of the best path. Where those are too
-//! many, see `weighted.rs`, `bidirectional.rs` and `jump_point.rs`.
+//! many, see `weighted.rs`, `bidirectional.rs` and `jump_point.rs`. On the grids that suit jump
+//! point search, the tuned A* of `canonical.rs` runs in place of this one.
 
 use super::{Progress, Search, checked};
 use crate::{Error, Graph};

@@ -1,9 +1,8 @@
 //! Jump point search: A* that queues only the cells where a best path may have to turn.
 //!
-//! On open ground, many best paths differ only in the order of their steps, and A* tries them all.
-//! Of those, keep the one that takes its diagonal steps first. Such a path goes diagonally, then
-//! straight, and turns again only to get around the end of a wall. The cell where it can do that is
-//! a **jump point**.
+//! A canonical path (`canonical.rs`) goes diagonally, then straight, and turns again only where a
+//! wall beside it ends. Such a cell is a **jump point**. The cells in between offer no choice, so
+//! there is no need to queue them: the search can run along until it meets the next.
 //!
 //! ```text
 //! . . . . # # . .      From S, the diagonal run scans straight ahead from each of its
@@ -25,10 +24,11 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
+use super::canonical::directions_onward;
 use super::scan::scan;
 use super::tree::{Record, Tree};
 use super::{Progress, Search};
-use crate::grid::{Direction, Directions, cell_at};
+use crate::grid::{Direction, cell_at};
 use crate::heuristic::octile;
 use crate::{BitGrid, Grid, Moves, Path};
 
@@ -51,7 +51,9 @@ pub(super) fn advance(search: &mut Search, grid: &BitGrid, budget: u64) -> Progr
         // No run of a best path is longer than the whole path, which the priority estimates.
         let reach = priority.clamp(1.0, LONGEST_REACH) as i32;
         let mut expansion = Expansion { grid, tree, goal, current, origin: cell, reach };
-        for direction in directions_onward(grid, parent, cell) {
+        let corner = bend(parent, cell);
+        let last_step = (cell - if corner == cell { parent } else { corner }).signum();
+        for direction in directions_onward(grid, cell, last_step) {
             if direction.is_straight() {
                 expansion.run_straight(cell, direction);
             } else {
@@ -60,27 +62,6 @@ pub(super) fn advance(search: &mut Search, grid: &BitGrid, budget: u64) -> Progr
         }
     }
     Progress::Searching
-}
-
-/// The directions in which a path that takes its diagonals first can leave `cell`.
-fn directions_onward(grid: &BitGrid, parent: IVec2, cell: IVec2) -> Directions {
-    let open = grid.open_around(cell);
-    let onward = if parent == cell {
-        Directions::ALL
-    } else {
-        let corner = bend(parent, cell);
-        let heading = Direction::of((cell - if corner == cell { parent } else { corner }).signum());
-        let mut onward = Directions::NONE.with_if(true, heading);
-        for side in [-1, 1] {
-            // After a diagonal, go on along either of its parts. After a straight run, turn only
-            // where a wall has just ended, since otherwise an earlier diagonal would have done.
-            let wall_ended = heading.is_straight() && !open.has(heading.turned(3 * side));
-            onward = onward.with_if(wall_ended || !heading.is_straight(), heading.turned(side));
-            onward = onward.with_if(wall_ended, heading.turned(2 * side));
-        }
-        onward
-    };
-    Directions(onward.0 & Moves::Eight.allowed(open).0)
 }
 
 /// Where the route between a jump point and its child changes from diagonal to straight.

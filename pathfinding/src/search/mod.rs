@@ -1,10 +1,11 @@
 //! The search object: it checks a query, hands the budget to an algorithm, and gives the outcome.
 //!
 //! Each algorithm has a file. Read them in this order: `dijkstra`, `astar`, `weighted`,
-//! `bidirectional`, `jump_point`.
+//! `bidirectional`, `canonical`, `jump_point`.
 
 mod astar;
 mod bidirectional;
+mod canonical;
 mod checked;
 mod dijkstra;
 mod goals;
@@ -246,7 +247,10 @@ impl Search {
     fn advance<G: Graph + ?Sized>(&mut self, graph: &G, budget: u64) -> Result<Progress, Error> {
         match self.algorithm {
             Algorithm::Dijkstra => dijkstra::advance(self, graph, budget),
-            Algorithm::AStar | Algorithm::Auto => astar::advance(self, graph, budget),
+            Algorithm::AStar | Algorithm::Auto => match jumpable(graph) {
+                Some(grid) => canonical::advance(self, grid, budget),
+                None => astar::advance(self, graph, budget),
+            },
             Algorithm::Weighted(weight) => weighted::advance(self, graph, budget, weight),
             Algorithm::Bidirectional => bidirectional::advance(self, graph, budget),
             Algorithm::JumpPoint => {
@@ -256,9 +260,9 @@ impl Search {
                     // Jumps pass over the cell that is closest to an unreachable goal. To find
                     // it, begin again with a search that visits them all.
                     Progress::Exhausted if self.goals.or_closest => {
-                        self.algorithm = Algorithm::Dijkstra;
+                        self.algorithm = Algorithm::AStar;
                         self.plant_roots(graph)?;
-                        dijkstra::advance(self, graph, budget - (self.expanded - expanded_before))
+                        canonical::advance(self, grid, budget - (self.expanded - expanded_before))
                     }
                     progress => Ok(progress),
                 }

@@ -15,7 +15,9 @@ pub enum Algorithm {
     Auto,
     /// Spreads evenly in all directions, and uses no heuristic.
     Dijkstra,
-    /// Leans toward the goal, by the graph's heuristic.
+    /// Leans toward the goal, by the graph's heuristic. On a grid that suits
+    /// [`JumpPoint`](Self::JumpPoint) it skips the neighbours that another route covers, so its
+    /// frontier is sparser there.
     AStar,
     /// A* with its heuristic multiplied by this weight, from 1 up. The path costs at most that many
     /// times the best. Raising it gives a quicker search and a cruder path; start from 1.5.

@@ -17,8 +17,7 @@
 //!
 //! The least key is always in the first bucket of the lowest level. If that is not level 0, the
 //! floor rises to the least key there, and the bucket's entries are filed again, each on a lower
-//! level. Other buckets stay as they are. So an entry moves at most once for each level, and on
-//! game maps about once in all.
+//! level. Other buckets stay as they are. So an entry moves at most once for each level.
 //!
 //! Keys below the floor, from a weighted or an inconsistent heuristic, go to an ordinary binary
 //! heap, which is emptied first.
@@ -133,8 +132,8 @@ impl Queue {
     #[inline]
     pub fn pop(&mut self) -> Option<(Key, u32)> {
         self.len = self.len.checked_sub(1)?;
-        if let Some((Reverse(key), _, node)) = self.below_floor.pop() {
-            return Some((key, node));
+        if !self.below_floor.is_empty() {
+            return self.below_floor.pop().map(|(Reverse(key), _, node)| (key, node));
         }
         if self.occupied[0] == 0 {
             self.raise_floor();
@@ -166,18 +165,31 @@ impl Queue {
         let digit = self.occupied[level].trailing_zeros() as usize % DIGITS;
         self.occupied[level] &= !(1 << digit);
 
-        // Filing reverses a list. So reverse it once while looking for the least key, and the
-        // newest entries end up in front again.
-        let (mut slot, mut reversed, mut least) = (self.heads[level][digit], END, Key(u64::MAX));
+        // Grids are full of ties, so a bucket often holds one key, and can move down whole.
+        let head = self.heads[level][digit];
+        let keys = self.list(head).map(|entry| entry.key);
+        let (least, most) =
+            keys.fold((Key(u64::MAX), Key(0)), |(low, high), key| (low.min(key), high.max(key)));
+        self.floor = least;
+        if least == most {
+            let digit = least.0 as usize % DIGITS;
+            (self.heads[0][digit], self.occupied[0]) = (head, 1 << digit);
+            return;
+        }
+
+        // Filing reverses a list. So reverse it first, and the newest entries end up in front again.
+        let (mut slot, mut reversed) = (head, END);
         while let Some(entry) = self.pool.get_mut(slot as usize) {
-            least = least.min(entry.key);
             (slot, reversed) = (mem::replace(&mut entry.next, reversed), slot);
         }
-        self.floor = least;
         while let Some(&Entry { next, .. }) = self.pool.get(reversed as usize) {
             self.file(reversed);
             reversed = next;
         }
+    }
+
+    fn list(&self, head: u32) -> impl Iterator<Item = &Entry> {
+        iter::successors(self.pool.get(head as usize), |entry| self.pool.get(entry.next as usize))
     }
 
     /// All entries, in the order in which they would be taken out.
@@ -191,10 +203,7 @@ impl Queue {
     pub fn nodes(&self) -> impl Iterator<Item = u32> {
         let buckets = (0..LEVELS).flat_map(|level| (0..DIGITS).map(move |digit| (level, digit)));
         let filed = buckets.filter(|&(level, digit)| self.occupied[level] >> digit & 1 == 1);
-        let entries = filed.flat_map(|(level, digit)| {
-            let first = self.pool.get(self.heads[level][digit] as usize);
-            iter::successors(first, |entry| self.pool.get(entry.next as usize))
-        });
+        let entries = filed.flat_map(|(level, digit)| self.list(self.heads[level][digit]));
         entries.map(|entry| entry.node).chain(self.below_floor.iter().map(|&(_, _, node)| node))
     }
 }

@@ -12,9 +12,9 @@ use core::iter;
 
 use super::queue::{Key, NOISE_BITS, Queue};
 
-/// A new route must beat the old one by this factor. Otherwise a route with the same steps in
-/// another order could win by a rounding error, and have its whole subtree searched again.
-const BEYOND_NOISE: f64 = 1.0 + f64::EPSILON * (1 << (NOISE_BITS - 2)) as f64;
+/// A new route must beat the old one by this many units in the last place. Otherwise a route with
+/// the same steps in another order could win by rounding, and have its subtree searched again.
+const BEYOND_NOISE: u64 = 1 << (NOISE_BITS - 2);
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Tree {
@@ -56,13 +56,13 @@ impl Tree {
     #[inline]
     pub fn cost_so_far(&self, index: u32) -> f64 {
         let (cost, _, stamp) = self.table[index as usize];
-        core::hint::select_unpredictable(stamp >= self.generation, cost, f64::INFINITY)
+        if stamp >= self.generation { cost } else { f64::INFINITY }
     }
 
     /// Whether `cost` is less than that of the best known route to a node.
     #[inline]
     pub fn is_improved_by(&self, index: u32, cost: f64) -> bool {
-        cost * BEYOND_NOISE < self.cost_so_far(index)
+        cost.to_bits() + BEYOND_NOISE < self.cost_so_far(index).to_bits()
     }
 
     #[inline]

@@ -66,6 +66,13 @@ fn astar_gives_the_published_lengths() {
     check_published_lengths(Algorithm::AStar, 100);
 }
 
+/// With a weight of one, this is A* without its tuning for packed grids.
+#[test]
+#[ignore = "needs NPCRAFT_DATA"]
+fn weighted_astar_at_one_gives_the_published_lengths() {
+    check_published_lengths(Algorithm::Weighted(1.0), 40);
+}
+
 #[test]
 #[ignore = "needs NPCRAFT_DATA"]
 fn bidirectional_astar_gives_the_published_lengths() {

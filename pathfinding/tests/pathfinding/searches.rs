@@ -1,11 +1,12 @@
 //! Theorems about the searches, on random worlds.
 
-use npcraft_pathfinding::{Algorithm, End, Graph, IVec2, Outcome, Query, Search, ivec2};
+use npcraft_pathfinding::heuristic::octile;
+use npcraft_pathfinding::{Algorithm, End, Graph, IVec2, Outcome, Query, Search, Visit, ivec2};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use crate::oracle::{self, assert_walkable, best_cost, is_near};
-use crate::worlds::{GENERAL, Trip, World, bit_grids, seeded, trips, trips_in};
+use crate::worlds::{GENERAL, Trip, World, bit_grids, seeded, sizes, trips, trips_in};
 
 /// Checks an outcome against the oracle's best cost, which it may exceed by the factor `weight`.
 #[track_caller]
@@ -60,7 +61,7 @@ proptest! {
     #[test]
     fn jump_point_search_is_exact_to_every_cell(
         trip in trips_in(bit_grids(prop_oneof![
-            crate::worlds::sizes(),
+            sizes(),
             (20..40, 20..40).prop_map(|(width, height)| ivec2(width, height)),
         ]).prop_map(World::Bits)),
     ) {
@@ -69,6 +70,26 @@ proptest! {
             let query = Query::new(trip.start, goal).with_algorithm(Algorithm::JumpPoint);
             let best = trip.grid().is_open(goal).then_some(cost);
             check(&trip, &[goal], &search.find(trip.grid(), query)?, best, 1.0);
+        }
+    }
+
+    /// Cells whose priority equals the path's cost are ties, which the two may break differently.
+    #[test]
+    fn tuned_astar_closes_the_cells_that_plain_astar_does(
+        trip in trips_in(bit_grids(sizes()).prop_map(World::Bits)),
+    ) {
+        let (grid, goal) = (trip.grid(), trip.goals[0]);
+        let query = Query::new(trip.start, goal).with_algorithm(Algorithm::AStar);
+        let (mut tuned, mut plain) = (Search::new(), Search::new());
+        let best = tuned.find(grid, query)?.cost().unwrap_or(f64::INFINITY);
+        let _ = plain.find(&grid.with_heuristic(octile), query)?;
+        let [tuned, plain] = [tuned, plain].map(|search| {
+            let below_best = |visit: &Visit| visit.cost_so_far + octile(visit.node, goal) < best - 1e-6;
+            search.closed(grid).filter(below_best).collect::<Vec<_>>()
+        });
+        prop_assert_eq!(tuned.len(), plain.len());
+        for (tuned, plain) in tuned.iter().zip(&plain) {
+            prop_assert!(tuned.node == plain.node && is_near(tuned.cost_so_far, plain.cost_so_far));
         }
     }
 
@@ -168,8 +189,9 @@ proptest! {
     #[test]
     fn astar_expands_each_cell_once_and_its_frontier_surrounds_them(trip in trips(), budget in 1..60_u64) {
         let (grid, mut search) = (trip.grid(), Search::new());
-        search.start(grid, Query::new(trip.start, trip.goals[0]).with_algorithm(Algorithm::AStar))?;
-        if search.resume(grid, budget)? == Outcome::OutOfBudget {
+        let plain = grid.with_heuristic(|from, to| grid.estimate(from, to));
+        search.start(&plain, Query::new(trip.start, trip.goals[0]).with_algorithm(Algorithm::AStar))?;
+        if search.resume(&plain, budget)? == Outcome::OutOfBudget {
             let costs = oracle::costs_from(grid, trip.start);
             let closed: Vec<_> = search.closed(grid).collect();
             prop_assert_eq!(closed.len() as u64, budget);

@@ -110,8 +110,8 @@ pub enum ParseErrorKind {
     #[error("the map has {found} rows, but its header says {expected}")]
     WrongRowCount { expected: usize, found: usize },
     /// A character stands for no kind of cell.
-    #[error("{letter:?} in column {column} is no kind of cell; the kinds are {known}")]
-    UnknownLetter { letter: char, column: usize, known: &'static str },
+    #[error("{letter:?}, at place {place} of this row, is no kind of cell; the kinds are {known}")]
+    UnknownLetter { letter: char, place: usize, known: &'static str },
     /// The map is empty or too large.
     #[error(
         "a map cannot be {width} × {height}: each side must be from 1 to {MAX_SIDE}, \

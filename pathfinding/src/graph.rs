@@ -82,7 +82,8 @@ pub trait Graph {
     }
 
     /// A number that changes whenever the graph does, so that a paused search can tell that it is
-    /// stale. The default never changes.
+    /// stale. The default never changes. For a grid this is its [`revision`](crate::Grid::revision),
+    /// named apart so that calls are not ambiguous where both traits are in scope.
     fn edition(&self) -> u64 {
         0
     }
@@ -90,11 +91,15 @@ pub trait Graph {
     /// This graph, guided by another heuristic.
     ///
     /// ```
-    /// use npcraft_pathfinding::{BitGrid, Graph, find_path, heuristic, ivec2};
+    /// use npcraft_pathfinding::{BitGrid, Graph, IVec2, find_path, heuristic, ivec2};
     ///
-    /// let grid = BitGrid::new(ivec2(8, 8))?;
-    /// let outcome = find_path(&grid.with_heuristic(heuristic::euclidean), ivec2(0, 0), ivec2(7, 0))?;
-    /// assert_eq!(outcome.cost(), Some(7.0));
+    /// let (grid, start, goal) = (BitGrid::new(ivec2(8, 8))?, ivec2(0, 0), ivec2(7, 0));
+    /// let by_line = grid.with_heuristic(heuristic::euclidean);
+    /// assert_eq!(find_path(&by_line, start, goal)?.cost(), Some(7.0));
+    ///
+    /// // A closure needs the types of its arguments written out.
+    /// let by_column = grid.with_heuristic(|from: IVec2, to: IVec2| f64::from((to - from).x.abs()));
+    /// assert_eq!(find_path(&by_column, start, goal)?.cost(), Some(7.0));
     /// # Ok::<(), npcraft_pathfinding::Error>(())
     /// ```
     fn with_heuristic<H: Heuristic<Self::Node>>(&self, heuristic: H) -> WithHeuristic<'_, Self, H> {

@@ -87,7 +87,7 @@ impl<G: Grid + ?Sized> Graph for G {
     }
 }
 
-/// The cells one allowed move away, clockwise from the top left.
+/// The cells one allowed move away. A route that has the choice goes straight.
 #[inline]
 fn neighbours<G: Grid + ?Sized>(grid: &G, cell: IVec2) -> impl Iterator<Item = IVec2> {
     let moves = grid.moves();
@@ -97,12 +97,15 @@ fn neighbours<G: Grid + ?Sized>(grid: &G, cell: IVec2) -> impl Iterator<Item = I
         None => {
             let candidates =
                 if moves == Moves::Four { Directions::STRAIGHT } else { Directions::ALL };
-            candidates.fold(Directions::NONE, |open, direction| {
+            candidates.iter().fold(Directions::NONE, |open, direction| {
                 open.with_if(is_open_on_map(grid, cell + direction.step()), direction)
             })
         }
     };
-    moves.allowed(open).map(move |direction| cell + direction.step())
+    moves
+        .allowed(open)
+        .ending_with(Directions::STRAIGHT)
+        .map(move |direction| cell + direction.step())
 }
 
 #[inline]

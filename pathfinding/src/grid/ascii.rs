@@ -42,10 +42,10 @@ pub(crate) fn read_row<T>(
     meaning: impl Fn(char) -> Option<T>,
     cells: &mut Vec<T>,
 ) -> Result<(), ParseErrorKind> {
-    for (column, letter) in (1..=width).zip(row.chars()) {
+    for (place, letter) in (1..=width).zip(row.chars()) {
         cells.push(meaning(letter).ok_or(ParseErrorKind::UnknownLetter {
             letter,
-            column,
+            place,
             known,
         })?);
     }

@@ -112,7 +112,10 @@ impl BitGrid {
     /// The open neighbours of a cell on the map.
     #[inline]
     pub(crate) fn open_around(&self, cell: IVec2) -> Directions {
-        // The directions run clockwise, so along the row below they go from right to left.
+        // Three bits of each row, lowest on the left, go to these bits of the result:
+        //     above  0 1 2
+        //     here   7 · 3
+        //     below  6 5 4
         const REVERSED: [u8; 8] = [0b000, 0b100, 0b010, 0b110, 0b001, 0b101, 0b011, 0b111];
         let rows = self.facing(Direction::RIGHT);
         let left = rows.position(cell) - 1;

@@ -125,16 +125,16 @@ impl HeightMap {
             if !height.is_finite() {
                 return Err(Error::BadHeight { cell, height });
             }
-            for beside in Directions::ALL.filter_map(|way| self.height(cell + way.step())) {
+            for beside in Directions::ALL.iter().filter_map(|way| self.height(cell + way.step())) {
                 if (beside - height).abs() > rise {
                     (rise, steepest) = ((beside - height).abs(), cell);
                 }
             }
         }
-        if self.scale.abs() * rise <= LARGEST_EXPONENT {
+        let largest_scale = LARGEST_EXPONENT / rise;
+        if rise.is_finite() && self.scale.abs() <= largest_scale {
             return Ok(());
         }
-        let largest_scale = LARGEST_EXPONENT / rise;
         Err(Error::ScaleOverflow { scale: self.scale, rise, cell: steepest, largest_scale })
     }
 

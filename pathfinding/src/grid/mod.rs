@@ -63,20 +63,22 @@ pub trait Grid {
     ///
     /// It may depend on the direction. `f64::INFINITY` forbids the step, which makes a one-way
     /// ledge or a thin wall. A search that meets a negative or NaN cost returns an error.
+    ///
+    /// If a step can cost less than its length, say so in [`cheapest_step`](Self::cheapest_step).
     fn step_cost(&self, from: IVec2, to: IVec2) -> f64 {
         step_length(from, to)
     }
 
     /// Which neighbours a walker can step to. The default is [`Moves::Eight`].
     fn moves(&self) -> Moves {
-        Moves::Eight
+        self.as_bit_grid().map_or(Moves::Eight, BitGrid::moves)
     }
 
     /// The least that any step costs. The default is the step's length, 1 or √2.
     ///
     /// The heuristic is built on this. A bound that is lower than need be makes searches slower.
-    /// One that is too high would make them wrong, so a search that meets a cheaper step returns
-    /// an error.
+    /// One that is too high makes them miss the best path. A search that comes upon a cheaper step
+    /// returns an error, but it cannot notice one that lies off its way.
     fn cheapest_step(&self) -> CheapestStep {
         CheapestStep::per_length(1.0)
     }
@@ -98,12 +100,13 @@ pub trait Grid {
     /// The ready-made grids keep a fingerprint of their contents here, so it also tells one map
     /// from another, and an edit that is undone leaves nothing stale.
     fn revision(&self) -> u64 {
-        0
+        self.as_bit_grid().map_or(0, BitGrid::revision)
     }
 
     /// The packed grid that this one equals, in its cells, its moves and its costs.
     ///
-    /// A type that only wraps a [`BitGrid`] returns it here, to get jump point search.
+    /// A type that only wraps a [`BitGrid`] returns it here, to get jump point search. That
+    /// grid's [`moves`](Self::moves) and [`revision`](Self::revision) then become the defaults.
     fn as_bit_grid(&self) -> Option<&BitGrid> {
         None
     }

@@ -1,6 +1,7 @@
 //! The steps that lead out of a cell: which are allowed, and the least that they cost.
 
 use core::f64::consts::SQRT_2;
+use core::iter;
 
 use glam::{IVec2, ivec2};
 
@@ -147,14 +148,20 @@ impl Direction {
     }
 }
 
-/// A set of directions, with one bit for each. It yields them in the order of their numbers.
+/// A set of directions, with one bit for each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Directions(pub u8);
 
 impl Directions {
     pub const NONE: Self = Self(0);
     pub const STRAIGHT: Self = Self(0b1010_1010);
+    pub const DIAGONAL: Self = Self(0b0101_0101);
     pub const ALL: Self = Self(u8::MAX);
+
+    #[inline]
+    pub fn only(direction: Direction) -> Self {
+        Self(1 << direction.0)
+    }
 
     #[inline]
     pub fn has(self, direction: Direction) -> bool {
@@ -166,15 +173,22 @@ impl Directions {
     pub fn with_if(self, condition: bool, direction: Direction) -> Self {
         Self(self.0 | u8::from(condition) << direction.0)
     }
-}
 
-impl Iterator for Directions {
-    type Item = Direction;
+    /// The directions in the order of their numbers, but with those in `last` after the others.
+    ///
+    /// Of steps that tie, a search follows the last, so this states a preference.
+    #[inline]
+    pub fn ending_with(self, last: Self) -> impl Iterator<Item = Direction> {
+        let mut bits = u16::from_le_bytes([self.0 & !last.0, self.0 & last.0]);
+        iter::from_fn(move || {
+            let lowest = (bits != 0).then(|| Direction(bits.trailing_zeros() as u8 % 8))?;
+            bits &= bits - 1;
+            Some(lowest)
+        })
+    }
 
     #[inline]
-    fn next(&mut self) -> Option<Direction> {
-        let lowest = (self.0 != 0).then(|| Direction(self.0.trailing_zeros() as u8))?;
-        self.0 &= self.0 - 1;
-        Some(lowest)
+    pub fn iter(self) -> impl Iterator<Item = Direction> {
+        self.ending_with(Self::NONE)
     }
 }

@@ -14,7 +14,7 @@
 //! | [`octile`] | any moves, steps of their length or more | open ground with eight neighbours |
 //! | [`euclidean`] | any moves, steps of their length or more | straight and diagonal lines |
 //! | [`chebyshev`] | any moves, steps of 1 or more | open ground where a diagonal costs 1 |
-//! | [`terrain`] | a [`HeightMap`](crate::HeightMap) | an even, gentle slope |
+//! | [`terrain`] | a [`HeightMap`](crate::HeightMap), which feeds it steps and climb by itself | an even, gentle slope |
 //!
 //! ```
 //! use npcraft_pathfinding::{heuristic, ivec2};
@@ -41,8 +41,9 @@ pub trait Heuristic<Node> {
 
     /// Whether moving either end by one step changes the estimate by at most that step's cost.
     ///
-    /// `false`, the default, is always safe. `true` lets weighted and bidirectional A* skip the
-    /// work that guards against inconsistency.
+    /// That must hold between any two nodes, so a function that knows only one goal is not
+    /// consistent. `false`, the default, is always safe. `true` lets weighted and bidirectional A*
+    /// skip the work that guards against inconsistency.
     fn is_consistent(&self) -> bool {
         false
     }

@@ -42,7 +42,8 @@ impl ScenarioQuery {
 ///
 /// A query's fields are its bucket, the map's name, width and height, the start's x and y, the
 /// goal's x and y, and the length. Tabs, semicolons, commas or spaces separate them, and a
-/// spreadsheet's quotes and decimal commas are understood.
+/// spreadsheet's quotes and decimal commas are understood. A name that holds the separator needs
+/// quotes.
 ///
 /// # Errors
 /// For another version, a missing field, a field that is no number, or a point off its map.
@@ -78,34 +79,26 @@ fn version_in(row: &str) -> Option<&str> {
     key.eq_ignore_ascii_case("version").then(|| version.trim_matches(is_padding))
 }
 
+/// The fields of a row. A separator between quotes is part of its field.
+fn fields(row: &str) -> Vec<&str> {
+    // One comma may be a decimal comma, or part of the map's name.
+    let separator = [('\t', 1), (';', 1), (',', 8)]
+        .into_iter()
+        .find(|&(separator, least)| row.matches(separator).count() >= least)
+        .map_or(' ', |(separator, _)| separator);
+    let mut is_quoted = false;
+    let fields = row.split(|letter| {
+        is_quoted ^= letter == '"';
+        letter == separator && !is_quoted
+    });
+    fields.map(|field| field.trim_matches(is_padding)).filter(|field| !field.is_empty()).collect()
+}
+
 fn read_query(line: usize, row: &str) -> Result<ScenarioQuery, ParseErrorKind> {
-    // The bucket is a bare number, so what follows it is the separator.
-    let row = row.trim_matches(is_padding);
-    let after_bucket =
-        row.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '"');
-    let separator = after_bucket
-        .trim_start_matches(' ')
-        .chars()
-        .next()
-        .filter(|c| matches!(c, '\t' | ',' | ';'));
-    let split = |is_separator: &dyn Fn(char) -> bool| -> Vec<&str> {
-        let fields = row.split(is_separator).map(|field| field.trim_matches(is_padding));
-        fields.filter(|field| !field.is_empty()).collect()
-    };
-    let mut fields = split(&|letter| Some(letter) == separator);
-    if fields.len() < 9 && !matches!(separator, Some(',' | ';')) {
-        fields = split(&char::is_whitespace); // Spaces, or a mixture of tabs and spaces.
-    }
-    // The map's name may hold the separator, so the fields after it are counted from the end.
-    let [bucket, name @ .., width, height, start_x, start_y, goal_x, goal_y, length] = &fields[..]
+    let [bucket, name, width, height, start_x, start_y, goal_x, goal_y, length] = fields(row)[..]
     else {
         return Err(unexpected(FIELDS, row));
     };
-    // A name that is missing, or ends in a bare number, means that the fields have slipped.
-    if name.is_empty() || name.len() > 1 && name[name.len() - 1].parse::<f64>().is_ok() {
-        return Err(unexpected(FIELDS, row));
-    }
-
     let map_size = size_from_text(whole(width)?, whole(height)?)?;
     let point = |x, y| match ivec2(whole(x)?, whole(y)?) {
         point if index_of(map_size, point).is_some() => Ok(point),
@@ -114,7 +107,7 @@ fn read_query(line: usize, row: &str) -> Result<ScenarioQuery, ParseErrorKind> {
     Ok(ScenarioQuery {
         line,
         bucket: whole(bucket)?,
-        map_name: name.join(" "),
+        map_name: name.into(),
         map_size,
         start: point(start_x, start_y)?,
         goal: point(goal_x, goal_y)?,

@@ -33,7 +33,7 @@ pub(super) fn advance<G: Graph + ?Sized>(
         for step in checked::steps_from(graph, node, current.cost_so_far) {
             let step = step?;
             if tree.is_improved_by(step.index, step.cost_so_far) {
-                let priority = step.cost_so_far + estimate.from(step.node, goals)?;
+                let priority = step.cost_so_far + estimate.remaining(step.node, goals)?;
                 tree.open(step.index, step.cost_so_far, current.index, priority);
             }
         }

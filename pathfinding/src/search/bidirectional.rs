@@ -26,11 +26,14 @@
 //! costs at least the sum of the two queues' least priorities. Stop when that reaches the best.
 //!
 //! **With one that is only admissible**, priorities may fall along a route, and the sum proves
-//! nothing. Each side runs a plain A*, whose least priority is by itself a lower bound on any route
-//! that it has not seen. Stop when either reaches the best. This takes longer.
+//! nothing. The forward side runs a plain A*. The backward side uses no estimate, since a user's
+//! closure may know the distance to the goal and to nothing else. Either side's least priority is
+//! then by itself a lower bound on any route that it has not seen, so stop when either reaches the
+//! best. This takes longer.
 //!
-//! Searching from both ends pays where the heuristic is weak, as on hills, and where the goal is
-//! walled in, which the backward search finds out at once.
+//! Searching from both ends pays where the heuristic misleads, as among rooms and in mazes, and
+//! where the goal is walled in, which the backward search finds out at once. On open ground and on
+//! hills, A* expands fewer nodes.
 
 use super::checked::{self, Step};
 use super::goals::{Estimator, Goals};
@@ -95,10 +98,7 @@ pub(super) fn advance<G: Graph + ?Sized>(
             continue;
         };
         *expanded += 1;
-        meeting.last_priority[side as usize] = priority.min(f64::MAX);
-        let [forward_bound, backward_bound] = meeting.last_priority;
-        let bound = if guide.is_consistent { forward_bound + backward_bound } else { priority };
-        if meeting.best.is_some_and(|(cost, _)| bound >= cost) {
+        if meeting.is_proven_by(side, priority, guide.is_consistent) {
             return Ok(meeting.verdict());
         }
 
@@ -136,6 +136,15 @@ impl Meeting {
         }
     }
 
+    /// The stopping rule: notes the priority that a side has come to, and says whether no route
+    /// that is still unseen can beat the best.
+    fn is_proven_by(&mut self, side: Side, priority: f64, is_consistent: bool) -> bool {
+        self.last_priority[side as usize] = priority.min(f64::MAX);
+        let [forward, backward] = self.last_priority;
+        let least_unseen = if is_consistent { forward + backward } else { priority };
+        self.best.is_some_and(|(cost, _)| least_unseen >= cost)
+    }
+
     fn verdict(&self) -> Progress {
         self.best.map_or(Progress::Exhausted, |(_, index)| Progress::Reached(index))
     }
@@ -167,12 +176,14 @@ impl<'a, G: Graph + ?Sized> Guide<'a, G> {
         cost_so_far: f64,
         goals: &Goals,
     ) -> Result<f64, Error> {
-        let to_goal = self.to_goal.from(node, goals)?;
-        let from_start = checked::estimate(self.graph, self.start, node)?;
-        let (ahead, behind) = match side {
-            Side::Forward => (to_goal, from_start),
-            Side::Backward => (from_start, to_goal),
+        let to_goal = || self.to_goal.remaining(node, goals);
+        let balance = || Ok((to_goal()? - checked::estimate(self.graph, self.start, node)?) / 2.0);
+        let shift: Result<f64, Error> = match (side, self.is_consistent) {
+            (Side::Forward, true) => balance(),
+            (Side::Backward, true) => balance().map(|balance| -balance),
+            (Side::Forward, false) => to_goal(),
+            (Side::Backward, false) => Ok(0.0),
         };
-        Ok(cost_so_far + if self.is_consistent { (ahead - behind) / 2.0 } else { ahead })
+        Ok(cost_so_far + shift?)
     }
 }

@@ -34,12 +34,14 @@ pub(super) fn advance(search: &mut Search, grid: &BitGrid, budget: u64) -> Resul
             return Ok(Progress::Reached(current.index));
         }
         let [parent, cell] = [current.parent, current.index].map(|at| cell_at(size, at as usize));
-        for direction in directions_onward(grid, cell, (cell - parent).signum()) {
+        let onward = directions_onward(grid, cell, (cell - parent).signum());
+        // Of steps that tie, follow the diagonal: a straight run cannot turn toward the goal later.
+        for direction in onward.ending_with(Directions::DIAGONAL) {
             let next = cell + direction.step();
             let index = (next.y * size.x + next.x) as u32;
             let cost_so_far = current.cost_so_far + step_length(cell, next);
             if tree.is_improved_by(index, cost_so_far) {
-                let priority = cost_so_far + estimate.from(next, goals)?;
+                let priority = cost_so_far + estimate.remaining(next, goals)?;
                 tree.open(index, cost_so_far, current.index, priority);
             }
         }
@@ -57,12 +59,14 @@ pub(super) fn directions_onward(grid: &BitGrid, cell: IVec2, last_step: IVec2) -
         return allowed;
     }
     let heading = Direction::of(last_step);
-    let mut onward = Directions::NONE.with_if(true, heading);
+    let mut onward = Directions::only(heading);
     for side in [-1, 1] {
-        let wall_ended = heading.is_straight() & !open.has(heading.turned(3 * side));
-        onward = onward
-            .with_if(wall_ended | !heading.is_straight(), heading.turned(side))
-            .with_if(wall_ended, heading.turned(2 * side));
+        let [ahead_aside, aside, behind_aside] = [1, 2, 3].map(|turn| heading.turned(turn * side));
+        // After a diagonal, its two straight parts lie to either side. After a straight step, a
+        // wall beside the parent is the only reason to turn: it kept the parent from turning.
+        let wall_ended = heading.is_straight() & !open.has(behind_aside);
+        onward = onward.with_if(wall_ended | !heading.is_straight(), ahead_aside);
+        onward = onward.with_if(wall_ended, aside);
     }
     Directions(onward.0 & allowed.0)
 }

@@ -6,6 +6,9 @@ use core::fmt::Debug;
 
 use crate::{Error, Graph, Heuristic};
 
+/// A step may undercut its stated bound by this factor, which allows for costs worked out in `f32`.
+const ROUNDING: f64 = 1.0 - 2.0 * f32::EPSILON as f64;
+
 /// One step of a search, and the route that it completes.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Step<Node> {
@@ -78,7 +81,7 @@ fn add<G: Graph + ?Sized>(
 ) -> Result<f64, Error> {
     let (total, cheapest) = (cost_so_far + cost, graph.least_cost(from, to));
     // NaN fails every comparison, so it needs no test of its own.
-    if cost >= 0.0 && cost >= cheapest && total < f64::MAX / 2.0 {
+    if cost >= 0.0 && cost >= cheapest * ROUNDING && total < f64::MAX / 2.0 {
         return Ok(total);
     }
     unusual_cost(from, to, cost, cheapest).map_or(Ok(f64::INFINITY), Err)
@@ -93,7 +96,7 @@ fn unusual_cost<Node: Debug>(from: Node, to: Node, cost: f64, cheapest: f64) -> 
     let (from, to) = (name(from), name(to));
     Some(if cost.is_nan() || cost < 0.0 {
         Error::BadStepCost { from, to, cost }
-    } else if cheapest.is_nan() || cost < cheapest {
+    } else if cheapest.is_nan() || cost < cheapest * ROUNDING {
         Error::BelowCheapestStep { from, to, cost, cheapest }
     } else {
         Error::CostOverflow { from, to, cost }

@@ -119,7 +119,7 @@ pub(super) struct Estimator<'a, G: Graph + ?Sized> {
 
 impl<G: Graph + ?Sized> Estimator<'_, G> {
     #[inline]
-    pub fn from(&self, node: G::Node, goals: &Goals) -> Result<f64, Error> {
+    pub fn remaining(&self, node: G::Node, goals: &Goals) -> Result<f64, Error> {
         let Some(first) = self.first_target else { return Ok(0.0) };
         let mut least = checked::estimate(self.graph, node, first)?;
         for &other in &goals.targets[1..] {

@@ -15,7 +15,8 @@ use crate::{End, Graph, Path};
 pub struct Visit<Node = IVec2> {
     /// The node.
     pub node: Node,
-    /// The node before it on its best known route. A root is its own parent.
+    /// The node before it on its best known route. A root is its own parent. In jump point search
+    /// it is a jump away: a diagonal run from the parent, and then a straight one.
     pub parent: Node,
     /// The cost of that route.
     pub cost_so_far: f64,
@@ -37,6 +38,8 @@ impl Search {
     }
 
     /// The open set: the nodes that wait to be expanded, in the order of their numbers.
+    ///
+    /// This sorts a copy of the queue, outside any budget.
     pub fn frontier<G: Graph + ?Sized>(&self, graph: &G) -> impl Iterator<Item = Visit<G::Node>> {
         self.trees(graph).flat_map(move |(root, tree)| {
             open_records(tree).map(move |record| visit(graph, root, record))
@@ -58,6 +61,8 @@ impl Search {
     /// It is the answer, if there is one, or a bidirectional search's cheapest route so far. Failing
     /// those, it leads to the node of the frontier that is closest to a goal, and may turn out to
     /// be the wrong way. `None` if the search has ended without a path.
+    ///
+    /// While the search is paused, this costs as much as [`frontier`](Self::frontier).
     pub fn best_so_far<G: Graph + ?Sized>(&self, graph: &G) -> Option<Path<G::Node>> {
         self.check_graph(graph).ok()?;
         let index = match (self.progress, self.meeting.best) {

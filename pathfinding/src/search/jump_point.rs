@@ -53,7 +53,7 @@ pub(super) fn advance(search: &mut Search, grid: &BitGrid, budget: u64) -> Progr
         let mut expansion = Expansion { grid, tree, goal, current, origin: cell, reach };
         let corner = bend(parent, cell);
         let last_step = (cell - if corner == cell { parent } else { corner }).signum();
-        for direction in directions_onward(grid, cell, last_step) {
+        for direction in directions_onward(grid, cell, last_step).iter() {
             if direction.is_straight() {
                 expansion.run_straight(cell, direction);
             } else {
@@ -123,24 +123,25 @@ pub(super) fn path_to<Node>(
     index: u32,
     node_at: impl Fn(u32) -> Node,
 ) -> Path<Node> {
-    let route = tree.route_back_from(index).map(|index| cell_at(size, index as usize));
-    let links = route.clone().zip(route.skip(1));
-    let cells = links.clone().flat_map(|(child, parent)| [bend(parent, child), parent]);
-    let node_of = |cell: IVec2| node_at((cell.y * size.x + cell.x) as u32);
-
-    let mut points = Vec::with_capacity(2 * links.count() + 1);
+    let jump_points = tree.route_back_from(index).map(|index| cell_at(size, index as usize));
+    let mut points = Vec::with_capacity(2 * jump_points.clone().count());
     points.push(node_at(index));
-    let (mut last, mut heading, mut cost) = (cell_at(size, index as usize), IVec2::ZERO, 0.0);
-    for cell in cells {
-        let step = (cell - last).signum();
-        if step == IVec2::ZERO {
-            continue;
+
+    // Walk back from the end. Each jump is a straight run and then a diagonal one.
+    let (mut here, mut heading, mut cost) = (cell_at(size, index as usize), IVec2::ZERO, 0.0);
+    for parent in jump_points {
+        for next in [bend(parent, here), parent] {
+            if next == here {
+                continue;
+            }
+            if (next - here).signum() == heading {
+                points.pop(); // The last run goes on, so its end is no turn.
+            }
+            points.push(node_at((next.y * size.x + next.x) as u32));
+            heading = (next - here).signum();
+            cost += octile(here, next);
+            here = next;
         }
-        if step == heading {
-            points.pop(); // The run goes on, so its end so far is no turn.
-        }
-        points.push(node_of(cell));
-        (cost, last, heading) = (cost + octile(last, cell), cell, step);
     }
     points.reverse();
     Path::new(points, cost)

@@ -70,9 +70,10 @@ pub fn find_path<G: Graph + ?Sized>(
 /// # Ties and rounding
 ///
 /// Costs that agree to about twelve digits count as equal, since the same steps added in another
-/// order differ by more than nothing. Of nodes with equal priority, the one queued last is expanded
-/// first. Of equally cheap routes to a node, the one found first stays. A grid lists its steps
-/// clockwise from the top left.
+/// order round differently. Of nodes with equal priority, the one queued last is expanded first,
+/// except that one reached by a free step waits its turn. Of equally cheap routes to a node, the one
+/// found first stays. A grid lists its diagonal steps and then its straight ones, each clockwise
+/// from the top left.
 #[derive(Clone, Default)]
 pub struct Search {
     forward: Tree,
@@ -230,9 +231,10 @@ impl Search {
         // The root comes out first whatever its priority, but jump point search reads its reach
         // from it.
         let priority = match self.algorithm {
-            Algorithm::JumpPoint => {
-                self.goals.estimator(graph).from(graph.node_at(self.start as usize), &self.goals)?
-            }
+            Algorithm::JumpPoint => self
+                .goals
+                .estimator(graph)
+                .remaining(graph.node_at(self.start as usize), &self.goals)?,
             _ => 0.0,
         };
         self.forward.reset(self.node_count);

@@ -85,10 +85,11 @@ impl<'a, Node> Query<'a, Node> {
     /// Where no goal can be reached, asks for [`Outcome::Closest`](crate::Outcome::Closest): a path
     /// to the reachable node at the least [separation](crate::Graph::separation) from a goal,
     /// which on a grid is the straight line. Of two as close the cheaper wins, and of two as cheap
-    /// the one expanded first.
+    /// the one expanded first. A weighted search goes by the costs that it found.
     ///
-    /// A click on a wall costs about as much as a click beside it. A goal that is walled in costs a
-    /// search of all that can be reached, with every goal measured against every node.
+    /// On a grid, a blocked goal costs no more than a query to the nearest open cell, if that is
+    /// within 32 cells and can be reached. Any other goal that cannot be reached costs a search of
+    /// everything that can, with every goal measured against every node.
     pub fn or_closest(self) -> Self {
         Self { or_closest: true, ..self }
     }

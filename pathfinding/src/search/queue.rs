@@ -19,11 +19,12 @@
 //! floor rises to the least key there, and the bucket's entries are filed again, each on a lower
 //! level. Other buckets stay as they are. So an entry moves at most once for each level.
 //!
-//! Keys below the floor, from a weighted or an inconsistent heuristic, go to an ordinary binary
-//! heap, which is emptied first.
-//!
 //! **Ties** go to the newest entry. That is the one furthest along its route, so on open ground
 //! A* follows one best path to the goal, and leaves the many others that are just as good.
+//!
+//! Two kinds of entry do not fit the buckets, and go to an ordinary binary heap beside them: keys
+//! below the floor, from a weighted or an inconsistent heuristic, and those that are pushed behind
+//! their equals.
 
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
@@ -70,9 +71,10 @@ pub(super) struct Queue {
     pool: Vec<Entry>,
     /// The list of the pool's unused entries.
     free: u32,
-    /// The key, the number of the push and the node, of entries below the floor.
-    below_floor: BinaryHeap<(Reverse<Key>, u64, u32)>,
-    pushes_below_floor: u64,
+    /// The key, the rank among equal keys (highest first) and the node, of entries in no bucket.
+    unfiled: BinaryHeap<(Reverse<Key>, i64, u32)>,
+    /// Counts the pushes to `unfiled`, which gives them their ranks.
+    unfiled_pushes: i64,
     len: usize,
 }
 
@@ -91,8 +93,8 @@ impl Default for Queue {
             occupied: [0; LEVELS],
             pool: Vec::new(),
             free: END,
-            below_floor: BinaryHeap::new(),
-            pushes_below_floor: 0,
+            unfiled: BinaryHeap::new(),
+            unfiled_pushes: 0,
             len: 0,
         }
     }
@@ -102,7 +104,7 @@ impl Queue {
     pub fn clear(&mut self) {
         (self.floor, self.occupied, self.free, self.len) = (Key(0), [0; LEVELS], END, 0);
         self.pool.clear();
-        self.below_floor.clear();
+        self.unfiled.clear();
     }
 
     pub fn len(&self) -> usize {
@@ -113,8 +115,8 @@ impl Queue {
     pub fn push(&mut self, key: Key, node: u32) {
         self.len += 1;
         if key < self.floor {
-            self.pushes_below_floor += 1;
-            self.below_floor.push((Reverse(key), self.pushes_below_floor, node));
+            self.unfiled_pushes += 1;
+            self.unfiled.push((Reverse(key), self.unfiled_pushes, node));
             return;
         }
         let entry = Entry { key, node, next: END };
@@ -128,18 +130,27 @@ impl Queue {
         self.file(slot);
     }
 
+    /// Like `push`, but the entry comes out after all others of its key.
+    pub fn push_behind(&mut self, key: Key, node: u32) {
+        (self.len, self.unfiled_pushes) = (self.len + 1, self.unfiled_pushes + 1);
+        self.unfiled.push((Reverse(key), -self.unfiled_pushes, node));
+    }
+
     /// Takes out the least key, and of equal keys the newest.
     #[inline]
     pub fn pop(&mut self) -> Option<(Key, u32)> {
         self.len = self.len.checked_sub(1)?;
-        if !self.below_floor.is_empty() {
-            return self.below_floor.pop().map(|(Reverse(key), _, node)| (key, node));
-        }
         if self.occupied[0] == 0 {
             self.raise_floor();
         }
         let digit = self.occupied[0].trailing_zeros() as usize % DIGITS;
         let slot = self.heads[0][digit];
+        if let Some(&(Reverse(key), _, node)) = self.unfiled.peek()
+            && (self.occupied[0] == 0 || key < self.pool[slot as usize].key)
+        {
+            self.unfiled.pop();
+            return Some((key, node));
+        }
         let Entry { key, node, next } = self.pool[slot as usize];
         self.heads[0][digit] = next;
         self.occupied[0] &= !(u64::from(next == END) << digit);
@@ -204,7 +215,7 @@ impl Queue {
         let buckets = (0..LEVELS).flat_map(|level| (0..DIGITS).map(move |digit| (level, digit)));
         let filed = buckets.filter(|&(level, digit)| self.occupied[level] >> digit & 1 == 1);
         let entries = filed.flat_map(|(level, digit)| self.list(self.heads[level][digit]));
-        entries.map(|entry| entry.node).chain(self.below_floor.iter().map(|&(_, _, node)| node))
+        entries.map(|entry| entry.node).chain(self.unfiled.iter().map(|&(_, _, node)| node))
     }
 }
 
@@ -224,14 +235,20 @@ mod tests {
 
         #[test]
         fn the_least_key_comes_first_and_of_equals_the_newest(
-            pushes in prop::collection::vec(prop::option::weighted(0.6, priority()), 0..300),
+            pushes in prop::collection::vec(prop::option::weighted(0.6, (priority(), any::<bool>())), 0..300),
         ) {
             let (mut queue, mut naive) = (Queue::default(), Vec::new());
             for (node, push) in (0..).zip(pushes) {
-                if let Some(priority) = push {
-                    queue.push(Key::new(priority), node);
-                    naive.push((Key::new(priority), node));
-                    naive.sort_by_key(|&(key, node)| (Reverse(key), node));
+                if let Some((priority, is_behind)) = push {
+                    let key = Key::new(priority);
+                    if is_behind {
+                        queue.push_behind(key, node);
+                        naive.insert(0, (key, node));
+                    } else {
+                        queue.push(key, node);
+                        naive.push((key, node));
+                    }
+                    naive.sort_by_key(|&(key, _)| Reverse(key));
                 } else {
                     prop_assert_eq!(queue.pop(), naive.pop());
                 }

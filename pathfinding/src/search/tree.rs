@@ -16,6 +16,9 @@ use super::queue::{Key, NOISE_BITS, Queue};
 /// the same steps in another order could win by rounding, and have its subtree searched again.
 const BEYOND_NOISE: u64 = 1 << (NOISE_BITS - 2);
 
+/// A step that raises a route's cost by no more than this factor is lost in a key's rounding.
+const FREE_STEP: f64 = 1.0 + f64::EPSILON * (1 << NOISE_BITS) as f64;
+
 #[derive(Debug, Clone, Default)]
 pub(super) struct Tree {
     /// For each node: the cost so far, the parent, and a stamp. The stamp equals `generation` for
@@ -26,6 +29,8 @@ pub(super) struct Tree {
     table: Vec<(f64, u32, u32)>,
     /// Even, and above every stamp of an earlier query.
     generation: u32,
+    /// The cost of the node that is being expanded.
+    current_cost: f64,
     pub queue: Queue,
 }
 
@@ -48,7 +53,7 @@ impl Tree {
             self.table = vec![(0.0, 0, 0); node_count];
             self.generation = 0;
         }
-        self.generation += 2;
+        (self.generation, self.current_cost) = (self.generation + 2, f64::NEG_INFINITY);
         self.queue.clear();
     }
 
@@ -62,6 +67,7 @@ impl Tree {
     /// Whether `cost` is less than that of the best known route to a node.
     #[inline]
     pub fn is_improved_by(&self, index: u32, cost: f64) -> bool {
+        // Floats that are not negative sort as their bits do, and one more is the next float up.
         cost.to_bits() + BEYOND_NOISE < self.cost_so_far(index).to_bits()
     }
 
@@ -77,7 +83,13 @@ impl Tree {
     #[inline]
     pub fn open(&mut self, index: u32, cost_so_far: f64, parent: u32, priority: f64) {
         self.set(Record { index, cost_so_far, parent, is_closed: false });
-        self.queue.push(Key::new(priority), index);
+        // Newest first would wander all over a stretch where steps are free, or too cheap to count
+        // beside the cost so far. Taking turns there finds the fewest steps.
+        if cost_so_far <= self.current_cost * FREE_STEP {
+            self.queue.push_behind(Key::new(priority), index);
+        } else {
+            self.queue.push(Key::new(priority), index);
+        }
     }
 
     /// Closes the open node of least priority, and returns it with that priority.
@@ -87,7 +99,7 @@ impl Tree {
             let (key, index) = self.queue.pop()?;
             let (cost_so_far, parent, stamp) = &mut self.table[index as usize];
             if *stamp == self.generation {
-                *stamp += 1;
+                (*stamp, self.current_cost) = (*stamp + 1, *cost_so_far);
                 let (cost_so_far, parent) = (*cost_so_far, *parent);
                 return Some((
                     Record { index, cost_so_far, parent, is_closed: true },

@@ -37,7 +37,7 @@ pub(super) fn advance<G: Graph + ?Sized>(
             let step = step?;
             let is_closed = tree.is_closed(step.index);
             if tree.is_improved_by(step.index, step.cost_so_far) && !(is_closed && is_consistent) {
-                let remaining = estimate.from(step.node, goals)?;
+                let remaining = estimate.remaining(step.node, goals)?;
                 let priority = if is_closed {
                     weight * (step.cost_so_far + remaining)
                 } else {

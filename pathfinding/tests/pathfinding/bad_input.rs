@@ -129,7 +129,24 @@ fn the_steepest_map_that_is_accepted_can_be_searched() {
 #[test]
 fn a_bad_picture_is_refused_with_its_line() {
     assert_says(BitGrid::from_ascii("...\n\n.."), "line 3: this row has 2 cells, but the map is 3");
-    assert_says(BitGrid::from_ascii("..\n.x"), "line 2: 'x' in column 2");
+    assert_says(BitGrid::from_ascii("..\n.x"), "line 2: 'x', at place 2");
     assert_says(BitGrid::from_ascii(" \n"), "cannot be 0 × 0");
     assert_says(HeightMap::from_ascii("1#", 1.0), "the kinds are 0-9");
+}
+
+#[test]
+fn a_cost_that_misses_its_bound_by_rounding_is_no_error() {
+    for diagonal in [std::f64::consts::SQRT_2.next_down(), std::f32::consts::SQRT_2.into()] {
+        let outcome = find_path(&Flat(ivec2(3, 3), diagonal), ivec2(0, 0), ivec2(2, 2));
+        assert_eq!(outcome.unwrap().cost(), Some(2.0 * diagonal));
+    }
+}
+
+#[test]
+fn the_scale_that_an_overflow_suggests_is_accepted() {
+    for rise in 1..300 {
+        let cliff = |scale| HeightMap::new(ivec2(2, 1), vec![0.0, rise.into()], scale);
+        let Err(Error::ScaleOverflow { largest_scale, .. }) = cliff(1000.0) else { panic!() };
+        assert!(cliff(largest_scale).is_ok());
+    }
 }

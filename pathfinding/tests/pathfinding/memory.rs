@@ -2,7 +2,7 @@
 
 use allocation_counter::measure;
 use npcraft_pathfinding::moving_ai::parse_map;
-use npcraft_pathfinding::{Algorithm, BitGrid, IVec2, Query, Search, ivec2};
+use npcraft_pathfinding::{Algorithm, BitGrid, IVec2, Moves, Outcome, Query, Search, ivec2};
 
 use crate::worlds::GENERAL;
 
@@ -24,6 +24,21 @@ fn a_reused_search_allocates_only_its_path() {
         for goal in [ivec2(1, 1), ivec2(40, 70), ivec2(100, 3)] {
             assert_eq!(measure(|| go(goal)).count_total, 1, "{algorithm:?} to {goal}");
         }
+    }
+}
+
+#[test]
+fn so_does_one_in_slices_to_the_closest_of_several_goals() {
+    let grid = rooms().with_moves(Moves::Four);
+    for algorithm in GENERAL {
+        let mut search = Search::new();
+        let mut go = |walls: [IVec2; 2]| {
+            let query = Query::nearest(ivec2(0, 0), &walls).or_closest().with_algorithm(algorithm);
+            search.start(&grid, query).unwrap();
+            while search.resume(&grid, 50).unwrap() == Outcome::OutOfBudget {}
+        };
+        go([ivec2(287, 290), ivec2(290, 287)]);
+        assert_eq!(measure(|| go([ivec2(47, 50), ivec2(60, 31)])).count_total, 1, "{algorithm:?}");
     }
 }
 

@@ -45,6 +45,8 @@ fn a_scenario_reads_the_same_however_it_was_saved() {
         SCENARIO.replace('\t', "\",\"").replace("\n3", "\n\"3").replace("41", "41\""),
         SCENARIO.replace("den.map", "my maps/den, 2.map"),
         SCENARIO.replace("den.map", "level 2"),
+        SCENARIO.replace('\t', ",").replace("3.41", "\"3,41\""),
+        SCENARIO.replace('\t', "  ").replace("den.map", "\"level 2\""),
         SCENARIO.replace("version 1\n", ""),
     ];
     for text in resaved(SCENARIO).into_iter().chain(edited) {
@@ -62,7 +64,7 @@ fn a_broken_map_is_refused_with_its_line_and_cause() {
         (".GS@", ".GS@.", "line 5: this row has 5 cells"),
         ("OTW.\n", "", "line 5: the map has 1 rows, but its header says 2"),
         ("OTW.\n", "OTW.\n....\n....", "line 7: the map has 4 rows"),
-        ("OTW", "OéW", "line 6: 'é' in column 2"),
+        ("OTW", "OéW", "line 6: 'é', at place 2"),
         ("width 4", "width 4000000000", "line 3: a map cannot be 4000000000 × 2"),
         ("height 2\nwidth 4", "height 60000\nwidth 60000", "line 3: a map cannot be"),
         ("width 4", "width -4", "line 3: expected a whole number"),
@@ -82,6 +84,7 @@ fn a_broken_scenario_is_refused_with_its_line_and_cause() {
         ("version 1", "version 2", "line 1: expected version 1"),
         ("\t3.41", "", "line 2: expected nine fields"),
         ("3.41", "3.41\t7", "line 2: expected nine fields"),
+        ("den.map\t4\t2\t0\t1\t3", "level 9\t4\t2\t0\t1\t", "line 2: expected nine fields"),
         ("3.41", "NaN", "line 2: expected a length"),
         ("\t0\t1", "\tx\t1", "line 2: expected a whole number, but found \"x\""),
         ("\t3\t0", "\t4\t0", "line 2: the point [4, 0] is off the 4 × 2 map"),

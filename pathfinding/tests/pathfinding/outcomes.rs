@@ -1,8 +1,8 @@
 //! Small pictures with known answers.
 
 use npcraft_pathfinding::{
-    Algorithm, BitGrid, CostGrid, End, Error, Grid, IVec2, Moves, Outcome, Query, Search,
-    find_path, ivec2,
+    Algorithm, BitGrid, CostGrid, End, Error, Graph, Grid, HeightMap, IVec2, Moves, Outcome, Query,
+    Search, find_path, heuristic, ivec2,
 };
 
 use crate::oracle::is_near;
@@ -73,9 +73,16 @@ fn the_default_is_jump_point_search_where_it_applies() {
 #[test]
 fn on_open_ground_astar_follows_one_path_and_leaves_its_equals() {
     let (grid, mut search) = (BitGrid::new(ivec2(400, 400)).unwrap(), Search::new());
-    let query = Query::new(ivec2(0, 0), ivec2(399, 150)).with_algorithm(Algorithm::AStar);
-    assert!(search.find(&grid, query).unwrap().path().is_some());
-    assert_eq!(search.expanded(), 400);
+    let plain = grid.with_heuristic(heuristic::octile);
+    for (x, y) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
+        for trip in [ivec2(199 * x, 70 * y), ivec2(70 * x, 199 * y)] {
+            let query = Query::new(IVec2::splat(200), trip + 200).with_algorithm(Algorithm::AStar);
+            assert!(search.find(&grid, query).unwrap().path().is_some());
+            assert_eq!(search.expanded(), 200);
+            assert!(search.find(&plain, query).unwrap().path().is_some());
+            assert_eq!(search.expanded(), 200);
+        }
+    }
 }
 
 #[test]
@@ -127,4 +134,62 @@ fn a_paused_search_notices_an_edit_and_can_be_cancelled() {
     search.cancel();
     assert_eq!(search.resume(&grid, 1), Err(Error::NotStarted));
     assert_eq!(search.algorithm(), None);
+}
+
+#[test]
+fn routes_that_tie_do_not_wander() {
+    let size = ivec2(64, 64);
+    let flat = HeightMap::from_fn(size, |_| 0.0, 1.0).unwrap();
+    let cliff = HeightMap::from_fn(size, |cell| if cell.x < 5 { 0.0 } else { 35.0 }, 1.0).unwrap();
+    let toll = CostGrid::from_fn(size, |cell| if cell.x == 5 { 1e15 } else { 1.0 }).unwrap();
+    let free = CostGrid::from_fn(size, |_| 0.0).unwrap();
+    let (start, goal) = (ivec2(0, 30), ivec2(20, 30));
+    // Beside a huge cost, a few more steps are lost in rounding.
+    for (grid, most) in [(&flat as &dyn Grid, 21), (&free, 21), (&cliff, 40), (&toll, 40)] {
+        let path = find_path(grid, start, goal).unwrap().into_path().unwrap();
+        assert!(path.points().len() <= most, "{path:?}");
+    }
+    let path = find_path(&flat, start, goal).unwrap().into_path().unwrap();
+    assert!(path.cells().all(|cell| cell.y == 30));
+}
+
+#[test]
+fn a_wrapper_takes_its_moves_and_its_revision_from_its_bits() {
+    struct Wrapper(BitGrid);
+    impl Grid for Wrapper {
+        fn size(&self) -> IVec2 {
+            self.0.size()
+        }
+        fn is_open(&self, cell: IVec2) -> bool {
+            self.0.is_open(cell)
+        }
+        fn as_bit_grid(&self) -> Option<&BitGrid> {
+            Some(&self.0)
+        }
+    }
+    let (mut grid, mut search) = (Wrapper(BitGrid::new(ivec2(9, 1)).unwrap()), Search::new());
+    search.start(&grid, Query::new(ivec2(0, 0), ivec2(8, 0))).unwrap();
+    grid.0.set_open(ivec2(4, 0), false).unwrap();
+    assert_eq!(search.resume(&grid, 9), Err(Error::MapChanged));
+    assert_eq!(Wrapper(grid.0.with_moves(Moves::Four)).moves(), Moves::Four);
+}
+
+/// If this fails on one platform only, results are no longer the same everywhere.
+#[test]
+fn results_have_these_exact_bits() {
+    let height = |cell: IVec2| f64::from((cell.x * cell.x + 3 * cell.y * cell.x) % 17);
+    let hills = HeightMap::from_fn(ivec2(60, 60), height, 0.3).unwrap();
+    let walls = BitGrid::from_fn(ivec2(60, 60), |cell| height(cell) < 14.0).unwrap();
+    let results = [&hills as &dyn Grid, &walls].map(|grid| {
+        let mut search = Search::new();
+        let outcome = search.find(grid, Query::new(ivec2(0, 0), ivec2(51, 40))).unwrap();
+        (outcome.cost().unwrap().to_bits(), search.expanded(), grid.revision())
+    });
+    assert_eq!(
+        results,
+        [
+            (4635839442883552616, 1720, 1659865339893547081),
+            (4634784898865929703, 166, 16222143536769265336)
+        ]
+    );
 }

@@ -26,22 +26,14 @@ fn check(trip: &Trip, goals: &[IVec2], outcome: &Outcome, best: Option<f64>, wei
     assert_eq!(*outcome, expected);
 }
 
-/// An admissible heuristic that is as inconsistent as can be: the true cost for some pairs of
-/// cells, and nothing for the others.
-fn erratic(trip: &Trip) -> impl Fn(IVec2, IVec2) -> f64 {
-    let (grid, start, goal) = (trip.grid(), trip.start, trip.goals[0]);
-    let from_start = oracle::costs_from(grid, start);
-    let whole = best_cost(grid, start, &[goal]).unwrap_or(0.0);
-    move |from, to| {
-        let cell = if to == goal { from } else { to };
-        let so_far = from_start.iter().find(|(reached, _)| *reached == cell).map_or(0.0, |c| c.1);
-        match ((cell.x * 7 + cell.y * 13) % 3, to == goal) {
-            (0, true) if from_start.iter().any(|(reached, _)| *reached == cell) => {
-                (whole - so_far).max(0.0)
-            }
-            (0, false) => so_far,
-            _ => 0.0,
-        }
+/// An admissible heuristic that is as inconsistent as can be: for some cells the best cost less
+/// their cost from the start, and nothing for the others. It knows no goals but the trip's.
+fn erratic(trip: &Trip, best: Option<f64>) -> impl Fn(IVec2, IVec2) -> f64 {
+    let mut from_start = oracle::costs_from(trip.grid(), trip.start);
+    from_start.retain(|(cell, _)| (cell.x * 7 + cell.y * 13) % 3 == 0);
+    move |from, _| {
+        let so_far = from_start.iter().find(|(cell, _)| *cell == from);
+        so_far.zip(best).map_or(0.0, |((_, so_far), best)| (best - so_far).max(0.0))
     }
 }
 
@@ -114,13 +106,12 @@ proptest! {
 
     #[test]
     fn an_inconsistent_heuristic_breaks_no_promise(trip in trips(), weight in 1.0..1.3) {
-        let goal = trip.goals[0];
-        let best = best_cost(trip.grid(), trip.start, &[goal]);
-        let guided = trip.grid().with_heuristic(erratic(&trip));
+        let best = best_cost(trip.grid(), trip.start, &trip.goals);
+        let guided = trip.grid().with_heuristic(erratic(&trip, best));
         let exact = GENERAL.map(|algorithm| (algorithm, 1.0));
         for (algorithm, weight) in exact.into_iter().chain([(Algorithm::Weighted(weight), weight)]) {
-            let query = Query::new(trip.start, goal).with_algorithm(algorithm);
-            check(&trip, &[goal], &Search::new().find(&guided, query)?, best, weight);
+            let query = Query::nearest(trip.start, &trip.goals).with_algorithm(algorithm);
+            check(&trip, &trip.goals, &Search::new().find(&guided, query)?, best, weight);
         }
     }
 

@@ -1,0 +1,50 @@
+//! The command line. `docs/cli.md` is its manual.
+
+mod path;
+mod run;
+mod tour;
+
+use anyhow::{Result, bail};
+use clap::{Parser, Subcommand};
+
+use crate::scenes;
+
+/// Game AI at work.
+///
+/// With no command, takes the tour: runs every scene briefly, and writes npcraft-tour/index.html
+/// with an animation of each.
+#[derive(Parser)]
+#[command(name = "npcraft", version)]
+pub struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run one scene, and draw, trace or save it
+    Run(run::Arguments),
+    /// Find paths on a map
+    Path(path::Arguments),
+    /// Watch a scene in a window (this build has none)
+    View {
+        /// The scene to show
+        #[arg(value_parser = scenes::parser())]
+        scene: Option<&'static crate::runner::Registration>,
+    },
+}
+
+impl CommandLine {
+    /// Does what the command line asks.
+    pub fn execute(self) -> Result<()> {
+        match self.command {
+            None => tour::execute(),
+            Some(Command::Run(arguments)) => run::execute(&arguments),
+            Some(Command::Path(arguments)) => path::execute(&arguments),
+            Some(Command::View { scene }) => {
+                let name = scene.map_or("SCENE", |scene| scene.about.name);
+                bail!("this build has no window; to watch, use `npcraft run {name} --gif FILE`")
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! One query's answer, for scripts and for people.
+
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+use glam::IVec2;
+use npcraft_pathfinding::{Algorithm, End, Grid, Outcome, Query, Search};
+use serde::Serialize;
+
+use crate::wording::{cell_name, grouped, readable_cost};
+
+/// What `--json` prints. Without a path, the cost is null and the list is empty.
+#[derive(Serialize)]
+pub struct Answer {
+    status: &'static str,
+    pub cost: Option<f64>,
+    pub expanded: u64,
+    pub micros: f64,
+    pub path: Vec<IVec2>,
+    pub from: IVec2,
+    pub to: IVec2,
+    /// The status in words.
+    #[serde(skip)]
+    verdict: String,
+}
+
+impl Answer {
+    /// Runs the search, and times nothing else.
+    pub fn find(
+        search: &mut Search,
+        grid: &impl Grid,
+        from: IVec2,
+        to: IVec2,
+        algorithm: Algorithm,
+    ) -> Result<Self> {
+        let began = Instant::now();
+        let outcome = search.find(grid, Query::new(from, to).with_algorithm(algorithm));
+        let micros = began.elapsed().as_nanos() as f64 / 1000.0;
+
+        let outcome = outcome?;
+        let (status, verdict) = match &outcome {
+            Outcome::Found(path) => ("found", format!("cost {}", readable_cost(path.cost()))),
+            Outcome::Unreachable => ("unreachable", "the goal is unreachable".to_owned()),
+            Outcome::Blocked(End::Start) => ("blocked", "the start is blocked".to_owned()),
+            Outcome::Blocked(End::Goal) => ("blocked", "the goal is blocked".to_owned()),
+            other => bail!("a whole search for one goal cannot end with {other:?}"),
+        };
+        let (cost, expanded) = (outcome.cost(), search.expanded());
+        let path = outcome.into_path().map_or_else(Vec::new, |path| path.into_points());
+        Ok(Self { status, cost, expanded, micros, path, from, to, verdict })
+    }
+
+    /// The answer in a line, without the path and the time.
+    pub fn headline(&self) -> String {
+        let (from, to) = (cell_name(self.from), cell_name(self.to));
+        format!("{from} to {to}: {}, {} expanded", self.verdict, grouped(self.expanded))
+    }
+
+    /// The ends of the path and the cells where it turns.
+    pub fn turns(&self) -> String {
+        let heading = |index: usize| (self.path[index] - self.path[index - 1]).signum();
+        let is_end = |index: usize| index == 0 || index + 1 == self.path.len();
+        let turns = (0..self.path.len()).filter(|&at| is_end(at) || heading(at) != heading(at + 1));
+        turns.map(|index| cell_name(self.path[index])).collect::<Vec<_>>().join(" ")
+    }
+}

@@ -1,0 +1,204 @@
+//! `npcraft path`: one query, or a scenario of them, on a map from a file.
+
+mod answer;
+mod arguments;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use glam::{IVec2, Vec2, vec2};
+use npcraft_pathfinding::{Algorithm, Grid, Query, Search};
+
+use crate::console::{print_aside, print_line, progress_bar};
+use crate::files::maps::{self, MapKind};
+use crate::files::{InputFile, PendingFile, commit_all};
+use crate::picture::colour::WALL;
+use crate::picture::{DrawList, LegendEntry, Panel, Raster, Shape, Swatch, map_shapes, write_png};
+use crate::wording::{algorithm_name, cell_name, grouped};
+use answer::Answer;
+pub use arguments::Arguments;
+
+/// The most pixels that the map takes in a picture.
+const ROOM: Vec2 = vec2(1280.0, 1024.0);
+
+pub fn execute(arguments: &Arguments) -> Result<()> {
+    let moves = arguments.moves()?;
+    let file = InputFile::read(&arguments.map)?;
+    let has_walls = maps::kind_of(&file)? == MapKind::Walls;
+    arguments.check_jumping(has_walls)?;
+    if has_walls {
+        ensure!(arguments.scale.is_none(), "--scale is for height maps, and a .map has no heights");
+        let grid = maps::read_walls(&file)?.with_moves(moves);
+        let legend = vec![LegendEntry::new("map", Swatch::Square, WALL, "wall")];
+        answer_on(&grid, arguments, || (map_shapes::walls(&grid), legend))
+    } else {
+        let map = maps::read_heights(&file, arguments.scale.unwrap_or(1.0))?.with_moves(moves);
+        answer_on(&map, arguments, || {
+            (map_shapes::relief(&map), map_shapes::relief_legend().into())
+        })
+    }
+}
+
+/// `ground` draws the map and gives its legend. It is called only if a picture is wanted.
+fn answer_on(
+    grid: &impl Grid,
+    arguments: &Arguments,
+    ground: impl FnOnce() -> (Raster, Vec<LegendEntry>),
+) -> Result<()> {
+    let png = arguments.png.as_deref().map(PendingFile::create).transpose()?;
+    let algorithm = arguments.algorithm()?;
+
+    // Starting a query sets up the search's tables, which keeps that out of the first timing.
+    let mut search = Search::new();
+    search.start(grid, Query::new(IVec2::ZERO, IVec2::ZERO).with_algorithm(algorithm))?;
+
+    let last = match (&arguments.scen, arguments.from.zip(arguments.to)) {
+        (Some(scenario), _) => answer_scenario(&mut search, grid, scenario, arguments)?,
+        (None, ends) => {
+            let (from, to) = ends.context("give --from and --to, or --scen")?;
+            answer_one(&mut search, grid, from, to, arguments)?
+        }
+    };
+    if let Some(mut png) = png {
+        write_png(&draw(&search, grid, &last, ground()), &mut png)?;
+        commit_all(vec![png])?;
+    }
+    Ok(())
+}
+
+fn answer_one(
+    search: &mut Search,
+    grid: &impl Grid,
+    from: IVec2,
+    to: IVec2,
+    arguments: &Arguments,
+) -> Result<Answer> {
+    for (flag, cell) in [("--from", from), ("--to", to)] {
+        ensure!(
+            grid.contains(cell),
+            "{}: {flag} {} is off the map, whose cells run from 0,0 to {}",
+            arguments.map.display(),
+            cell_name(cell),
+            cell_name(grid.size() - 1)
+        );
+    }
+    let answer = Answer::find(search, grid, from, to, arguments.algorithm()?)?;
+    if arguments.json {
+        print_line(&serde_json::to_string(&answer)?)?;
+    } else {
+        let name = algorithm_name(search.algorithm());
+        print_line(&format!("{}, {:.1} µs ({name})", answer.headline(), answer.micros))?;
+        if answer.cost.is_some() {
+            print_line(&format!("path: {}", answer.turns()))?;
+        }
+    }
+    Ok(answer)
+}
+
+/// Answers every query, and returns the last answer.
+fn answer_scenario(
+    search: &mut Search,
+    grid: &impl Grid,
+    path: &Path,
+    arguments: &Arguments,
+) -> Result<Answer> {
+    let file = InputFile::read(path)?;
+    let queries = maps::read_scenario(&file)?;
+    // The reader has checked each point against its row's size, so this puts all on the map.
+    for query in &queries {
+        let ([width, height], size) = (query.map_size.to_array(), grid.size());
+        ensure!(
+            query.map_size == size,
+            "{}: line {}: the query is for a {width} × {height} map, but {} is {} × {}",
+            file.name(),
+            query.line,
+            arguments.map.display(),
+            size.x,
+            size.y
+        );
+    }
+
+    let algorithm = arguments.algorithm()?;
+    let progress = progress_bar("queries", queries.len() as u64);
+    let (mut agreeing, mut expanded, mut micros) = (0, 0, 0.0);
+    let mut last = None;
+    for query in &queries {
+        let answer = Answer::find(search, grid, query.start, query.goal, algorithm)
+            .with_context(|| format!("{}: line {}", file.name(), query.line))?;
+        let agrees = answer.cost.is_some_and(|cost| query.agrees_with(cost));
+        agreeing += usize::from(agrees);
+        expanded += answer.expanded;
+        micros += answer.micros;
+
+        // People are shown only the queries that need a look.
+        if arguments.json || !agrees {
+            let line = match arguments.json {
+                true => serde_json::to_string(&answer)?,
+                false => {
+                    format!(
+                        "line {}: {}; the file says {}",
+                        query.line,
+                        answer.headline(),
+                        query.length
+                    )
+                }
+            };
+            let is_read = progress.suspend(|| print_line(&line))?;
+            if !is_read && arguments.png.is_none() {
+                return Ok(answer);
+            }
+        }
+        last = Some(answer);
+        progress.inc(1);
+    }
+    drop(progress);
+
+    let last = last.with_context(|| format!("{}: the scenario has no queries", file.name()))?;
+    let count = queries.len();
+    let summary = format!(
+        "{}: {} expanded and {:.1} µs a query, on average\n\
+         {agreeing} of {count} lengths agree with the file's",
+        algorithm_name(search.algorithm()),
+        grouped(expanded / count as u64),
+        micros / count as f64,
+    );
+    if arguments.json {
+        print_aside(&summary);
+    } else {
+        print_line(&summary)?;
+    }
+    Ok(last)
+}
+
+fn draw(
+    search: &Search,
+    grid: &impl Grid,
+    answer: &Answer,
+    (ground, ground_legend): (Raster, Vec<LegendEntry>),
+) -> DrawList {
+    let panel_size = map_shapes::fitted_size(grid.size(), ROOM);
+    let mut panel = Panel::new(grid.size().as_vec2()).layer("map", [Shape::Cells(ground)]);
+    if search.algorithm() == Some(Algorithm::JumpPoint) {
+        panel = panel.layer("expanded", map_shapes::jumps(search, grid));
+    } else {
+        panel = panel
+            .layer("expanded", [map_shapes::expanded(search, grid, 0.45)])
+            .layer("frontier", [map_shapes::frontier(search, grid)]);
+    }
+    let panel = panel
+        .layer("path", map_shapes::route(answer.path.iter().copied().map(map_shapes::centre)))
+        .layer("path", map_shapes::ends(answer.from, answer.to, grid.size(), panel_size));
+
+    let mut legend =
+        map_shapes::search_legend(search.algorithm() == Some(Algorithm::Bidirectional));
+    legend.extend(ground_legend);
+    DrawList {
+        title: algorithm_name(search.algorithm()),
+        corner: format!("{} × {}", grid.size().x, grid.size().y),
+        subtitle: answer.headline(),
+        panel_size,
+        columns: 1,
+        panels: vec![panel],
+        legend,
+    }
+}

@@ -1,0 +1,176 @@
+//! `npcraft run`: one scene, with its pictures, trace and save.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+
+use crate::console::print_line;
+use crate::files::{InputFile, PendingFile, commit_all};
+use crate::picture::write_png;
+use crate::runner::{Overrides, Recorders, Registration, Setup, play};
+use crate::scenes;
+
+/// About eleven and a half simulated days.
+const MAX_SECONDS: f64 = 1e6;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scene to run
+    #[arg(value_parser = scenes::parser())]
+    scene: &'static Registration,
+    /// The world, in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// The scene's settings, as TOML
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// One setting; may be repeated, and wins over --config
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Print the settings in force as TOML, and run nothing
+    #[arg(long, conflicts_with_all = ["png", "gif", "trace", "save", "json"])]
+    print_config: bool,
+    /// The seed of everything random [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Simulated time; a scene with an end may stop sooner [default: the scene's own]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seconds: Option<f64>,
+    /// Threads to work on; the result is the same [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Use only the baseline vector instructions; the result is the same
+    #[arg(long)]
+    baseline_simd: bool,
+    /// Draw the last frame
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    /// Draw the whole run
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
+    /// The layers to draw [default: all]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = trimmed)]
+    layers: Vec<String>,
+    /// Write every agent's position after every step, as CSV
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Write the whole state at the end
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from a save, for --seconds more
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Print the results as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Report {
+    scene: &'static str,
+    seed: u64,
+    steps: u64,
+    seconds: f64,
+    hash: String,
+    step_ms: f64,
+    threads: usize,
+    baseline_simd: bool,
+    metrics: serde_json::Value,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<()> {
+    arguments.check()?;
+    let setup = arguments.read_setup()?;
+    let output = if arguments.print_config {
+        (arguments.scene.config)(&setup)?
+    } else {
+        // To rayon, zero threads means one for each core.
+        let threads = arguments.threads.map_or(0, usize::from);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.context("cannot start the threads")?.install(|| run(arguments, &setup))?
+    };
+    print_line(output.trim_end())?;
+    Ok(())
+}
+
+/// Runs the scene and writes its files. Returns the results to print.
+fn run(arguments: &Arguments, setup: &Setup) -> Result<String> {
+    let begin = |path: &Option<PathBuf>| path.as_deref().map(PendingFile::create).transpose();
+    let (mut png, mut gif) = (begin(&arguments.png)?, begin(&arguments.gif)?);
+    let (mut trace, mut save) = (begin(&arguments.trace)?, begin(&arguments.save)?);
+
+    let mut simulation = (arguments.scene.open)(setup)?;
+    let seconds = arguments.seconds.unwrap_or_else(|| simulation.brief_seconds());
+    let recorders = Recorders {
+        gif: gif.as_mut().map(|file| file as &mut dyn Write),
+        layers: &arguments.layers,
+        trace: trace.as_mut().map(|file| file as &mut dyn Write),
+    };
+    let step_ms = play(simulation.as_mut(), seconds, recorders)?;
+    let report = Report {
+        scene: simulation.about().name,
+        seed: simulation.seed(),
+        steps: simulation.steps(),
+        seconds: simulation.seconds(),
+        hash: simulation.hash()?,
+        step_ms,
+        threads: rayon::current_num_threads(),
+        baseline_simd: arguments.baseline_simd,
+        metrics: simulation.metrics(),
+    };
+
+    if let Some(png) = &mut png {
+        write_png(&simulation.draw().only(&arguments.layers), png)?;
+    }
+    if let Some(save) = &mut save {
+        simulation.save(save)?;
+    }
+    commit_all([png, gif, trace, save].into_iter().flatten().collect())?;
+
+    if arguments.json {
+        return Ok(serde_json::to_string(&report)?);
+    }
+    let Report { scene, seed, steps, seconds, hash, .. } = report;
+    Ok(format!(
+        "{scene}: {}\nseed {seed}, {seconds} s in {steps} steps, {step_ms:.3} ms a step, hash {hash}",
+        simulation.summary()
+    ))
+}
+
+impl Arguments {
+    fn check(&self) -> Result<()> {
+        if let Some(seconds) = self.seconds {
+            let is_allowed = (0.0..=MAX_SECONDS).contains(&seconds);
+            ensure!(is_allowed, "--seconds must be from 0 to {MAX_SECONDS}, not {seconds:?}");
+        }
+        let about = self.scene.about;
+        for layer in &self.layers {
+            ensure!(
+                about.layers.contains(&layer.as_str()),
+                "--layers: `{}` has no layer `{layer}`; it has {}",
+                about.name,
+                about.layers.join(", ")
+            );
+        }
+        Ok(())
+    }
+
+    fn read_setup(&self) -> Result<Setup> {
+        let read = |path: &Option<PathBuf>| path.as_deref().map(InputFile::read).transpose();
+        let mut overrides = Overrides::default();
+        if let Some(config) = read(&self.config)? {
+            overrides.add_file(&config)?;
+        }
+        for assignment in &self.set {
+            overrides.add_assignment(assignment)?;
+        }
+        Ok(Setup { seed: self.seed, overrides, map: read(&self.map)?, save: read(&self.load)? })
+    }
+}
+
+fn trimmed(text: &str) -> Result<String> {
+    Ok(text.trim().to_owned())
+}

@@ -1,0 +1,60 @@
+//! A file that the user named, read whole, with its name kept for error messages.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+/// The most that is read of one file: 1 GiB.
+const MAX_BYTES: u64 = 1 << 30;
+
+/// The name and contents of a file.
+pub struct InputFile {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+impl InputFile {
+    /// Reads the whole file.
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = read_bytes(path).with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Self { path: path.to_owned(), bytes })
+    }
+
+    /// The name to put before a message about this file.
+    pub fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+
+    /// The extension in lower case, or nothing.
+    pub fn extension(&self) -> String {
+        self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    /// The contents as text, without the byte-order mark that some editors put first.
+    pub fn text(&self) -> Result<&str> {
+        let text = str::from_utf8(&self.bytes).map_err(|error| {
+            let before = &self.bytes[..error.valid_up_to()];
+            anyhow!("{}: this is not UTF-8 text; save it as UTF-8", self.place_after(before))
+        })?;
+        Ok(text.trim_start_matches('\u{feff}'))
+    }
+
+    /// `FILE: line N`, for the place that follows `before`, the contents up to there.
+    pub fn place_after(&self, before: &[u8]) -> String {
+        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+        format!("{}: line {line}", self.name())
+    }
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let mut bytes = Vec::new();
+    // A pipe has no length to check beforehand, so the read itself is bounded too.
+    let stated_length = file.metadata()?.len();
+    let fits = stated_length <= MAX_BYTES
+        && file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 <= MAX_BYTES;
+    ensure!(fits, "it is larger than the limit of 1 GiB");
+    Ok(bytes)
+}

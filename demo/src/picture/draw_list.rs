@@ -1,0 +1,140 @@
+//! What to draw, as plain data that knows nothing of files or windows.
+//!
+//! A picture is a heading, rows of panels, and a legend. Each panel looks at a rectangle of the
+//! world, in which x runs right and y runs down. Positions and radii are in the world's units;
+//! the widths of lines and the size of text are in pixels, so they stay legible on any map.
+
+use std::sync::Arc;
+
+use glam::{IVec2, Vec2};
+
+use super::Colour;
+
+/// One picture.
+#[derive(Default)]
+pub struct DrawList {
+    pub title: String,
+    /// A few words opposite the title, such as the time.
+    pub corner: String,
+    /// A line under the title.
+    pub subtitle: String,
+    /// The size of every panel, in pixels. It must not change during a run.
+    pub panel_size: Vec2,
+    /// Panels in a row.
+    pub columns: usize,
+    pub panels: Vec<Panel>,
+    pub legend: Vec<LegendEntry>,
+}
+
+impl DrawList {
+    /// Keeps only the named layers and their part of the legend. Naming none keeps all.
+    pub fn only(mut self, layers: &[String]) -> Self {
+        let is_kept = |name| layers.is_empty() || layers.iter().any(|layer| layer == name);
+        for panel in &mut self.panels {
+            panel.layers.retain(|layer| is_kept(layer.name));
+        }
+        self.legend.retain(|entry| is_kept(entry.layer));
+        self
+    }
+
+    /// The name of every layer that a panel or the legend uses.
+    pub fn layer_names(&self) -> impl Iterator<Item = &'static str> {
+        let drawn = self.panels.iter().flat_map(|panel| &panel.layers).map(|layer| layer.name);
+        drawn.chain(self.legend.iter().map(|entry| entry.layer))
+    }
+}
+
+/// A view of a rectangle of the world, which is scaled to fit and centred.
+pub struct Panel {
+    /// Above the panel, if it is not empty.
+    pub title: String,
+    /// Under the title.
+    pub caption: String,
+    /// The top left corner of the rectangle.
+    pub world_origin: Vec2,
+    pub world_size: Vec2,
+    /// From the bottom up.
+    pub layers: Vec<Layer>,
+}
+
+impl Panel {
+    /// An empty view of the world from (0, 0) to `world_size`.
+    pub fn new(world_size: Vec2) -> Self {
+        let (title, caption) = Default::default();
+        Self { title, caption, world_origin: Vec2::ZERO, world_size, layers: Vec::new() }
+    }
+
+    /// Adds a title and a caption.
+    pub fn titled(self, title: impl Into<String>, caption: impl Into<String>) -> Self {
+        Self { title: title.into(), caption: caption.into(), ..self }
+    }
+
+    /// Adds a layer on top.
+    pub fn layer(mut self, name: &'static str, shapes: impl IntoIterator<Item = Shape>) -> Self {
+        self.layers.push(Layer { name, shapes: shapes.into_iter().collect() });
+        self
+    }
+}
+
+/// Shapes that are switched on and off together.
+pub struct Layer {
+    pub name: &'static str,
+    pub shapes: Vec<Shape>,
+}
+
+/// Something to draw.
+pub enum Shape {
+    /// A colour for each cell of a grid. Cell (x, y) covers [x, x+1) × [y, y+1).
+    Cells(Raster),
+    /// A filled circle. It is never drawn so small that it vanishes.
+    Disc { centre: Vec2, radius: f32, colour: Colour },
+    /// Straight lines from each point to the next.
+    Line { points: Vec<Vec2>, width: f32, colour: Colour },
+    /// One line of text, whose middle is level with `anchor`.
+    Text { anchor: Vec2, align: Align, size: f32, colour: Colour, text: String },
+}
+
+/// Which part of a text lies at its anchor.
+#[derive(Clone, Copy)]
+pub enum Align {
+    Left,
+    Right,
+}
+
+/// A grid of colours, row by row. Clones share them, so a scene can keep a costly one.
+#[derive(Clone)]
+pub struct Raster {
+    pub size: IVec2,
+    pub colours: Arc<[Colour]>,
+}
+
+impl Raster {
+    /// Asks for the colour of each cell.
+    pub fn from_fn(size: IVec2, colour_of: impl Fn(IVec2) -> Colour) -> Self {
+        let cells = (0..size.x * size.y).map(|index| IVec2::new(index % size.x, index / size.x));
+        Self { size, colours: cells.map(colour_of).collect() }
+    }
+}
+
+/// What a colour means.
+pub struct LegendEntry {
+    /// The entry is shown only when this layer is.
+    pub layer: &'static str,
+    pub swatch: Swatch,
+    pub colour: Colour,
+    pub label: &'static str,
+}
+
+impl LegendEntry {
+    pub fn new(layer: &'static str, swatch: Swatch, colour: Colour, label: &'static str) -> Self {
+        Self { layer, swatch, colour, label }
+    }
+}
+
+/// The shape of a legend's sample.
+#[derive(Clone, Copy)]
+pub enum Swatch {
+    Square,
+    Disc,
+    Line,
+}

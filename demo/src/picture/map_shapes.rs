@@ -1,0 +1,130 @@
+//! Shapes for the things that pathfinding deals in: walls, hills, searches and routes.
+
+use glam::{IVec2, Vec2, ivec2};
+use npcraft_pathfinding::{End, Grid, HeightMap, Search};
+
+use super::colour::{AMBER, BACKGROUND, BLUE, CLEAR, CORAL, GREEN, GROUND, VIOLET, WALL, WHITE};
+use super::{Colour, LegendEntry, Raster, Shape, Swatch};
+
+const LOW_GROUND: Colour = Colour::hex(0x27313f);
+const HIGH_GROUND: Colour = Colour::hex(0xc9c6bd);
+
+/// The middle of a cell.
+pub fn centre(cell: IVec2) -> Vec2 {
+    cell.as_vec2() + 0.5
+}
+
+/// The size in pixels at which a map fills as much of `room` as it can. A map that is small enough
+/// gets a whole number of pixels for each cell, so that all cells look alike.
+pub fn fitted_size(map_size: IVec2, room: Vec2) -> Vec2 {
+    let scale = (room / map_size.as_vec2()).min_element();
+    let scale = if scale >= 2.0 { scale.floor() } else { scale };
+    (map_size.as_vec2() * scale).round().max(Vec2::ONE)
+}
+
+/// Open and blocked cells.
+pub fn walls(grid: &impl Grid) -> Raster {
+    Raster::from_fn(grid.size(), |cell| if grid.is_open(cell) { GROUND } else { WALL })
+}
+
+/// Heights from dark to light, lit from the top left as on a hiking map.
+pub fn relief(map: &HeightMap) -> Raster {
+    let lowest = map.heights().iter().copied().fold(f64::INFINITY, f64::min);
+    let highest = map.heights().iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    let height = |cell: IVec2| map.height(cell.clamp(IVec2::ZERO, map.size() - 1)).unwrap_or(0.0);
+    let slope = |cell: IVec2| height(cell + 1) - height(cell - 1);
+
+    // Slopes are measured against the map's own mean, so gentle and steep maps both show shape.
+    let cells = (0..map.size().y).flat_map(|y| (0..map.size().x).map(move |x| ivec2(x, y)));
+    let mean_slope = cells.map(|cell| slope(cell).abs()).sum::<f64>() / map.heights().len() as f64;
+    let share = |part: f64, whole: f64| if whole > 0.0 { (part / whole) as f32 } else { 0.0 };
+
+    Raster::from_fn(map.size(), |cell| {
+        let altitude = share(height(cell) - lowest, highest - lowest);
+        let light = share(slope(cell), 3.0 * mean_slope).clamp(-1.0, 1.0);
+        LOW_GROUND.mix(HIGH_GROUND, (0.12 + 0.7 * altitude + 0.22 * light).clamp(0.0, 1.0))
+    })
+}
+
+/// The cells that a search has expanded, tinted by the end that it reached them from.
+pub fn expanded(search: &Search, grid: &impl Grid, opacity: f32) -> Shape {
+    let tint = |root| if root == End::Start { BLUE } else { VIOLET }.with_opacity(opacity);
+    marked_cells(grid.size(), search.closed(grid).map(|visit| (visit.node, tint(visit.root))))
+}
+
+/// The cells that wait to be expanded.
+pub fn frontier(search: &Search, grid: &impl Grid) -> Shape {
+    marked_cells(grid.size(), search.frontier(grid).map(|visit| (visit.node, WHITE)))
+}
+
+/// The tree of a jump point search. It visits so few cells that single ones would be lost.
+pub fn jumps(search: &Search, grid: &impl Grid) -> Vec<Shape> {
+    let closed = search.closed(grid).map(|visit| (visit, BLUE));
+    let visits = closed.chain(search.frontier(grid).map(|visit| (visit, WHITE)));
+    let shapes = visits.flat_map(|(visit, colour)| {
+        let points = vec![centre(visit.parent), centre(visit.node)];
+        [
+            Shape::Line { points, width: 1.0, colour: BLUE.with_opacity(0.45) },
+            Shape::Disc { centre: centre(visit.node), radius: 0.3, colour },
+        ]
+    });
+    shapes.collect()
+}
+
+/// Some cells of a map, each in its colour. They must be on the map.
+pub fn marked_cells(size: IVec2, marks: impl Iterator<Item = (IVec2, Colour)>) -> Shape {
+    let mut colours = vec![CLEAR; size.element_product() as usize];
+    for (cell, colour) in marks {
+        colours[(cell.y * size.x + cell.x) as usize] = colour;
+    }
+    Shape::Cells(Raster { size, colours: colours.into() })
+}
+
+/// A route, with a dark edge that sets it off from any ground.
+pub fn route(points: impl Iterator<Item = Vec2>) -> [Shape; 2] {
+    let points: Vec<Vec2> = points.collect();
+    [
+        Shape::Line { points: points.clone(), width: 5.0, colour: BACKGROUND.with_opacity(0.8) },
+        Shape::Line { points, width: 2.5, colour: AMBER },
+    ]
+}
+
+/// A disc with a dark edge. `radius` is in cells.
+pub fn marker(centre: Vec2, radius: f32, colour: Colour) -> [Shape; 2] {
+    [
+        Shape::Disc { centre, radius: 1.35 * radius, colour: BACKGROUND },
+        Shape::Disc { centre, radius, colour },
+    ]
+}
+
+/// The start and the goal, five pixels in radius on a map that is drawn at `panel_size`.
+pub fn ends(start: IVec2, goal: IVec2, map_size: IVec2, panel_size: Vec2) -> Vec<Shape> {
+    let radius = 5.0 * (map_size.as_vec2() / panel_size).max_element();
+    [marker(centre(start), radius, GREEN), marker(centre(goal), radius, CORAL)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// The legend of a search, in the layers `expanded`, `frontier` and `path`.
+pub fn search_legend(is_two_way: bool) -> Vec<LegendEntry> {
+    let mut legend = vec![
+        LegendEntry::new("path", Swatch::Disc, GREEN, "start"),
+        LegendEntry::new("path", Swatch::Disc, CORAL, "goal"),
+        LegendEntry::new("path", Swatch::Line, AMBER, "path"),
+        LegendEntry::new("frontier", Swatch::Square, WHITE, "frontier"),
+        LegendEntry::new("expanded", Swatch::Square, BLUE, "expanded"),
+    ];
+    if is_two_way {
+        legend.push(LegendEntry::new("expanded", Swatch::Square, VIOLET, "expanded from the goal"));
+    }
+    legend
+}
+
+/// The legend of a [`relief`], in the layer `map`.
+pub fn relief_legend() -> [LegendEntry; 2] {
+    [
+        LegendEntry::new("map", Swatch::Square, LOW_GROUND.mix(HIGH_GROUND, 0.12), "low ground"),
+        LegendEntry::new("map", Swatch::Square, HIGH_GROUND, "high ground"),
+    ]
+}

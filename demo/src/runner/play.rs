@@ -1,0 +1,80 @@
+//! Stepping a simulation for a while, and recording it on the way.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::Simulation;
+use crate::console;
+use crate::picture::{Animation, render};
+
+/// A GIF runs in real time, at up to this many frames a second...
+const MAX_FRAMES_PER_SECOND: u32 = 10;
+/// ...unless it would then need more frames than this. A longer run becomes a time-lapse.
+const MAX_FRAMES: u64 = 300;
+
+/// Where a run is recorded while it goes.
+#[derive(Default)]
+pub struct Recorders<'a> {
+    pub gif: Option<&'a mut dyn Write>,
+    /// The layers of the GIF; all of them, if this is empty.
+    pub layers: &'a [String],
+    pub trace: Option<&'a mut dyn Write>,
+}
+
+/// Steps for `seconds` of simulated time, or until the scene is over. Returns the mean wall time
+/// of a step in milliseconds, without the recording; 0 if no step was taken.
+pub fn play(simulation: &mut dyn Simulation, seconds: f64, recorders: Recorders) -> Result<f64> {
+    let rate = simulation.about().steps_per_second;
+    let steps = (seconds * f64::from(rate)).round() as u64;
+
+    let real_time_stride = rate.div_ceil(MAX_FRAMES_PER_SECOND);
+    let stride = steps.div_ceil(MAX_FRAMES).max(real_time_stride.into());
+    let frame_seconds = f64::from(real_time_stride) / f64::from(rate);
+    let mut animation = recorders.gif.map(|writer| Animation::new(writer, frame_seconds));
+    let frame = |simulation: &dyn Simulation| render(&simulation.draw().only(recorders.layers));
+
+    let mut trace = recorders.trace.map(csv::Writer::from_writer);
+    if let Some(trace) = &mut trace {
+        trace.write_record(["time", "id", "kind", "x", "y"])?;
+    }
+
+    let progress = console::progress_bar(simulation.about().name, steps);
+    let mut steps_taken = 0;
+    let mut stepping = Duration::ZERO;
+    while steps_taken < steps && !simulation.is_over() {
+        if let Some(animation) = &mut animation
+            && steps_taken % stride == 0
+        {
+            animation.add(frame(simulation))?;
+        }
+
+        let began = Instant::now();
+        simulation.step()?;
+        stepping += began.elapsed();
+        steps_taken += 1;
+
+        if let Some(trace) = &mut trace {
+            let time = simulation.seconds();
+            for agent in simulation.agents() {
+                trace.serialize((
+                    time,
+                    agent.id,
+                    agent.kind,
+                    agent.position.x,
+                    agent.position.y,
+                ))?;
+            }
+        }
+        progress.inc(1);
+    }
+
+    if let Some(animation) = animation {
+        animation.finish(frame(simulation))?;
+    }
+    if let Some(trace) = &mut trace {
+        trace.flush()?;
+    }
+    Ok(stepping.as_secs_f64() * 1000.0 / steps_taken.max(1) as f64)
+}

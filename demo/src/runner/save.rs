@@ -1,0 +1,90 @@
+//! The whole of a run, as it is held in memory and as it is saved: one JSON object.
+
+use std::io::Write;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::hash::hash_of;
+use super::{Scene, Settings};
+use crate::files::InputFile;
+
+/// The version of the save format. Raise it when an older program would misread a new save.
+const FORMAT: u32 = 1;
+
+/// A limit that no run reaches, and that keeps the count of steps far from overflow.
+const MAX_STEPS: u64 = 1 << 53;
+
+/// A scene with everything that is needed to go on with it.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
+pub struct Run<S: Scene> {
+    format: u32,
+    scene: String,
+    pub seed: u64,
+    /// The hash of the `--map` file, to recognise it when it is named again beside `--load`.
+    pub map_hash: Option<u64>,
+    pub steps: u64,
+    pub settings: S::Settings,
+    pub state: S,
+}
+
+/// The fields that every version of the format has.
+#[derive(Deserialize)]
+struct Header {
+    format: u32,
+    scene: String,
+}
+
+impl<S: Scene> Run<S> {
+    /// A run that has taken no step yet.
+    pub fn new(seed: u64, map_hash: Option<u64>, settings: S::Settings, state: S) -> Self {
+        let scene = S::ABOUT.name.to_owned();
+        Self { format: FORMAT, scene, seed, map_hash, steps: 0, settings, state }
+    }
+
+    /// Reads a save, and checks all of it.
+    pub fn read(file: &InputFile) -> Result<Self> {
+        let text = file.text()?;
+        Self::from_json(text).with_context(|| file.name())
+    }
+
+    fn from_json(text: &str) -> Result<Self> {
+        // The header goes first: "a save of another scene" says more than "missing field".
+        let Header { format, scene } = parse(text)?;
+        ensure!(format == FORMAT, "the save has format {format}, and this program reads {FORMAT}");
+        ensure!(scene == S::ABOUT.name, "this is a save of `{scene}`, not of `{}`", S::ABOUT.name);
+        let run: Self = parse(text)?;
+        run.check().context("the save is damaged")?;
+        Ok(run)
+    }
+
+    fn check(&self) -> Result<()> {
+        ensure!(self.steps <= MAX_STEPS, "it claims {} steps", self.steps);
+        // A JSON number that is too large for an `f32` is read as infinity. Hashing finds it.
+        self.fingerprint()?;
+        self.settings.check()?;
+        self.state.check(&self.settings)
+    }
+
+    /// Writes the save.
+    pub fn write(&self, writer: &mut dyn Write) -> Result<()> {
+        self.fingerprint().context("the state cannot be saved")?;
+        serde_json::to_writer(&mut *writer, self)?;
+        Ok(writeln!(writer)?)
+    }
+
+    /// Hashes all that decides what happens next. The seed and the map count through what they
+    /// have put into the state, so a map with other line endings gives the same hash.
+    pub fn fingerprint(&self) -> Result<u64> {
+        Ok(hash_of(&(self.steps, &self.settings, &self.state))?)
+    }
+}
+
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
+        let cause = if error.is_eof() { "the save is cut short" } else { "this is no valid save" };
+        anyhow!("{cause}: {error}")
+    })
+}

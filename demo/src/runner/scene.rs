@@ -1,0 +1,77 @@
+//! What a scene must provide.
+
+use anyhow::Result;
+use glam::Vec2;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Chance, Settings};
+use crate::files::InputFile;
+use crate::picture::DrawList;
+
+/// A small world that advances in fixed steps.
+///
+/// The type is the scene's state. Whatever affects a later step must be serialized, because that
+/// is what gets saved and hashed; mark scratch space and caches `#[serde(skip)]`. A scene reads no
+/// clock, and takes its randomness from a [`Chance`].
+pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
+    /// What `--config` and `--set` can change.
+    type Settings: Settings;
+
+    /// The scene's name and other fixed facts.
+    const ABOUT: About;
+
+    /// Builds the first state, on `map` if the user gave one. The settings have been checked.
+    fn new(settings: &Self::Settings, chance: Chance, map: Option<&InputFile>) -> Result<Self>;
+
+    /// Checks a state that was loaded from a file: one that passes must not cause a panic.
+    fn check(&self, settings: &Self::Settings) -> Result<()>;
+
+    /// The simulated seconds of a brief run: the tour's, and one without `--seconds`.
+    fn brief_seconds(settings: &Self::Settings) -> f64;
+
+    /// Advances by one step.
+    fn step(&mut self, settings: &Self::Settings) -> Result<()>;
+
+    /// Whether the scene has come to its end. Most have none.
+    fn is_over(&self) -> bool {
+        false
+    }
+
+    /// The results so far, as a JSON object for scripts.
+    fn metrics(&self, settings: &Self::Settings) -> serde_json::Value;
+
+    /// The results so far, as one line for people.
+    fn summary(&self, settings: &Self::Settings) -> String;
+
+    /// Every living agent, for the trace.
+    fn agents(&self) -> impl Iterator<Item = Agent> {
+        std::iter::empty()
+    }
+
+    /// Draws the present state, in the layers that [`About::layers`] names.
+    fn draw(&self, settings: &Self::Settings) -> DrawList;
+}
+
+/// The fixed facts about a scene.
+pub struct About {
+    /// The name on the command line and in a save.
+    pub name: &'static str,
+    /// The heading of its pictures.
+    pub title: &'static str,
+    /// What a newcomer should look for.
+    pub watch: &'static str,
+    /// Steps in one simulated second.
+    pub steps_per_second: u32,
+    /// The names that `--layers` accepts.
+    pub layers: &'static [&'static str],
+}
+
+/// One row of a trace.
+pub struct Agent {
+    /// Stays with the agent for life, and is never given to another.
+    pub id: u64,
+    pub kind: &'static str,
+    /// In the world's units.
+    pub position: Vec2,
+}

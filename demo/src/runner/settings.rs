@@ -1,0 +1,107 @@
+//! A scene's settings: its defaults, then `--config`, then each `--set`.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+
+use anyhow::{Context, Result, anyhow};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use toml::{Spanned, Table, Value};
+
+use crate::files::InputFile;
+
+/// A struct of settings, marked `#[serde(default, deny_unknown_fields)]`. Serde's message for an
+/// unknown field then lists the known ones.
+pub trait Settings: Default + PartialEq + Serialize + DeserializeOwned + Send {
+    /// Checks every range. It runs before the scene reserves any memory.
+    fn check(&self) -> Result<(), BadSetting>;
+}
+
+/// A value that is not allowed. The key lets the runner say where the user wrote it.
+#[derive(Debug)]
+pub struct BadSetting {
+    pub key: &'static str,
+    /// The rest of a sentence that begins with the key.
+    pub complaint: String,
+}
+
+impl Display for BadSetting {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "`{}` {}", self.key, self.complaint)
+    }
+}
+
+impl std::error::Error for BadSetting {}
+
+/// Checks that a setting lies in its range, which NaN never does.
+pub fn within<T>(key: &'static str, value: T, range: RangeInclusive<T>) -> Result<(), BadSetting>
+where
+    T: PartialOrd + fmt::Debug,
+{
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let complaint = format!("must be from {:?} to {:?}, not {value:?}", range.start(), range.end());
+    Err(BadSetting { key, complaint })
+}
+
+/// The settings that the user gave, by key.
+#[derive(Default)]
+pub struct Overrides(BTreeMap<String, Override>);
+
+struct Override {
+    value: Value,
+    /// Where it was written: a line of a file, or a flag.
+    origin: String,
+}
+
+impl Overrides {
+    /// Adds the keys of a TOML file.
+    pub fn add_file(&mut self, file: &InputFile) -> Result<()> {
+        let text = file.text()?;
+        let place = |offset: usize| file.place_after(&text.as_bytes()[..offset.min(text.len())]);
+        let table: BTreeMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
+            let place = error.span().map_or_else(|| file.name(), |span| place(span.start));
+            anyhow!("{place}: {}", error.message())
+        })?;
+        for (key, value) in table {
+            let origin = place(key.span().start);
+            self.0.insert(key.into_inner(), Override { value, origin });
+        }
+        Ok(())
+    }
+
+    /// Adds one `KEY=VALUE`. A value that is not TOML is a string, so a file name needs no quotes.
+    pub fn add_assignment(&mut self, assignment: &str) -> Result<()> {
+        let origin = format!("--set {assignment}");
+        let (key, text) =
+            assignment.split_once('=').with_context(|| format!("{origin}: expected KEY=VALUE"))?;
+        let value = text.trim().parse().unwrap_or_else(|_| Value::from(text));
+        self.0.insert(key.trim().to_owned(), Override { value, origin });
+        Ok(())
+    }
+
+    /// Lays the overrides over `base`, and checks the result.
+    pub fn apply<S: Settings>(&self, base: &S) -> Result<S> {
+        let mut table = Table::try_from(base)?;
+        for (key, Override { value, origin }) in &self.0 {
+            table.insert(key.clone(), value.clone());
+            // Trying after each key shows which of them is at fault.
+            if let Err(error) = table.clone().try_into::<S>() {
+                return Err(anyhow!("{origin}: {}", error.message()));
+            }
+        }
+        let settings: S = table.try_into()?;
+        settings.check().map_err(|bad| self.locate(bad.into()))?;
+        Ok(settings)
+    }
+
+    /// If the error is a [`BadSetting`] that the user wrote, adds where.
+    pub fn locate(&self, error: anyhow::Error) -> anyhow::Error {
+        match error.downcast_ref::<BadSetting>().and_then(|bad| self.0.get(bad.key)) {
+            Some(culprit) => error.context(culprit.origin.clone()),
+            None => error,
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Running a scene without knowing its type.
+
+use std::io::Write;
+
+use anyhow::{Context, Result, ensure};
+
+use super::hash::hash_of;
+use super::save::Run;
+use super::{About, Agent, Chance, Overrides, Scene};
+use crate::files::InputFile;
+use crate::picture::DrawList;
+
+/// The seed of a run that names none.
+const DEFAULT_SEED: u64 = 1;
+
+/// What the user chose for a run. The default is the built-in scene.
+#[derive(Default)]
+pub struct Setup {
+    pub seed: Option<u64>,
+    pub overrides: Overrides,
+    pub map: Option<InputFile>,
+    /// A save to go on from. The other choices may then only repeat what it holds.
+    pub save: Option<InputFile>,
+}
+
+impl Setup {
+    fn map_hash(&self) -> Result<Option<u64>> {
+        Ok(self.map.as_ref().map(|map| hash_of(&map.bytes)).transpose()?)
+    }
+}
+
+/// A scene's entry in the list of scenes.
+pub struct Registration {
+    pub about: &'static About,
+    /// Starts the scene, or loads it.
+    pub open: fn(&Setup) -> Result<Box<dyn Simulation>>,
+    /// The settings in force, as TOML.
+    pub config: fn(&Setup) -> Result<String>,
+}
+
+impl Registration {
+    pub const fn of<S: Scene>() -> Self {
+        Self { about: &S::ABOUT, open: open::<S>, config: config::<S> }
+    }
+}
+
+fn open<S: Scene>(setup: &Setup) -> Result<Box<dyn Simulation>> {
+    if let Some(save) = &setup.save {
+        return Ok(Box::new(load::<S>(save, setup)?));
+    }
+    let settings = setup.overrides.apply(&S::Settings::default())?;
+    let seed = setup.seed.unwrap_or(DEFAULT_SEED);
+    let state = S::new(&settings, Chance::new(seed), setup.map.as_ref())
+        .map_err(|error| setup.overrides.locate(error))?;
+    Ok(Box::new(Run::new(seed, setup.map_hash()?, settings, state)))
+}
+
+fn config<S: Scene>(setup: &Setup) -> Result<String> {
+    let settings = match &setup.save {
+        Some(save) => load::<S>(save, setup)?.settings,
+        None => setup.overrides.apply(&S::Settings::default())?,
+    };
+    Ok(toml::to_string(&settings)?)
+}
+
+fn load<S: Scene>(save: &InputFile, setup: &Setup) -> Result<Run<S>> {
+    let run = Run::<S>::read(save)?;
+    let agreements = [
+        ("another seed", setup.seed.is_none_or(|seed| seed == run.seed)),
+        ("another map", setup.map.is_none() || setup.map_hash()? == run.map_hash),
+        ("other settings", setup.overrides.apply(&run.settings)? == run.settings),
+    ];
+    for (difference, agrees) in agreements {
+        ensure!(agrees, "{}: the save was made with {difference}, which --load keeps", save.name());
+    }
+    Ok(run)
+}
+
+/// A running scene of any type. Most methods are those of [`Scene`], with the settings filled in.
+pub trait Simulation: Send {
+    fn about(&self) -> &'static About;
+    fn seed(&self) -> u64;
+    /// Steps since the very start, those before a save included.
+    fn steps(&self) -> u64;
+    fn brief_seconds(&self) -> f64;
+    fn step(&mut self) -> Result<()>;
+    fn is_over(&self) -> bool;
+    fn metrics(&self) -> serde_json::Value;
+    fn summary(&self) -> String;
+    fn agents(&self) -> Box<dyn Iterator<Item = Agent> + '_>;
+    /// The scene's drawing, under its title and the time.
+    fn draw(&self) -> DrawList;
+    /// The hash of the whole state, as 16 hexadecimal digits.
+    fn hash(&self) -> Result<String>;
+    fn save(&self, writer: &mut dyn Write) -> Result<()>;
+
+    /// Simulated seconds since the very start.
+    fn seconds(&self) -> f64 {
+        self.steps() as f64 / f64::from(self.about().steps_per_second)
+    }
+}
+
+impl<S: Scene> Simulation for Run<S> {
+    fn about(&self) -> &'static About {
+        &S::ABOUT
+    }
+
+    fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    fn brief_seconds(&self) -> f64 {
+        S::brief_seconds(&self.settings)
+    }
+
+    fn step(&mut self) -> Result<()> {
+        self.steps += 1;
+        self.state.step(&self.settings).with_context(|| format!("step {}", self.steps))
+    }
+
+    fn is_over(&self) -> bool {
+        self.state.is_over()
+    }
+
+    fn metrics(&self) -> serde_json::Value {
+        self.state.metrics(&self.settings)
+    }
+
+    fn summary(&self) -> String {
+        self.state.summary(&self.settings)
+    }
+
+    fn agents(&self) -> Box<dyn Iterator<Item = Agent> + '_> {
+        Box::new(self.state.agents())
+    }
+
+    fn draw(&self) -> DrawList {
+        let list = self.state.draw(&self.settings);
+        debug_assert!(list.layer_names().all(|name| S::ABOUT.layers.contains(&name)));
+        DrawList {
+            title: S::ABOUT.title.to_owned(),
+            corner: format!("{:.1} s", self.seconds()),
+            ..list
+        }
+    }
+
+    fn hash(&self) -> Result<String> {
+        let hash = self.fingerprint().context("the state cannot be hashed")?;
+        Ok(format!("{hash:016x}"))
+    }
+
+    fn save(&self, writer: &mut dyn Write) -> Result<()> {
+        self.write(writer)
+    }
+}

@@ -1,0 +1,114 @@
+//! One walker: it asks for a route, and follows it from cell to cell.
+
+use std::ops::AddAssign;
+
+use anyhow::Result;
+use glam::{IVec2, Vec2};
+use npcraft_pathfinding::{Algorithm, BitGrid, Grid, Query, Search};
+use serde::{Deserialize, Serialize};
+
+use crate::picture::map_shapes::centre;
+
+#[derive(Serialize, Deserialize)]
+pub struct Walker {
+    /// The cell that it stands in, or is leaving.
+    pub cell: IVec2,
+    /// How far it has come toward the next cell, from 0 up to 1.
+    progress: f32,
+    /// The cells still to enter, with the next one last, where it is cheap to take off.
+    route: Vec<IVec2>,
+    /// `None` once it has arrived or given up, until the city hands it another.
+    pub goal: Option<IVec2>,
+}
+
+impl Walker {
+    pub fn new(cell: IVec2) -> Self {
+        Self { cell, progress: 0.0, route: Vec::new(), goal: None }
+    }
+
+    /// What it would ask now. A step that is begun is finished, so the route starts at its end.
+    pub fn query(&self) -> Option<Query<'static>> {
+        let start = self.entering().unwrap_or(self.cell);
+        Some(Query::new(start, self.goal?).with_algorithm(Algorithm::AStar))
+    }
+
+    /// Replaces the route. If the goal cannot be reached, the walker gives it up.
+    pub fn plan(&mut self, grid: &BitGrid, search: &mut Search) -> Result<Tally> {
+        let Some(query) = self.query() else { return Ok(Tally::default()) };
+        let path = search.find(grid, query)?.into_path();
+        let entering = self.entering();
+        self.route.clear();
+        match &path {
+            Some(path) => self.route.extend(path.points()[1..].iter().rev()),
+            None => self.goal = None,
+        }
+        self.route.extend(entering);
+        let unreachable = path.is_none().into();
+        Ok(Tally { plans: 1, expanded: search.expanded(), unreachable, arrivals: 0 })
+    }
+
+    /// Goes `distance` cells along the route. It waits before a cell that has closed since the plan.
+    pub fn walk(&mut self, grid: &BitGrid, mut distance: f32) -> Tally {
+        while let Some(&next) = self.route.last().filter(|&&next| grid.is_open(next)) {
+            self.progress += distance;
+            if self.progress < 1.0 {
+                break;
+            }
+            (self.cell, distance, self.progress) = (next, self.progress - 1.0, 0.0);
+            self.route.pop();
+            if self.goal == Some(next) {
+                self.goal = None;
+                return Tally { arrivals: 1, ..Tally::default() };
+            }
+        }
+        Tally::default()
+    }
+
+    pub fn position(&self) -> Vec2 {
+        centre(self.cell).lerp(centre(self.entering().unwrap_or(self.cell)), self.progress)
+    }
+
+    /// The line that it means to walk, from where it is.
+    pub fn way_ahead(&self) -> impl Iterator<Item = Vec2> {
+        std::iter::once(self.position()).chain(self.route.iter().rev().copied().map(centre))
+    }
+
+    /// Whether closing `cell` would bury the walker or its goal.
+    pub fn needs(&self, cell: IVec2) -> bool {
+        [Some(self.cell), self.entering(), self.goal].contains(&Some(cell))
+    }
+
+    /// Whether a walker from a save is one that the scene could have made.
+    pub fn is_sound(&self, grid: &BitGrid) -> bool {
+        let cells = || self.route.iter().copied().chain([self.cell]);
+        (0.0..1.0).contains(&self.progress)
+            && grid.is_open(self.cell)
+            && cells().chain(self.goal).all(|cell| grid.contains(cell))
+            && cells().zip(cells().skip(1)).all(|(one, next)| one.manhattan_distance(next) == 1)
+    }
+
+    /// The cell that it is partway into.
+    fn entering(&self) -> Option<IVec2> {
+        self.route.last().copied().filter(|_| self.progress > 0.0)
+    }
+}
+
+/// Counts of what walkers have done.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Tally {
+    pub plans: u64,
+    /// Cells, over all plans.
+    pub expanded: u64,
+    /// Plans that found no route.
+    pub unreachable: u64,
+    pub arrivals: u64,
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, more: Self) {
+        self.plans = self.plans.saturating_add(more.plans);
+        self.expanded = self.expanded.saturating_add(more.expanded);
+        self.unreachable = self.unreachable.saturating_add(more.unreachable);
+        self.arrivals = self.arrivals.saturating_add(more.arrivals);
+    }
+}

@@ -1,0 +1,23 @@
+//! The scenes. To add one, implement [`Scene`](crate::runner::Scene) and give it a line in [`ALL`].
+
+mod city;
+mod terrain;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use crate::runner::Registration;
+
+/// Every scene, in the order of the tour.
+#[rustfmt::skip]
+pub static ALL: &[Registration] = &[
+    Registration::of::<city::City>(),
+    Registration::of::<terrain::Terrain>(),
+];
+
+/// Reads a scene's name on the command line. The help and the errors then list the scenes.
+pub fn parser() -> impl TypedValueParser<Value = &'static Registration> {
+    let names =
+        ALL.iter().map(|scene| PossibleValue::new(scene.about.name).help(scene.about.title));
+    PossibleValuesParser::new(names)
+        .try_map(|name| ALL.iter().find(|scene| scene.about.name == name).ok_or("no such scene"))
+}

@@ -1,0 +1,72 @@
+//! The picture of the race: a panel for each search, and two charts of what the weight trades.
+
+use glam::{Vec2, vec2};
+use npcraft_pathfinding::Grid;
+
+use super::chart::{Bar, bar_chart};
+use super::{Racer, Terrain, Trade};
+use crate::picture::colour::{AMBER, BLUE};
+use crate::picture::{DrawList, Panel, Shape, map_shapes};
+use crate::wording::{algorithm_name, cell_name, grouped, readable_cost};
+
+/// In pixels.
+const PANEL_SIZE: Vec2 = vec2(324.0, 324.0);
+
+pub fn draw(terrain: &Terrain) -> DrawList {
+    let [dijkstra, astar, bidirectional, weighted] =
+        terrain.racers.each_ref().map(|racer| racer_panel(terrain, racer));
+    let (saving, price) = charts(&terrain.trades);
+    let mut legend = map_shapes::search_legend(true);
+    legend.extend(map_shapes::relief_legend());
+    DrawList {
+        subtitle: format!(
+            "From {} to {}, where a step costs e^({} × the rise)",
+            cell_name(terrain.from),
+            cell_name(terrain.to),
+            terrain.map.scale()
+        ),
+        panel_size: PANEL_SIZE,
+        columns: 3,
+        panels: vec![dijkstra, astar, saving, bidirectional, weighted, price],
+        legend,
+        ..DrawList::default()
+    }
+}
+
+fn racer_panel(terrain: &Terrain, Racer { search, path }: &Racer) -> Panel {
+    let map = &terrain.map;
+    let relief = terrain.relief.get_or_init(|| map_shapes::relief(map)).clone();
+    let progress = match path {
+        Some(path) => format!("cost {}", readable_cost(path.cost())),
+        None => "searching".to_owned(),
+    };
+    let caption = format!("{} expanded, {progress}", grouped(search.expanded()));
+    let points = path.iter().flat_map(|path| path.points()).copied().map(map_shapes::centre);
+    Panel::new(map.size().as_vec2())
+        .titled(algorithm_name(search.algorithm()), caption)
+        .layer("map", [Shape::Cells(relief)])
+        .layer("expanded", [map_shapes::expanded(search, map, 0.42)])
+        .layer("frontier", [map_shapes::frontier(search, map)])
+        .layer("path", map_shapes::route(points))
+        .layer("path", map_shapes::ends(terrain.from, terrain.to, map.size(), PANEL_SIZE))
+}
+
+fn charts(trades: &[Trade]) -> (Panel, Panel) {
+    let best = trades.iter().map(|trade| trade.cost).fold(f64::INFINITY, f64::min);
+    let name = |trade: &Trade| format!("weight {}", trade.weight);
+    let work = |trade: &Trade| Bar {
+        name: name(trade),
+        value: trade.expanded as f64,
+        label: grouped(trade.expanded),
+    };
+    let excess = |trade: &Trade| {
+        let percent = if best > 0.0 { 100.0 * (trade.cost / best - 1.0) } else { 0.0 };
+        Bar { name: name(trade), value: percent, label: format!("+{percent:.1}%") }
+    };
+    (
+        bar_chart(PANEL_SIZE, trades.iter().map(work).collect(), BLUE)
+            .titled("What a weight saves", "cells expanded by a whole search"),
+        bar_chart(PANEL_SIZE, trades.iter().map(excess).collect(), AMBER)
+            .titled("What a weight costs", "the path's cost over the best"),
+    )
+}

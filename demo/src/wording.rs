@@ -1,0 +1,36 @@
+//! How numbers and names are spelled for people, in pictures and on the terminal alike.
+
+use glam::IVec2;
+use npcraft_pathfinding::Algorithm;
+
+/// A count with its thousands set apart: `12,345`.
+pub fn grouped(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
+}
+
+/// A cost to two decimals. On steep terrain one may have hundreds of digits, or be almost nothing,
+/// and is then given as a power of ten.
+pub fn readable_cost(cost: f64) -> String {
+    if cost == 0.0 || (0.01..1e9).contains(&cost) {
+        format!("{cost:.2}")
+    } else {
+        format!("{cost:.3e}")
+    }
+}
+
+/// A cell as the command line takes it: `12,40`.
+pub fn cell_name(cell: IVec2) -> String {
+    format!("{},{}", cell.x, cell.y)
+}
+
+/// The name of a search, for people.
+pub fn algorithm_name(algorithm: Option<Algorithm>) -> String {
+    match algorithm {
+        Some(Algorithm::Dijkstra) => "Dijkstra".to_owned(),
+        Some(Algorithm::AStar) => "A*".to_owned(),
+        Some(Algorithm::Weighted(weight)) => format!("Weighted A*, weight {weight}"),
+        Some(Algorithm::Bidirectional) => "Bidirectional A*".to_owned(),
+        Some(Algorithm::JumpPoint) => "Jump point search".to_owned(),
+        _ => "Search".to_owned(),
+    }
+}

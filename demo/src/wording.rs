@@ -8,6 +8,11 @@ pub fn grouped(count: u64) -> String {
     indicatif::HumanCount(count).to_string()
 }
 
+/// A count of things whose plural ends in s: `1 plan`, `2,000 plans`.
+pub fn counted(count: u64, thing: &str) -> String {
+    format!("{} {thing}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
 /// A cost to two decimals. On steep terrain one may have hundreds of digits, or be almost nothing,
 /// and is then given as a power of ten.
 pub fn readable_cost(cost: f64) -> String {

@@ -6,8 +6,17 @@ use npcraft_pathfinding::{End, Grid, HeightMap, Search};
 use super::colour::{AMBER, BACKGROUND, BLUE, CLEAR, CORAL, GREEN, GROUND, VIOLET, WALL, WHITE};
 use super::{Colour, LegendEntry, Raster, Shape, Swatch};
 
-const LOW_GROUND: Colour = Colour::hex(0x27313f);
-const HIGH_GROUND: Colour = Colour::hex(0xc9c6bd);
+/// The tints of a height map, in bands of equal height from the lowest up.
+const BANDS: [Colour; 8] = [
+    Colour::hex(0x27433f),
+    Colour::hex(0x335245),
+    Colour::hex(0x46614a),
+    Colour::hex(0x5f6e50),
+    Colour::hex(0x7b7a5a),
+    Colour::hex(0x95876a),
+    Colour::hex(0xb09f88),
+    Colour::hex(0xd6cdc0),
+];
 
 /// The middle of a cell.
 pub fn centre(cell: IVec2) -> Vec2 {
@@ -27,7 +36,7 @@ pub fn walls(grid: &impl Grid) -> Raster {
     Raster::from_fn(grid.size(), |cell| if grid.is_open(cell) { GROUND } else { WALL })
 }
 
-/// Heights from dark to light, lit from the top left as on a hiking map.
+/// Heights in tinted bands, lit from the top left as on a hiking map.
 pub fn relief(map: &HeightMap) -> Raster {
     let lowest = map.heights().iter().copied().fold(f64::INFINITY, f64::min);
     let highest = map.heights().iter().copied().fold(f64::NEG_INFINITY, f64::max);
@@ -42,7 +51,12 @@ pub fn relief(map: &HeightMap) -> Raster {
     Raster::from_fn(map.size(), |cell| {
         let altitude = share(height(cell) - lowest, highest - lowest);
         let light = share(slope(cell), 3.0 * mean_slope).clamp(-1.0, 1.0);
-        LOW_GROUND.mix(HIGH_GROUND, (0.12 + 0.7 * altitude + 0.22 * light).clamp(0.0, 1.0))
+        let tint = BANDS[((altitude * BANDS.len() as f32) as usize).min(BANDS.len() - 1)];
+        if light > 0.0 {
+            tint.mix(WHITE, 0.25 * light)
+        } else {
+            tint.mix(BACKGROUND, -0.55 * light)
+        }
     })
 }
 
@@ -62,7 +76,10 @@ pub fn jumps(search: &Search, grid: &impl Grid) -> Vec<Shape> {
     let closed = search.closed(grid).map(|visit| (visit, BLUE));
     let visits = closed.chain(search.frontier(grid).map(|visit| (visit, WHITE)));
     let shapes = visits.flat_map(|(visit, colour)| {
-        let points = vec![centre(visit.parent), centre(visit.node)];
+        // A jump runs diagonally as far as it must, and then straight.
+        let jump = visit.node - visit.parent;
+        let bend = visit.parent + jump.signum() * jump.abs().min_element();
+        let points = [visit.parent, bend, visit.node].map(centre).into();
         [
             Shape::Line { points, width: 1.0, colour: BLUE.with_opacity(0.45) },
             Shape::Disc { centre: centre(visit.node), radius: 0.3, colour },
@@ -124,7 +141,7 @@ pub fn search_legend(is_two_way: bool) -> Vec<LegendEntry> {
 /// The legend of a [`relief`], in the layer `map`.
 pub fn relief_legend() -> [LegendEntry; 2] {
     [
-        LegendEntry::new("map", Swatch::Square, LOW_GROUND.mix(HIGH_GROUND, 0.12), "low ground"),
-        LegendEntry::new("map", Swatch::Square, HIGH_GROUND, "high ground"),
+        LegendEntry::new("map", Swatch::Square, BANDS[0], "low ground"),
+        LegendEntry::new("map", Swatch::Square, BANDS[BANDS.len() - 1], "high ground"),
     ]
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use glam::{IVec2, Vec2, vec2};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
-use tiny_skia::{Pixmap, PixmapPaint, Transform};
+use tiny_skia::Pixmap;
 
 use super::colour::{BACKGROUND, GROUND, MUTED_TEXT, TEXT};
 use super::shapes::{View, blank, draw_shape};
@@ -82,8 +82,11 @@ fn draw_panel(canvas: &mut Pixmap, panel: &Panel, corner: IVec2, size: Vec2) {
     for shape in panel.layers.iter().flat_map(|layer| &layer.shapes) {
         draw_shape(&mut own, shape, View { scale, offset });
     }
-    let paint = PixmapPaint::default();
-    canvas.draw_pixmap(corner.x, corner.y, own.as_ref(), &paint, Transform::identity(), None);
+    let (stride, left) = (4 * canvas.width() as usize, 4 * corner.x as usize);
+    let lines = canvas.data_mut().chunks_mut(stride).skip(corner.y as usize);
+    for (line, own_line) in lines.zip(own.data().chunks(4 * own.width() as usize)) {
+        line[left..left + own_line.len()].copy_from_slice(own_line);
+    }
 }
 
 /// Places the entries like words in a paragraph.

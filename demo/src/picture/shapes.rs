@@ -2,8 +2,7 @@
 
 use glam::Vec2;
 use tiny_skia::{
-    Color, ColorU8, FillRule, FilterQuality, LineCap, LineJoin, Paint, PathBuilder, Pattern,
-    Pixmap, Rect, SpreadMode, Stroke, Transform,
+    Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
 };
 
 use super::{Colour, Raster, Shape, text};
@@ -29,12 +28,12 @@ impl View {
 /// A canvas of one colour.
 pub fn blank(size: Vec2, colour: Colour) -> Pixmap {
     let size = size.max(Vec2::ONE).as_uvec2();
-    let mut canvas = Pixmap::new(size.x, size.y).expect("pictures and maps have a limited size");
+    let mut canvas = Pixmap::new(size.x, size.y).expect("pictures have a limited size");
     canvas.fill(to_skia(colour));
     canvas
 }
 
-/// Draws a shape. One with nothing to show, such as a line of one point, is passed over.
+/// Draws a shape on an opaque canvas. A line of fewer than two points is passed over.
 pub fn draw_shape(canvas: &mut Pixmap, shape: &Shape, view: View) {
     match shape {
         Shape::Cells(raster) => draw_cells(canvas, raster, view),
@@ -67,23 +66,41 @@ pub fn draw_shape(canvas: &mut Pixmap, shape: &Shape, view: View) {
     }
 }
 
+/// Large cells keep crisp edges. Small ones would come out in uneven widths, or not at all, so
+/// each pixel then takes the mean of several samples.
 fn draw_cells(canvas: &mut Pixmap, raster: &Raster, view: View) {
-    let mut cells = blank(raster.size.as_vec2(), super::colour::CLEAR);
-    for (pixel, &Colour([red, green, blue, alpha])) in
-        cells.pixels_mut().iter_mut().zip(raster.colours.iter())
-    {
-        *pixel = ColorU8::from_rgba(red, green, blue, alpha).premultiply();
-    }
-    // Large cells look best with crisp edges. Small ones would come out in uneven widths.
     let is_crisp = view.scale >= 3.0 || view.scale.fract() == 0.0;
-    let quality = if is_crisp { FilterQuality::Nearest } else { FilterQuality::Bilinear };
-    let View { scale, offset } = view;
-    let placing = Transform::from_row(scale, 0.0, 0.0, scale, offset.x, offset.y);
-    let shader = Pattern::new(cells.as_ref(), SpreadMode::Pad, quality, 1.0, placing);
-    let size = raster.size.as_vec2() * scale;
-    if let Some(area) = Rect::from_xywh(offset.x, offset.y, size.x, size.y) {
-        let paint = Paint { shader, anti_alias: false, ..Paint::default() };
-        canvas.fill_rect(area, &paint, Transform::identity(), None);
+    let samples = if is_crisp { 1 } else { 3 };
+    // For each sample along one side of the canvas, the cell that it falls in.
+    let cells_along = |pixels: u32, axis: usize| -> Vec<Option<usize>> {
+        let cell_of = |sample| {
+            let cell = ((sample as f32 + 0.5) / samples as f32 - view.offset[axis]) / view.scale;
+            (0.0..raster.size[axis] as f32).contains(&cell).then_some(cell as usize)
+        };
+        (0..pixels as usize * samples).map(cell_of).collect()
+    };
+    let (columns, rows) = (cells_along(canvas.width(), 0), cells_along(canvas.height(), 1));
+
+    let (width, full) = (canvas.width() as usize, (255 * samples * samples) as u32);
+    let lines = canvas.data_mut().as_chunks_mut::<4>().0.chunks_mut(width);
+    for (line, rows) in lines.zip(rows.chunks(samples)) {
+        for (pixel, columns) in line.iter_mut().zip(columns.chunks(samples)) {
+            let (mut ink, mut cover) = ([0; 3], 0);
+            for row in rows.iter().flatten() {
+                for column in columns.iter().flatten() {
+                    let Colour(cell) = raster.colours[row * raster.size.x as usize + column];
+                    let [red, green, blue, opacity] = cell.map(u32::from);
+                    ink =
+                        [ink[0] + red * opacity, ink[1] + green * opacity, ink[2] + blue * opacity];
+                    cover += opacity;
+                }
+            }
+            if cover > 0 {
+                for (channel, ink) in pixel.iter_mut().zip(ink) {
+                    *channel = ((u32::from(*channel) * (full - cover) + ink) / full) as u8;
+                }
+            }
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::picture::{Colour, DrawList, LegendEntry, Panel, Raster, Shape, Swatch
 /// The most pixels that the map takes.
 const ROOM: Vec2 = vec2(1000.0, 720.0);
 const HEDGE: Colour = Colour::hex(0x2f5f52);
-const SEARCHED: Colour = AMBER.with_opacity(0.22);
+const SEARCHED: Colour = AMBER.with_opacity(0.3);
 
 pub fn draw(city: &City) -> DrawList {
     let size = city.grid.size();

@@ -16,7 +16,7 @@ use serde_json::json;
 use crate::files::{InputFile, maps};
 use crate::picture::DrawList;
 use crate::runner::{About, Agent, BadSetting, Chance, Scene, Settings, within};
-use crate::wording::grouped;
+use crate::wording::counted;
 use walker::{Tally, Walker};
 
 const STEPS_PER_SECOND: u32 = 20;
@@ -95,7 +95,7 @@ impl Scene for City {
 
     const ABOUT: About = About {
         name: "city",
-        title: "Walkers in a city and a maze",
+        title: "Walkers that keep planning",
         watch: "Every walker plans its whole route again with A*, four times a second. Follow the \
                 amber one: the tinted cells are all that its search has to look at, and its route \
                 snaps to another street as soon as a red barrier falls across it.",
@@ -172,10 +172,12 @@ impl Scene for City {
 
     fn summary(&self, _: &CitySettings) -> String {
         let Tally { plans, expanded, arrivals, .. } = self.tally;
-        let [walkers, plans, mean, arrivals] =
-            [self.walkers.len() as u64, plans, expanded / plans.max(1), arrivals].map(grouped);
         format!(
-            "{walkers} walkers, {plans} plans, {mean} cells expanded a plan, {arrivals} arrivals"
+            "{}, {}, {} expanded a plan, {}",
+            counted(self.walkers.len() as u64, "walker"),
+            counted(plans, "plan"),
+            counted(expanded / plans.max(1), "cell"),
+            counted(arrivals, "arrival")
         )
     }
 

@@ -45,7 +45,7 @@ fn racer_panel(terrain: &Terrain, Racer { search, path }: &Racer) -> Panel {
     Panel::new(map.size().as_vec2())
         .titled(algorithm_name(search.algorithm()), caption)
         .layer("map", [Shape::Cells(relief)])
-        .layer("expanded", [map_shapes::expanded(search, map, 0.42)])
+        .layer("expanded", [map_shapes::expanded(search, map, 0.5)])
         .layer("frontier", [map_shapes::frontier(search, map)])
         .layer("path", map_shapes::route(points))
         .layer("path", map_shapes::ends(terrain.from, terrain.to, map.size(), PANEL_SIZE))

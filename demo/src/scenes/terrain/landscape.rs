@@ -1,4 +1,5 @@
-//! The built-in hills: several layers of smooth noise, each finer and lower than the one before.
+//! The built-in hills: layers of smooth noise, each finer and lower than the one before, with a
+//! mountain in the middle, so that the straight way across is never the easy one.
 
 use anyhow::Result;
 use glam::{DVec2, IVec2};
@@ -9,11 +10,19 @@ use rand_pcg::Pcg64;
 const SIDE: i32 = 162;
 
 /// For each layer, the cells from one random height to the next, and the greatest such height.
-const LAYERS: [(f64, f64); 4] = [(47.0, 40.0), (23.0, 19.0), (11.0, 7.0), (5.0, 1.8)];
+const LAYERS: [(f64, f64); 4] = [(41.0, 50.0), (19.0, 24.0), (9.0, 7.0), (4.0, 1.2)];
+
+const MOUNTAIN_HEIGHT: f64 = 55.0;
+/// The distance from the summit, in cells, at which the mountain has 1/e of its height.
+const MOUNTAIN_RADIUS: f64 = 19.0;
 
 pub fn generate(scale: f64, random: &mut Pcg64) -> Result<HeightMap> {
     let layers = LAYERS.map(|(spacing, amplitude)| Noise::new(spacing, amplitude, random));
-    let height = |cell| layers.iter().map(|layer| layer.height(cell)).sum();
+    let height = |cell: IVec2| {
+        let from_summit = (cell - SIDE / 2).as_dvec2() / MOUNTAIN_RADIUS;
+        let mountain = MOUNTAIN_HEIGHT * libm::exp(-from_summit.length_squared());
+        mountain + layers.iter().map(|layer| layer.height(cell)).sum::<f64>()
+    };
     Ok(HeightMap::from_fn(IVec2::splat(SIDE), height, scale)?)
 }
 

@@ -42,7 +42,7 @@ pub struct TerrainSettings {
 
 impl Default for TerrainSettings {
     fn default() -> Self {
-        Self { weight: 1.5, scale: 1.0, sweep_seconds: 7.0, from: None, to: None }
+        Self { weight: 1.5, scale: 1.0, sweep_seconds: 10.0, from: None, to: None }
     }
 }
 
@@ -115,8 +115,8 @@ impl Scene for Terrain {
             None => landscape::generate(settings.scale, &mut chance.generator())?,
         };
         let place = |x, y| (map.size().as_vec2() * vec2(x, y)).as_ivec2();
-        let from = on_map(&map, "from", settings.from.unwrap_or(place(0.25, 0.3)))?;
-        let to = on_map(&map, "to", settings.to.unwrap_or(place(0.85, 0.8)))?;
+        let from = on_map(&map, "from", settings.from.unwrap_or(place(0.2, 0.3)))?;
+        let to = on_map(&map, "to", settings.to.unwrap_or(place(0.85, 0.7)))?;
         let query = |algorithm| Query::new(from, to).with_algorithm(algorithm);
 
         let mut racers: [Racer; 4] = Default::default();

@@ -39,7 +39,7 @@ pub fn read_heights(file: &InputFile, scale: f64) -> Result<HeightMap> {
     let decode = if file.extension() == "png" { decode_png } else { decode_pgm };
     let samples = decode(&file.bytes).with_context(|| file.name())?;
     let heights = samples.values.into_iter().map(f64::from).collect();
-    HeightMap::new(samples.size.as_ivec2(), heights, scale).with_context(|| file.name())
+    HeightMap::new(samples.size, heights, scale).with_context(|| file.name())
 }
 
 /// Reads a Moving AI `.scen`.

@@ -62,8 +62,6 @@ impl<S: Scene> Run<S> {
 
     fn check(&self) -> Result<()> {
         ensure!(self.steps <= MAX_STEPS, "it claims {} steps", self.steps);
-        // A JSON number that is too large for an `f32` is read as infinity. Hashing finds it.
-        self.fingerprint()?;
         self.settings.check()?;
         self.state.check(&self.settings)
     }

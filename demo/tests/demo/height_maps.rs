@@ -1,0 +1,79 @@
+//! A height is the number in the file, whatever the file's format.
+
+use image::{ImageBuffer, Luma, Rgb, RgbImage};
+
+use crate::program::{Folder, assert_near};
+
+/// Checks that the second pixel of a picture is `rise` higher than the first.
+#[track_caller]
+fn check_rise(folder: &Folder, name: &str, rise: u16) {
+    let answer = folder.json(&format!("path {name} --from 0,0 --to 1,0 --scale 0.01"));
+    assert_near(&answer["cost"], libm::exp(0.01 * f64::from(rise)));
+}
+
+#[test]
+fn a_pgm_keeps_its_samples_whatever_its_white() {
+    let folder = Folder::new();
+    for white in [3_u16, 100, 254, 255, 256, 1000, 65534, 65535] {
+        let samples = [white / 2, white - 1];
+        folder.write(
+            "ascii.pgm",
+            format!("P2\r\n# hills\r\n2 1\r\n{white}\r\n{} {}", samples[0], samples[1]),
+        );
+        check_rise(&folder, "ascii.pgm", samples[1] - samples[0]);
+
+        let mut binary = format!("P5\n2 1\n{white}\n").into_bytes();
+        for sample in samples {
+            binary.extend(&sample.to_be_bytes()[usize::from(white < 256)..]);
+        }
+        folder.write("binary.PGM", binary);
+        check_rise(&folder, "binary.PGM", samples[1] - samples[0]);
+    }
+}
+
+#[test]
+fn a_png_keeps_its_samples_at_any_depth() {
+    let folder = Folder::new();
+    let save_grey = |samples: Vec<u8>| image::GrayImage::from_vec(2, 1, samples).unwrap();
+    save_grey(vec![7, 200]).save(folder.path("8.png")).unwrap();
+    check_rise(&folder, "8.png", 193);
+
+    let deep = ImageBuffer::<Luma<u16>, _>::from_vec(2, 1, vec![7, 1200]).unwrap();
+    deep.save(folder.path("16.png")).unwrap();
+    check_rise(&folder, "16.png", 1193);
+
+    RgbImage::from_vec(2, 1, vec![7, 7, 7, 9, 9, 9]).unwrap().save(folder.path("rgb.png")).unwrap();
+    check_rise(&folder, "rgb.png", 2);
+
+    folder.write("4.png", include_bytes!("samples_2_and_13_in_four_bits.png"));
+    check_rise(&folder, "4.png", 11);
+}
+
+#[test]
+fn a_path_goes_around_a_hill_unless_the_scale_flattens_it() {
+    let folder = Folder::new();
+    let across = "path hill.pgm --from 0,0 --to 2,0 --neighbours 4";
+    assert_near(&folder.json(across)["cost"], 4.0);
+    assert_near(&folder.json(&format!("{across} --scale 0"))["cost"], 2.0);
+}
+
+#[test]
+fn a_picture_that_is_no_height_map_is_refused() {
+    let folder = Folder::new();
+    RgbImage::from_pixel(2, 1, Rgb([1, 2, 3])).save(folder.path("colour.png")).unwrap();
+    folder.write("huge.pgm", "P5\n4000000000 60000\n255\n");
+    folder.write("short.pgm", "P5\n4 4\n255\nabc");
+    folder.write("over.pgm", "P2\n2 1\n9\n0 12\n");
+    folder.write("steep.pgm", "P2\n2 1\n1000\n0 1000\n");
+    folder.write("text.png", "hills");
+    for (name, cause) in [
+        ("colour.png", "must be grey"),
+        ("huge.pgm", "a map cannot be 4000000000 × 60000"),
+        ("short.pgm", "cut short"),
+        ("over.pgm", "pixel 1,0 is 12"),
+        ("steep.pgm", "at the scale 1"),
+        ("text.png", "no PNG"),
+    ] {
+        folder.fails(&format!("path {name} --from 0,0 --to 1,0"), &[name, cause]);
+    }
+}

@@ -1,0 +1,11 @@
+//! Tests that drive the real `npcraft` program.
+
+mod height_maps;
+mod outputs;
+mod path;
+mod program;
+mod reference_data;
+mod saves;
+mod scenes;
+mod settings;
+mod tour;

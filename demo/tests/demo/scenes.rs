@@ -1,0 +1,102 @@
+//! What each scene promises.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec2, vec2};
+use serde_json::Value;
+
+use crate::program::{Folder, YARD, assert_near};
+
+#[test]
+fn walkers_keep_to_open_cells_their_speed_and_four_directions() {
+    let folder = Folder::new();
+    let report = folder.json(
+        "run city --map yard.map --set walkers=5 --set speed=4 --seconds 10 --trace trace.csv",
+    );
+    assert!(report["metrics"]["arrivals"].as_u64().unwrap() > 10, "{report}");
+
+    let rows: Vec<&[u8]> = YARD.lines().skip(4).map(str::as_bytes).collect();
+    let mut positions = BTreeMap::<u64, Vec2>::new();
+    let mut trace = csv::Reader::from_path(folder.path("trace.csv")).unwrap();
+    assert_eq!(trace.headers().unwrap(), vec!["time", "id", "kind", "x", "y"]);
+    let mut count = 0;
+    for row in trace.deserialize() {
+        let (time, id, kind, x, y): (f64, u64, String, f32, f32) = row.unwrap();
+        assert_eq!((time, id, kind.as_str()), ((count / 5 + 1) as f64 / 20.0, count % 5, "walker"));
+        assert_eq!(rows[y as usize][x as usize], b'.', "{id} is in a wall at {time}");
+        assert!([x, y].iter().any(|part| (part.fract() - 0.5).abs() < 1e-4), "{id} cuts across");
+        if let Some(before) = positions.insert(id, vec2(x, y)) {
+            assert!(before.distance(vec2(x, y)) <= 4.0 / 20.0 + 1e-4, "{id} leaps at {time}");
+        }
+        count += 1;
+    }
+    assert_eq!(count, 5 * 200);
+}
+
+#[test]
+fn the_generated_city_is_all_connected_and_everyone_plans_at_the_set_rate() {
+    let folder = Folder::new();
+    for (seed, size) in ["[15,15]", "[16,40]", "[83,47]", "[200,18]"].iter().enumerate() {
+        let flags = "--set barriers=0 --set walkers=50 --set plans_per_second=3 --seconds 2";
+        let report = folder.json(&format!("run city --seed {seed} --set size={size} {flags}"));
+        assert_eq!(report["metrics"]["unreachable"], 0);
+        assert_eq!(report["metrics"]["plans"], 50 * (1 + 3 * 2));
+    }
+}
+
+#[test]
+fn a_barrier_cuts_the_only_way() {
+    let folder = Folder::new();
+    folder.write(
+        "lane.map",
+        "type octile\nheight 1\nwidth 30\nmap\n..............................\n",
+    );
+    let report =
+        folder.json("run city --map lane.map --set walkers=2 --set barriers=3 --seconds 5");
+    assert!(report["metrics"]["unreachable"].as_u64().unwrap() > 0, "{report}");
+}
+
+#[test]
+fn the_race_ends_with_three_best_paths_and_a_quicker_rough_one() {
+    let report = Folder::new().json("run terrain --seconds 1000");
+    let metrics = &report["metrics"];
+    assert!(metrics["finished"] == true && report["steps"].as_u64().unwrap() < 500);
+    let number = |name: &str, key: &str| metrics[name][key].as_f64().unwrap();
+    let best = number("dijkstra", "cost");
+    for exact in [&metrics["astar"], &metrics["bidirectional"], &metrics["weights"][0]] {
+        assert_near(&exact["cost"], best);
+    }
+    assert!((best..=1.5 * best).contains(&number("weighted", "cost")));
+    assert!(number("weighted", "expanded") < number("astar", "expanded"));
+    assert!(number("astar", "expanded") < number("dijkstra", "expanded"));
+}
+
+#[test]
+fn terrain_takes_a_height_map_and_its_ends() {
+    let folder = Folder::new();
+    let race = "run terrain --map hill.pgm --set from=[0,0] --set to=[2,0]";
+    assert_near(&folder.json(race)["metrics"]["astar"]["cost"], 2.0);
+    assert_eq!(
+        folder.json(&format!("{race} --seconds 0"))["metrics"]["astar"]["cost"],
+        Value::Null
+    );
+}
+
+#[test]
+fn the_smallest_worlds_run_and_draw() {
+    let folder = Folder::new();
+    folder.write("cell.map", "type octile\nheight 1\nwidth 1\nmap\n.\n");
+    folder.write("cell.pgm", "P2 1 1 9 4\n");
+    for scene in ["city --map cell.map", "city --set walkers=0", "terrain --map cell.pgm"] {
+        folder.run(&format!("run {scene} --seconds 1 --png last.png --save last.json"));
+    }
+}
+
+#[test]
+fn a_map_that_does_not_suit_the_scene_is_refused() {
+    let folder = Folder::new();
+    folder.write("solid.map", YARD.replace('.', "@"));
+    folder.fails("run city --map solid.map", &["solid.map", "no open cell"]);
+    folder.fails("run city --map hill.pgm", &["hill.pgm", "this is a height map"]);
+    folder.fails("run terrain --map yard.map", &["yard.map", "this is a map of walls"]);
+}

@@ -27,7 +27,7 @@ pub struct Samples {
 /// Decodes a binary or ASCII PGM.
 pub fn decode_pgm(bytes: &[u8]) -> Result<Samples> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let (body, header) = PnmDecoder::new(bytes).context("this is no PGM picture")?.into_inner();
+    let (body, header) = PnmDecoder::new(bytes).context("it has no whole PGM header")?.into_inner();
     let PnmSubtype::Graymap(_) = header.subtype() else {
         bail!("this is no PGM picture: it must begin with P2 or P5");
     };

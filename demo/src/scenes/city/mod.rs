@@ -98,7 +98,7 @@ impl Scene for City {
         title: "Walkers that keep planning",
         watch: "Every walker plans its whole route again with A*, four times a second. Follow the \
                 amber one: the tinted cells are all that its search has to look at, and its route \
-                snaps to another street as soon as a red barrier falls across it.",
+                snaps to another street when a red barrier falls across it.",
         steps_per_second: STEPS_PER_SECOND,
         layers: &["map", "expanded", "routes", "barriers", "walkers"],
     };

@@ -1,7 +1,7 @@
 //! What the runner does once, for all scenes.
 //!
 //! A scene implements [`Scene`]. A [`Registration`] starts or loads it as a [`Simulation`], which
-//! hides its type from the commands, and [`play`] steps that while it records traces and GIFs.
+//! hides its type from the commands, and [`play()`] steps that while it records traces and GIFs.
 
 mod chance;
 mod hash;

@@ -1,0 +1,115 @@
+//! Turning one shape into pixels.
+
+use glam::Vec2;
+use tiny_skia::{
+    Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
+};
+
+use super::{Colour, Raster, Shape, text};
+
+/// In pixels. Without it, an agent on a large map would be too small to see.
+const MIN_RADIUS: f32 = 1.5;
+
+/// Where the world lies on a canvas.
+#[derive(Clone, Copy)]
+pub struct View {
+    /// Pixels in one unit of the world.
+    pub scale: f32,
+    /// The pixel of the world's origin.
+    pub offset: Vec2,
+}
+
+impl View {
+    fn to_pixel(self, position: Vec2) -> Vec2 {
+        position * self.scale + self.offset
+    }
+}
+
+/// A canvas of one colour.
+pub fn blank(size: Vec2, colour: Colour) -> Pixmap {
+    let size = size.max(Vec2::ONE).as_uvec2();
+    let mut canvas = Pixmap::new(size.x, size.y).expect("pictures have a limited size");
+    canvas.fill(to_skia(colour));
+    canvas
+}
+
+/// Draws a shape on an opaque canvas. A line of fewer than two points is passed over.
+pub fn draw_shape(canvas: &mut Pixmap, shape: &Shape, view: View) {
+    match shape {
+        Shape::Cells(raster) => draw_cells(canvas, raster, view),
+        Shape::Disc { centre, radius, colour } => {
+            let centre = view.to_pixel(*centre);
+            let radius = (radius * view.scale).max(MIN_RADIUS);
+            if let Some(path) = PathBuilder::from_circle(centre.x, centre.y, radius) {
+                let paint = solid(*colour);
+                canvas.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
+            }
+        }
+        Shape::Line { points, width, colour } => {
+            let mut builder = PathBuilder::new();
+            for pixel in points.iter().map(|&point| view.to_pixel(point)) {
+                if builder.is_empty() {
+                    builder.move_to(pixel.x, pixel.y);
+                } else {
+                    builder.line_to(pixel.x, pixel.y);
+                }
+            }
+            let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
+            let stroke = Stroke { width: *width, line_cap, line_join, ..Stroke::default() };
+            if let Some(path) = builder.finish() {
+                canvas.stroke_path(&path, &solid(*colour), &stroke, Transform::identity(), None);
+            }
+        }
+        Shape::Text { anchor, align, size, colour, text } => {
+            text::draw(canvas, text, view.to_pixel(*anchor), *align, *size, *colour);
+        }
+    }
+}
+
+/// Large cells keep crisp edges. Small ones would come out in uneven widths, or not at all, so
+/// each pixel then takes the mean of several samples.
+fn draw_cells(canvas: &mut Pixmap, raster: &Raster, view: View) {
+    let is_crisp = view.scale >= 3.0 || view.scale.fract() == 0.0;
+    let samples = if is_crisp { 1 } else { 3 };
+    // For each sample along one side of the canvas, the cell that it falls in.
+    let cells_along = |pixels: u32, axis: usize| -> Vec<Option<usize>> {
+        let cell_of = |sample| {
+            let cell = ((sample as f32 + 0.5) / samples as f32 - view.offset[axis]) / view.scale;
+            (0.0..raster.size[axis] as f32).contains(&cell).then_some(cell as usize)
+        };
+        (0..pixels as usize * samples).map(cell_of).collect()
+    };
+    let (columns, rows) = (cells_along(canvas.width(), 0), cells_along(canvas.height(), 1));
+
+    let (width, full) = (canvas.width() as usize, (255 * samples * samples) as u32);
+    let lines = canvas.data_mut().as_chunks_mut::<4>().0.chunks_mut(width);
+    for (line, rows) in lines.zip(rows.chunks(samples)) {
+        for (pixel, columns) in line.iter_mut().zip(columns.chunks(samples)) {
+            let (mut ink, mut cover) = ([0; 3], 0);
+            for row in rows.iter().flatten() {
+                for column in columns.iter().flatten() {
+                    let Colour(cell) = raster.colours[row * raster.size.x as usize + column];
+                    let [red, green, blue, opacity] = cell.map(u32::from);
+                    ink =
+                        [ink[0] + red * opacity, ink[1] + green * opacity, ink[2] + blue * opacity];
+                    cover += opacity;
+                }
+            }
+            if cover > 0 {
+                for (channel, ink) in pixel.iter_mut().zip(ink) {
+                    *channel = ((u32::from(*channel) * (full - cover) + ink) / full) as u8;
+                }
+            }
+        }
+    }
+}
+
+fn solid(colour: Colour) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color(to_skia(colour));
+    paint
+}
+
+fn to_skia(Colour([red, green, blue, alpha]): Colour) -> Color {
+    Color::from_rgba8(red, green, blue, alpha)
+}

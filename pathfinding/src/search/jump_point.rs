@@ -30,7 +30,7 @@ use super::tree::{Record, Tree};
 use super::{Progress, Search};
 use crate::grid::{Direction, cell_at};
 use crate::heuristic::octile;
-use crate::{BitGrid, Grid, Moves, Path};
+use crate::{BitGrid, Grid, Path};
 
 /// The most cells that one run passes before it is cut off.
 const LONGEST_REACH: f64 = 1024.0;
@@ -80,8 +80,9 @@ struct Expansion<'a> {
 }
 
 impl Expansion<'_> {
+    /// Scans straight ahead, and says whether the first step was possible.
     #[inline(always)]
-    fn run_straight(&mut self, from: IVec2, direction: Direction) {
+    fn run_straight(&mut self, from: IVec2, direction: Direction) -> bool {
         let (rows, step) = (self.grid.facing(direction), direction.step());
         let run = scan(rows, rows.position(from), self.reach);
         let to_goal = self.goal - from;
@@ -90,16 +91,18 @@ impl Expansion<'_> {
         } else if run.leads_on {
             self.queue(from + step * run.length);
         }
+        run.length > 0
     }
 
     /// Walks a diagonal whose first step is known to be allowed, and scans from each of its cells.
     fn run_diagonally(&mut self, direction: Direction) {
-        let mut cell = self.origin;
+        let (rows, mut cell) = (self.grid.facing(Direction::RIGHT), self.origin);
         for _ in 0..self.reach {
             cell += direction.step();
-            self.run_straight(cell, direction.turned(-1));
-            self.run_straight(cell, direction.turned(1));
-            if !Moves::Eight.allowed(self.grid.open_around(cell)).has(direction) {
+            // The scans begin with the two cells that the next diagonal step passes between.
+            let are_sides_open = self.run_straight(cell, direction.turned(-1))
+                & self.run_straight(cell, direction.turned(1));
+            if !(are_sides_open && rows.get(rows.position(cell + direction.step()))) {
                 return;
             }
         }

@@ -7,10 +7,11 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use crate::console::print_line;
-use crate::files::{InputFile, PendingFile, commit_all};
+use crate::files::{InputFile, PendingFile, check_apart, commit_all};
 use crate::picture::write_png;
-use crate::runner::{Overrides, Recorders, Registration, Setup, play};
+use crate::runner::{Overrides, Recorders, Registration, Setup, play, seconds_to_film};
 use crate::scenes;
+use crate::wording::counted;
 
 /// About eleven and a half simulated days.
 const MAX_SECONDS: f64 = 1e6;
@@ -84,26 +85,33 @@ struct Report {
 pub fn execute(arguments: &Arguments) -> Result<()> {
     arguments.check()?;
     let setup = arguments.read_setup()?;
-    let output = if arguments.print_config {
-        (arguments.scene.config)(&setup)?
-    } else {
-        // To rayon, zero threads means one for each core.
-        let threads = arguments.threads.map_or(0, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        pool.context("cannot start the threads")?.install(|| run(arguments, &setup))?
-    };
-    print_line(output.trim_end())?;
-    Ok(())
+    if arguments.print_config {
+        print_line((arguments.scene.config)(&setup)?.trim_end())?;
+        return Ok(());
+    }
+    // To rayon, zero threads means one for each core.
+    let threads = arguments.threads.map_or(0, usize::from);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.context("cannot start the threads")?.install(|| run(arguments, &setup))
 }
 
-/// Runs the scene and writes its files. Returns the results to print.
-fn run(arguments: &Arguments, setup: &Setup) -> Result<String> {
+/// Runs the scene, writes its files and prints its results.
+fn run(arguments: &Arguments, setup: &Setup) -> Result<()> {
     let begin = |path: &Option<PathBuf>| path.as_deref().map(PendingFile::create).transpose();
     let (mut png, mut gif) = (begin(&arguments.png)?, begin(&arguments.gif)?);
     let (mut trace, mut save) = (begin(&arguments.trace)?, begin(&arguments.save)?);
+    check_apart(
+        [&png, &gif, &trace, &save].into_iter().flatten(),
+        arguments.map.iter().chain(&arguments.config),
+    )?;
+    // Only a new save may replace the one that was loaded.
+    check_apart([&png, &gif, &trace].into_iter().flatten(), &arguments.load)?;
 
     let mut simulation = (arguments.scene.open)(setup)?;
-    let seconds = arguments.seconds.unwrap_or_else(|| simulation.brief_seconds());
+    let mut seconds = arguments.seconds.unwrap_or_else(|| simulation.brief_seconds());
+    if gif.is_some() {
+        seconds = seconds_to_film(arguments.scene, setup, seconds)?;
+    }
     let recorders = Recorders {
         gif: gif.as_mut().map(|file| file as &mut dyn Write),
         layers: &arguments.layers,
@@ -128,16 +136,17 @@ fn run(arguments: &Arguments, setup: &Setup) -> Result<String> {
     if let Some(save) = &mut save {
         simulation.save(save)?;
     }
-    commit_all([png, gif, trace, save].into_iter().flatten().collect())?;
-
-    if arguments.json {
-        return Ok(serde_json::to_string(&report)?);
-    }
-    let Report { scene, seed, steps, seconds, hash, .. } = report;
-    Ok(format!(
-        "{scene}: {}\nseed {seed}, {seconds} s in {steps} steps, {step_ms:.3} ms a step, hash {hash}",
-        simulation.summary()
-    ))
+    let results = if arguments.json {
+        serde_json::to_string(&report)?
+    } else {
+        let Report { scene, seed, steps, seconds, hash, .. } = report;
+        let (summary, steps) = (simulation.summary(), counted(steps, "step"));
+        format!(
+            "{scene}: {summary}\nseed {seed}, {seconds} s in {steps}, {step_ms:.3} ms a step, hash {hash}"
+        )
+    };
+    let files = [png, gif, trace, save].into_iter().flatten().collect();
+    commit_all(files, || print_line(&results).map(drop))
 }
 
 impl Arguments {

@@ -42,9 +42,8 @@ pub fn execute() -> Result<()> {
     let page = PAGE.replace("<!-- links -->", &links).replace("<!-- scenes -->", &sections);
     page_file.write_all(page.as_bytes())?;
     files.push(page_file);
-    commit_all(files)?;
-    print_line(&format!("\nOpen {} in a browser to watch them.", page_path.display()))?;
-    Ok(())
+    let invitation = format!("\nOpen {} in a browser to watch them.", page_path.display());
+    commit_all(files, || print_line(&invitation).map(drop))
 }
 
 fn section(about: &About, summary: &str) -> String {
@@ -75,8 +74,14 @@ mod tests {
 
     #[test]
     fn the_text_of_a_section_is_escaped() {
-        let about =
-            About { name: "a", title: "\"b\"", watch: "c & d", steps_per_second: 1, layers: &[] };
+        let about = About {
+            name: "a",
+            title: "\"b\"",
+            watch: "c & d",
+            steps_per_second: 1,
+            has_end: false,
+            layers: &[],
+        };
         let html = section(&about, "<e>");
         for escaped in ["&quot;b&quot;", "c &amp; d", "&lt;e&gt;"] {
             assert!(html.contains(escaped), "{html}");

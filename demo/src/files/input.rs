@@ -43,9 +43,13 @@ impl InputFile {
 
     /// `FILE: line N`, for the place that follows `before`, the contents up to there.
     pub fn place_after(&self, before: &[u8]) -> String {
-        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-        format!("{}: line {line}", self.name())
+        format!("{}: line {}", self.name(), line_after(before))
     }
+}
+
+/// The number of the line that goes on after `before`, the start of a file.
+pub fn line_after(before: &[u8]) -> usize {
+    1 + before.iter().filter(|&&byte| byte == b'\n').count()
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {

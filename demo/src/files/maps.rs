@@ -3,9 +3,11 @@
 use anyhow::{Context, Result, bail};
 use npcraft_pathfinding::moving_ai::{self, ScenarioQuery};
 use npcraft_pathfinding::{BitGrid, HeightMap};
+use serde::Serialize;
 
 use super::InputFile;
-use super::height_picture::{decode_pgm, decode_png};
+use super::height_picture::{Samples, decode_png};
+use super::pgm::decode_pgm;
 
 /// What a map file holds.
 #[derive(PartialEq)]
@@ -36,10 +38,29 @@ pub fn read_heights(file: &InputFile, scale: f64) -> Result<HeightMap> {
     if kind_of(file)? != MapKind::Heights {
         bail!("{}: this is a map of walls, and a .pgm or .png height map is needed", file.name());
     }
-    let decode = if file.extension() == "png" { decode_png } else { decode_pgm };
-    let samples = decode(&file.bytes).with_context(|| file.name())?;
+    let samples = read_samples(file)?;
     let heights = samples.values.into_iter().map(f64::from).collect();
     HeightMap::new(samples.size, heights, scale).with_context(|| file.name())
+}
+
+fn read_samples(file: &InputFile) -> Result<Samples> {
+    let decode = if file.extension() == "png" { decode_png } else { decode_pgm };
+    decode(&file.bytes).with_context(|| file.name())
+}
+
+/// A map of either kind. Two files that spell the same map differently give the same contents.
+#[derive(Serialize)]
+pub enum Contents {
+    Walls(BitGrid),
+    Heights(Samples),
+}
+
+/// Reads a map of either kind.
+pub fn read_contents(file: &InputFile) -> Result<Contents> {
+    Ok(match kind_of(file)? {
+        MapKind::Walls => Contents::Walls(read_walls(file)?),
+        MapKind::Heights => Contents::Heights(read_samples(file)?),
+    })
 }
 
 /// Reads a Moving AI `.scen`.

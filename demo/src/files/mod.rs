@@ -4,6 +4,7 @@ mod height_picture;
 mod input;
 pub mod maps;
 mod output;
+mod pgm;
 
 pub use input::InputFile;
-pub use output::{PendingFile, commit_all};
+pub use output::{PendingFile, check_apart, commit_all};

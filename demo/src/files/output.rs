@@ -67,16 +67,33 @@ impl Write for PendingFile {
     }
 }
 
-/// Puts the files in place. All are safely on the disk before the first one replaces anything.
-pub fn commit_all(mut files: Vec<PendingFile>) -> Result<()> {
-    for (index, file) in files.iter().enumerate() {
-        let is_alone = files[..index].iter().all(|other| other.destination != file.destination);
-        ensure!(is_alone, "{} is named for two outputs", file.name.display());
+/// Refuses outputs that would replace each other, or a file that the run reads.
+pub fn check_apart<'a>(
+    outputs: impl IntoIterator<Item = &'a PendingFile>,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    let outputs: Vec<_> = outputs.into_iter().collect();
+    let inputs: Vec<_> = inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
+    for (index, PendingFile { name, destination, .. }) in outputs.iter().enumerate() {
+        let is_alone = outputs[..index].iter().all(|other| other.destination != *destination);
+        ensure!(is_alone, "{} is named for two outputs", name.display());
+        ensure!(!inputs.contains(destination), "{} is both an input and an output", name.display());
     }
+    Ok(())
+}
+
+/// Puts the files in place. All are safely on the disk before the first one replaces anything.
+///
+/// Printing can fail too, so `print_results` runs between the two.
+pub fn commit_all(
+    mut files: Vec<PendingFile>,
+    print_results: impl FnOnce() -> Result<()>,
+) -> Result<()> {
     for file in &mut files {
         file.flush()?;
         file.writer.get_ref().sync_all().with_context(|| cannot_write(&file.name))?;
     }
+    print_results()?;
     for PendingFile { name, destination, writer, temporary } in files {
         // Windows cannot rename a file that is open.
         drop(writer);

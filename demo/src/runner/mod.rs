@@ -12,7 +12,7 @@ mod settings;
 mod simulation;
 
 pub use chance::Chance;
-pub use play::{Recorders, play};
+pub use play::{Recorders, play, seconds_to_film};
 pub use scene::{About, Agent, Scene};
 pub use settings::{BadSetting, Overrides, Settings, within};
 pub use simulation::{Registration, Setup, Simulation};

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::Simulation;
+use super::{Registration, Setup, Simulation};
 use crate::console;
 use crate::picture::{Animation, render};
 
@@ -77,4 +77,19 @@ pub fn play(simulation: &mut dyn Simulation, seconds: f64, recorders: Recorders)
         trace.flush()?;
     }
     Ok(stepping.as_secs_f64() * 1000.0 / steps_taken.max(1) as f64)
+}
+
+/// How long a run of at most `seconds` lasts, as far as the pace of its GIF depends on that.
+///
+/// The pace is fixed before the first frame. A scene with an end may be over long before the time
+/// is up, so it is rehearsed, without drawing, before it is made a time-lapse.
+pub fn seconds_to_film(scene: &Registration, setup: &Setup, seconds: f64) -> Result<f64> {
+    let fits_in_real_time = seconds * f64::from(MAX_FRAMES_PER_SECOND) <= MAX_FRAMES as f64;
+    if fits_in_real_time || !scene.about.has_end {
+        return Ok(seconds);
+    }
+    let mut rehearsal = (scene.open)(setup)?;
+    let began = rehearsal.seconds();
+    play(rehearsal.as_mut(), seconds, Recorders::default())?;
+    Ok(rehearsal.seconds() - began)
 }

@@ -23,7 +23,7 @@ pub struct Run<S: Scene> {
     format: u32,
     scene: String,
     pub seed: u64,
-    /// The hash of the `--map` file, to recognise it when it is named again beside `--load`.
+    /// The hash of the map that `--map` gave, to recognise it when it is named again beside `--load`.
     pub map_hash: Option<u64>,
     pub steps: u64,
     pub settings: S::Settings,

@@ -63,6 +63,8 @@ pub struct About {
     pub watch: &'static str,
     /// Steps in one simulated second.
     pub steps_per_second: u32,
+    /// Whether [`Scene::is_over`] can ever be true.
+    pub has_end: bool,
     /// The names that `--layers` accepts.
     pub layers: &'static [&'static str],
 }

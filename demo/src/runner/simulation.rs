@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::hash::hash_of;
 use super::save::Run;
 use super::{About, Agent, Chance, Overrides, Scene};
-use crate::files::InputFile;
+use crate::files::{InputFile, maps};
 use crate::picture::DrawList;
 
 /// The seed of a run that names none.
@@ -25,7 +25,8 @@ pub struct Setup {
 
 impl Setup {
     fn map_hash(&self) -> Result<Option<u64>> {
-        Ok(self.map.as_ref().map(|map| hash_of(&map.bytes)).transpose()?)
+        let Some(map) = &self.map else { return Ok(None) };
+        Ok(Some(hash_of(&maps::read_contents(map)?)?))
     }
 }
 

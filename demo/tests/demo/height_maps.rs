@@ -63,7 +63,7 @@ fn a_picture_that_is_no_height_map_is_refused() {
     RgbImage::from_pixel(2, 1, Rgb([1, 2, 3])).save(folder.path("colour.png")).unwrap();
     folder.write("huge.pgm", "P5\n4000000000 60000\n255\n");
     folder.write("short.pgm", "P5\n4 4\n255\nabc");
-    folder.write("over.pgm", "P2\n2 1\n9\n0 12\n");
+    folder.write("over.pgm", b"P5\n2 1\n9\n\x00\x0c");
     folder.write("steep.pgm", "P2\n2 1\n1000\n0 1000\n");
     folder.write("text.png", "hills");
     for (name, cause) in [
@@ -75,5 +75,39 @@ fn a_picture_that_is_no_height_map_is_refused() {
         ("text.png", "no PNG"),
     ] {
         folder.fails(&format!("path {name} --from 0,0 --to 1,0"), &[name, cause]);
+    }
+}
+
+#[test]
+fn blanks_and_comments_in_a_pgm_shift_no_height() {
+    let folder = Folder::new();
+    for contents in [
+        &b"P5\r\n2 1\r\n255\r\n\x0a\x0d"[..],
+        b"P5\r\n2 1\r\n255\r\n\x0a\x0d\r\n",
+        b"P5\n2 1\n255 \n\x0a\x0d",
+        b"P5 2 1 255 \x0a\x0d",
+        b"P5\n2 1\n255\n\x0a\x0d\n",
+        b"P5\r\n2 1\r\n999\r\n\x01\x00\x01\x03",
+        b"\xef\xbb\xbf\nP2\n2 1\n9\n# the row\n1 4 # its end\n\n",
+    ] {
+        folder.write("blanks.pgm", contents);
+        check_rise(&folder, "blanks.pgm", 3);
+    }
+}
+
+#[test]
+fn a_pgm_that_disagrees_with_its_header_is_refused_at_the_fault() {
+    let folder = Folder::new();
+    for (contents, cause) in [
+        ("P2\n2 2\n9\n0 1 2\n3 4 5\n", "line 5: more heights than the header's 4"),
+        ("P2\n2 2\n9\n0 1\n2\n\n", "line 5: it is cut short, after 3 of 4"),
+        ("P2\r\n2 2\r\n9\r\n0 1\r\n2 x\r\n", "line 5: expected a height from 0 to 9"),
+        ("P2\n2 2\n9\n0 12\n2 3\n", "line 4: expected a height from 0 to 9, but found `12`"),
+        ("P2\n2 two\n9\n", "line 2: it has no whole PGM header"),
+        ("", "line 1: it has no whole PGM header"),
+        ("P5\n2 2\n255\nabcdef", "6 bytes of heights, but its header calls for 4"),
+    ] {
+        folder.write("bad.pgm", contents);
+        folder.fails("path bad.pgm --from 0,0 --to 1,0", &["bad.pgm", cause]);
     }
 }

@@ -31,7 +31,10 @@ fn only_the_chosen_layers_are_drawn() {
     let folder = Folder::new();
     let shows_barriers = |layers| {
         folder.run(&format!("run city --seconds 1 --layers {layers} --png last.png"));
-        folder.picture("last.png").pixels().any(|pixel| pixel.0 == [0xff, 0x5d, 0x6c, 0xff])
+        let picture = folder.picture("last.png");
+        let coral = picture.pixels().filter(|pixel| pixel.0 == [0xff, 0x5d, 0x6c, 0xff]);
+        // The legend's swatch alone has about 200 such pixels.
+        coral.count() > 1000
     };
     assert!(shows_barriers("map,barriers"));
     assert!(!shows_barriers("map,walkers"));
@@ -82,4 +85,45 @@ fn a_closed_pipe_is_no_error() {
 #[test]
 fn view_says_that_there_is_no_window() {
     Folder::new().fails("view terrain", &["no window", "npcraft run terrain --gif"]);
+}
+
+#[test]
+fn an_output_never_replaces_an_input() {
+    let folder = Folder::new();
+    folder.write("city.toml", "walkers = 1");
+    folder.run("run city --seconds 0 --save city.json");
+    for (arguments, input) in [
+        ("path hill.pgm --from 0,0 --to 1,1 --png", "hill.pgm"),
+        ("path yard.map --scen yard.scen --png", "yard.scen"),
+        ("run city --map yard.map --save", "yard.map"),
+        ("run city --config city.toml --trace", "city.toml"),
+        ("run city --load city.json --gif", "city.json"),
+    ] {
+        let before = folder.read(input);
+        folder.fails(&format!("{arguments} ./{input}"), &[input, "both an input and an output"]);
+        assert_eq!(folder.read(input), before);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_that_cannot_print_replaces_nothing() {
+    let folder = Folder::new();
+    folder.write("old.png", "old");
+    for arguments in ["run city --seconds 0", "path yard.map --from 0,0 --to 1,1"] {
+        let full_disk = File::options().write(true).open("/dev/full").unwrap();
+        let mut command = folder.command(&format!("{arguments} --png old.png"));
+        assert_eq!(command.stdout(full_disk).output().unwrap().status.code(), Some(1));
+        assert_eq!(folder.read("old.png"), "old");
+    }
+}
+
+#[test]
+fn time_that_a_scene_does_not_use_leaves_its_gif_alone() {
+    let folder = Folder::new();
+    let gif = |seconds: u32| {
+        folder.run(&format!("run terrain --set sweep_seconds=0.4 --seconds {seconds} --gif a.gif"));
+        fs::read(folder.path("a.gif")).unwrap()
+    };
+    assert!(gif(1000) == gif(2));
 }

@@ -79,13 +79,19 @@ fn files_saved_on_windows_read_like_clean_ones() {
 #[test]
 fn the_picture_shows_the_search_that_was_chosen() {
     let folder = Folder::new();
-    folder.run(&format!("{AROUND} --algorithm bidirectional --png search.png"));
-    let has =
-        |colour: [u8; 4]| folder.picture("search.png").pixels().any(|pixel| pixel.0 == colour);
-    let from_the_goal = [0xc3, 0x9b, 0xff, 0xff];
-    assert!(has(from_the_goal));
-    folder.run(&format!("{AROUND} --algorithm astar --png search.png"));
-    assert!(!has(from_the_goal));
+    // The heading and the legend would differ even if the map showed nothing, so both are cut off.
+    let map_of = |algorithm: &str| {
+        folder.run(&format!("{AROUND} --algorithm {algorithm} --png search.png"));
+        let picture = folder.picture("search.png");
+        image::imageops::crop_imm(&picture, 0, 80, picture.width(), 500).to_image()
+    };
+    let has_violet = |map: image::RgbaImage| {
+        let is_violet =
+            |[red, green, blue, _]: [u8; 4]| blue > red && red > green.saturating_add(10);
+        map.pixels().filter(|pixel| is_violet(pixel.0)).count() > 10_000
+    };
+    assert!(has_violet(map_of("bidirectional")));
+    assert!(!has_violet(map_of("astar")));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::program::{Folder, SCENES};
+use crate::program::{Folder, SCENES, YARD};
 
 #[test]
 fn the_hash_follows_the_seed_and_the_time_and_nothing_else() {
@@ -41,6 +41,10 @@ fn flags_beside_a_load_may_only_repeat_the_save() {
     folder.fails("run city --load city.json --seed 5", &["city.json", "another seed"]);
     folder.fails("run city --load city.json --set walkers=3", &["other settings"]);
     folder.fails("run city --load city.json --map hill.pgm", &["another map"]);
+    folder.write("shut.map", YARD.replace(".......", "......@"));
+    folder.fails("run city --load city.json --map shut.map", &["another map"]);
+    folder.write("windows.map", YARD.replace('\n', "\r\n"));
+    folder.run("run city --load city.json --map windows.map --seconds 0");
 }
 
 #[test]

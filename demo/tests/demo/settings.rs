@@ -56,3 +56,13 @@ fn a_bad_flag_is_quoted() {
         folder.fails(&format!("run city --seconds {seconds}"), &["--seconds must be"]);
     }
 }
+
+#[test]
+fn a_scale_that_overflows_is_named_with_its_line() {
+    let folder = Folder::new();
+    folder.write("steep.toml", "weight = 2\nscale = 1000\n");
+    for map in ["", "--map hill.pgm"] {
+        let arguments = format!("run terrain --config steep.toml {map}");
+        folder.fails(&arguments, &["steep.toml: line 2", "use a scale of at most"]);
+    }
+}

@@ -11,7 +11,7 @@ use npcraft_pathfinding::{Algorithm, Grid, Query, Search};
 
 use crate::console::{print_aside, print_line, progress_bar};
 use crate::files::maps::{self, MapKind};
-use crate::files::{InputFile, PendingFile, commit_all};
+use crate::files::{InputFile, PendingFile, check_apart, commit_all};
 use crate::picture::colour::WALL;
 use crate::picture::{DrawList, LegendEntry, Panel, Raster, Shape, Swatch, map_shapes, write_png};
 use crate::wording::{algorithm_name, cell_name, grouped};
@@ -46,6 +46,7 @@ fn answer_on(
     ground: impl FnOnce() -> (Raster, Vec<LegendEntry>),
 ) -> Result<()> {
     let png = arguments.png.as_deref().map(PendingFile::create).transpose()?;
+    check_apart(&png, arguments.scen.iter().chain([&arguments.map]))?;
     let algorithm = arguments.algorithm()?;
 
     // Starting a query sets up the search's tables, which keeps that out of the first timing.
@@ -61,7 +62,7 @@ fn answer_on(
     };
     if let Some(mut png) = png {
         write_png(&draw(&search, grid, &last, ground()), &mut png)?;
-        commit_all(vec![png])?;
+        commit_all(vec![png], || Ok(()))?;
     }
     Ok(())
 }
@@ -132,16 +133,15 @@ fn answer_scenario(
 
         // People are shown only the queries that need a look.
         if arguments.json || !agrees {
-            let line = match arguments.json {
-                true => serde_json::to_string(&answer)?,
-                false => {
-                    format!(
-                        "line {}: {}; the file says {}",
-                        query.line,
-                        answer.headline(),
-                        query.length
-                    )
-                }
+            let line = if arguments.json {
+                serde_json::to_string(&answer)?
+            } else {
+                format!(
+                    "line {}: {}; the file says {}",
+                    query.line,
+                    answer.headline(),
+                    query.length
+                )
             };
             let is_read = progress.suspend(|| print_line(&line))?;
             if !is_read && arguments.png.is_none() {

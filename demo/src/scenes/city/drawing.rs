@@ -40,7 +40,7 @@ pub fn draw(city: &City) -> DrawList {
         .layer("walkers", others.flat_map(|walker| marker(walker.position(), radius, BLUE)))
         .layer("walkers", own_disc.into_iter().flatten());
 
-    let legend = vec![
+    let mut legend = vec![
         LegendEntry::new("walkers", Swatch::Disc, AMBER, "the walker to follow"),
         LegendEntry::new("routes", Swatch::Line, AMBER, "its route"),
         LegendEntry::new("routes", Swatch::Disc, WHITE, "its goal"),
@@ -48,7 +48,9 @@ pub fn draw(city: &City) -> DrawList {
         LegendEntry::new("walkers", Swatch::Disc, BLUE, "other walkers"),
         LegendEntry::new("routes", Swatch::Line, BLUE.with_opacity(0.5), "their routes"),
         LegendEntry::new("barriers", Swatch::Square, CORAL, "barrier"),
+        LegendEntry::new("map", Swatch::Square, WALL, "wall"),
     ];
+    legend.extend(city.maze_from.map(|_| LegendEntry::new("map", Swatch::Square, HEDGE, "hedge")));
     DrawList { panel_size, columns: 1, panels: vec![panel], legend, ..DrawList::default() }
 }
 

@@ -100,6 +100,7 @@ impl Scene for City {
                 amber one: the tinted cells are all that its search has to look at, and its route \
                 snaps to another street when a red barrier falls across it.",
         steps_per_second: STEPS_PER_SECOND,
+        has_end: false,
         layers: &["map", "expanded", "routes", "barriers", "walkers"],
     };
 

@@ -60,7 +60,7 @@ fn charts(trades: &[Trade]) -> (Panel, Panel) {
         label: grouped(trade.expanded),
     };
     let excess = |trade: &Trade| {
-        let percent = if best > 0.0 { 100.0 * (trade.cost / best - 1.0) } else { 0.0 };
+        let percent = percent_over(trade.cost, best);
         Bar { name: name(trade), value: percent, label: format!("+{percent:.1}%") }
     };
     (
@@ -69,4 +69,21 @@ fn charts(trades: &[Trade]) -> (Panel, Panel) {
         bar_chart(PANEL_SIZE, trades.iter().map(excess).collect(), AMBER)
             .titled("What a weight costs", "the path's cost over the best"),
     )
+}
+
+/// Rounded as its label is. The longest bar fills the chart, and must not be a mere rounding error.
+fn percent_over(cost: f64, best: f64) -> f64 {
+    if best > 0.0 { (1000.0 * (cost / best - 1.0)).round() / 10.0 } else { 0.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_excess_too_small_to_print_gets_no_bar() {
+        assert_eq!(percent_over(100.000_001, 100.0), 0.0);
+        assert_eq!(percent_over(102.5, 100.0), 2.5);
+        assert_eq!(percent_over(0.0, 0.0), 0.0);
+    }
 }

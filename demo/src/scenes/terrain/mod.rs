@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
 use glam::{IVec2, vec2};
-use npcraft_pathfinding::{Algorithm, Grid, HeightMap, Path, Query, Search};
+use npcraft_pathfinding::{Algorithm, Error, Grid, HeightMap, Path, Query, Search};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -102,6 +102,7 @@ impl Scene for Terrain {
                 end with the best cost; weighted A* pays a little more to finish far sooner, and \
                 the charts show that trade.",
         steps_per_second: STEPS_PER_SECOND,
+        has_end: true,
         layers: &["map", "expanded", "frontier", "path", "charts"],
     };
 
@@ -111,9 +112,10 @@ impl Scene for Terrain {
         map: Option<&InputFile>,
     ) -> Result<Self> {
         let map = match map {
-            Some(file) => maps::read_heights(file, settings.scale)?,
-            None => landscape::generate(settings.scale, &mut chance.generator())?,
+            Some(file) => maps::read_heights(file, settings.scale),
+            None => landscape::generate(settings.scale, &mut chance.generator()),
         };
+        let map = map.map_err(blame_scale)?;
         let place = |x, y| (map.size().as_vec2() * vec2(x, y)).as_ivec2();
         let from = on_map(&map, "from", settings.from.unwrap_or(place(0.2, 0.3)))?;
         let to = on_map(&map, "to", settings.to.unwrap_or(place(0.85, 0.7)))?;
@@ -198,6 +200,14 @@ impl Scene for Terrain {
     fn draw(&self, _: &TerrainSettings) -> DrawList {
         drawing::draw(self)
     }
+}
+
+/// Puts an overflow down to the setting, so that the runner can say where the user wrote it.
+fn blame_scale(error: anyhow::Error) -> anyhow::Error {
+    if !matches!(error.downcast_ref(), Some(Error::ScaleOverflow { .. })) {
+        return error;
+    }
+    error.context(BadSetting { key: "scale", complaint: "is too large for this map".to_owned() })
 }
 
 fn on_map(map: &HeightMap, key: &'static str, cell: IVec2) -> Result<IVec2, BadSetting> {

@@ -1,0 +1,3 @@
+//! BehaviorTree.CPP XML.
+
+pub mod script;

@@ -1,0 +1,42 @@
+//! The type of the world that a tree works on.
+
+/// Names what the leaves of a tree, or the states of a machine, are handed on each tick.
+///
+/// If that is a plain struct, it names itself: `impl Context for Guard { type Of<'a> = Guard; }`.
+///
+/// The extra step is there for a world that borrows this frame's data, as an ECS query does. A tree
+/// outlives the frame, so its type cannot mention the frame's lifetime. `Of<'a>` lets each tick
+/// choose its own:
+///
+/// ```
+/// use std::sync::LazyLock;
+///
+/// use npcraft_behavior_tree::{Context, Status, Tree, action, condition, sequence};
+///
+/// struct Frame<'a> { position: &'a mut f32, enemies: &'a [f32] }
+///
+/// impl Context for Frame<'static> { type Of<'a> = Frame<'a>; }
+///
+/// static CHASE: LazyLock<Tree<Frame>> = LazyLock::new(|| {
+///     Tree::new(sequence([
+///         condition(|frame: &Frame| !frame.enemies.is_empty()),
+///         action(|frame: &mut Frame| {
+///             *frame.position += (frame.enemies[0] - *frame.position).signum();
+///             Status::Success
+///         }),
+///     ]))
+///     .unwrap()
+/// });
+///
+/// let (mut position, mut state) = (0.0, CHASE.new_state(0));
+/// for frame in 0..3 {
+///     let enemies = vec![10.0 + frame as f32]; // Gone when the frame ends.
+///     CHASE.tick(&mut state, &mut Frame { position: &mut position, enemies: &enemies }, 0.1)?;
+/// }
+/// assert_eq!(position, 3.0);
+/// # Ok::<(), npcraft_behavior_tree::Error>(())
+/// ```
+pub trait Context: 'static {
+    /// The world, as borrowed for the lifetime `'a`.
+    type Of<'a>;
+}

@@ -1,0 +1,43 @@
+//! How a node is known to people.
+
+use alloc::string::String;
+use core::fmt;
+
+/// A node's number in its tree. The root is 0, and the others follow level by level.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub(crate) u32);
+
+impl NodeId {
+    /// The root of any tree.
+    pub const ROOT: Self = Self(0);
+
+    /// The number, for keeping a list of your own with an entry for each node.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What a printed tree shows of a node. It displays on one line, as `Kind "name" (detail)`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Label {
+    /// The type of node, such as `Sequence`.
+    pub kind: String,
+    /// The name that the user gave it, or nothing.
+    pub name: String,
+    /// Its settings, or nothing.
+    pub detail: String,
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (before, text, after) in
+            [("", &self.kind, ""), (" \"", &self.name, "\""), (" (", &self.detail, ")")]
+        {
+            if !text.is_empty() {
+                write!(f, "{before}{}{after}", text.replace(char::is_control, " "))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,147 @@
+//! Composites that choose one branch.
+
+use alloc::format;
+use alloc::string::String;
+
+use super::check_children;
+use crate::setting::{check_fixed, read_checked};
+use crate::{Behavior, Context, Fault, Node, Setting, Status, Tick};
+
+/// Ticks `test` until it finishes, and then runs one branch to its end, without asking again.
+///
+/// A test that is skipped is a fault, since it chooses neither.
+pub fn if_then_else<C: Context>(
+    test: Behavior<C>,
+    then: Behavior<C>,
+    otherwise: Behavior<C>,
+) -> Behavior<C> {
+    Behavior::new("IfThenElse", IfThenElse, [test, then, otherwise])
+}
+
+/// An [`if_then_else`] that fails if its test does.
+pub fn if_then<C: Context>(test: Behavior<C>, then: Behavior<C>) -> Behavior<C> {
+    Behavior::new("IfThenElse", IfThenElse, [test, then])
+}
+
+/// Ticks `test` on every tick, and then the branch that it chooses, after halting the other. While
+/// the test itself runs, a running branch is neither ticked nor halted.
+///
+/// It is no loop: it ends when a branch does. A test that is skipped is a fault.
+pub fn while_do_else<C: Context>(
+    test: Behavior<C>,
+    then: Behavior<C>,
+    otherwise: Behavior<C>,
+) -> Behavior<C> {
+    Behavior::new("WhileDoElse", WhileDoElse, [test, then, otherwise])
+}
+
+/// A [`while_do_else`] that fails as soon as its test does.
+pub fn while_do<C: Context>(test: Behavior<C>, then: Behavior<C>) -> Behavior<C> {
+    Behavior::new("WhileDoElse", WhileDoElse, [test, then])
+}
+
+/// Ticks the child whose number `choice` gives, from 0. It asks on every tick, and first halts
+/// another child that was running. A number with no child is a fault.
+pub fn switch<C: Context>(
+    choice: impl Setting<C, usize>,
+    children: impl IntoIterator<Item = Behavior<C>>,
+) -> Behavior<C> {
+    Behavior::new("Switch", Switch(choice), children)
+}
+
+const SKIPPED_TEST: &str = "its test was skipped, so there is no branch to choose";
+
+struct IfThenElse;
+
+impl<C: Context> Node<C> for IfThenElse {
+    /// The child to tick: the test, or the chosen branch.
+    type Memory = u8;
+    // A failed test with no other branch is left uncleared, as BehaviorTree.CPP leaves it.
+    const STOPS_CHILDREN: bool = false;
+
+    fn tick(
+        &self,
+        child: &mut u8,
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<Status, Fault> {
+        if *child == 0 {
+            *child = match tick.child(0, world)? {
+                Status::Success => 1,
+                Status::Failure if tick.child_count() == 3 => 2,
+                Status::Skipped => return Err(tick.fault(SKIPPED_TEST)),
+                status => return Ok(status),
+            };
+        }
+        let status = tick.child(usize::from(*child), world)?;
+        if status != Status::Running {
+            tick.stop_children(.., world);
+            *child = 0;
+        }
+        Ok(status)
+    }
+}
+
+struct WhileDoElse;
+
+impl<C: Context> Node<C> for WhileDoElse {
+    type Memory = ();
+
+    fn tick(
+        &self,
+        _: &mut (),
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<Status, Fault> {
+        let (chosen, other) = match tick.child(0, world)? {
+            Status::Success => (1, 2),
+            Status::Failure if tick.child_count() == 3 => (2, 1),
+            Status::Skipped => return Err(tick.fault(SKIPPED_TEST)),
+            status => return Ok(status),
+        };
+        tick.stop_children(other..=other, world);
+        let status = tick.child(chosen, world)?;
+        if status == Status::Skipped {
+            tick.stop_children(.., world);
+        }
+        Ok(status)
+    }
+}
+
+struct Switch<S>(S);
+
+impl<C: Context, S: Setting<C, usize>> Node<C> for Switch<S> {
+    /// The child that last returned `Running`.
+    type Memory = Option<u32>;
+    const RUNS_WHEN_SKIPPED: bool = false;
+
+    fn tick(
+        &self,
+        running: &mut Option<u32>,
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<Status, Fault> {
+        let count = tick.child_count();
+        let chosen = read_checked(&self.0, world, tick, |choice| among(choice, count))?;
+        if let Some(other) = running.map(|index| index as usize).filter(|&index| index != chosen) {
+            tick.stop_children(other..=other, world);
+        }
+        let status = tick.child(chosen, world)?;
+        *running = (status == Status::Running).then_some(chosen as u32);
+        Ok(status)
+    }
+
+    fn check(&self, children: usize) -> Result<(), String> {
+        check_children(children, 1..=usize::MAX)?;
+        check_fixed(&self.0, |choice| among(choice, children))
+    }
+}
+
+#[inline]
+fn among(choice: usize, children: usize) -> Result<usize, String> {
+    if choice < children {
+        Ok(choice)
+    } else {
+        Err(format!("it chose child {choice}, but has only {children}"))
+    }
+}

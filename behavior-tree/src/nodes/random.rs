@@ -1,0 +1,90 @@
+//! Selectors that try their children in a random order, drawn from the agent's seed.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::check_children;
+use crate::{Behavior, Context, Fault, Node, Status, Tick};
+
+/// A [`selector`](crate::selector) that picks its next child at random from those that this run has
+/// not tried. A running child is resumed. It takes up to 64 children.
+pub fn random_selector<C: Context>(children: impl IntoIterator<Item = Behavior<C>>) -> Behavior<C> {
+    weighted_selector(children.into_iter().map(|child| (1.0, child))).labelled("RandomSelector", "")
+}
+
+/// A [`random_selector`] in which a child's chance is in proportion to its weight. Weights are
+/// finite, zero or more, and a child of weight zero is never picked.
+pub fn weighted_selector<C: Context>(
+    children: impl IntoIterator<Item = (f32, Behavior<C>)>,
+) -> Behavior<C> {
+    let (weights, children): (Vec<f32>, Vec<_>) = children.into_iter().unzip();
+    let listed: Vec<String> = weights.iter().map(|weight| format!("{weight}")).collect();
+    let detail = format!("weights={}", listed.join(" "));
+    Behavior::new("WeightedSelector", Lottery { weights }, children).detailed(detail)
+}
+
+struct Lottery {
+    weights: Vec<f32>,
+}
+
+impl Lottery {
+    /// Draws one of the children whose bit in `tried` is clear.
+    fn draw<C: Context>(&self, tried: u64, tick: &mut Tick<'_, C>) -> Option<usize> {
+        let left = (self.weights.iter().map(|&weight| f64::from(weight)).enumerate())
+            .filter(|&(index, weight)| tried >> index & 1 == 0 && weight > 0.0);
+        // Rounding can leave a sliver past the last child, which therefore takes whatever remains.
+        let (last, _) = left.clone().next_back()?;
+        let mut ticket = tick.random() * left.clone().map(|(_, weight)| weight).sum::<f64>();
+        for (index, weight) in left {
+            ticket -= weight;
+            if ticket < 0.0 {
+                return Some(index);
+            }
+        }
+        Some(last)
+    }
+}
+
+impl<C: Context> Node<C> for Lottery {
+    /// A bit for each child that has failed or been skipped in this run.
+    type Memory = u64;
+
+    fn tick(
+        &self,
+        tried: &mut u64,
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<Status, Fault> {
+        let mut children = 0..tick.child_count();
+        let mut running = children
+            .clone()
+            .find(|&index| *tried >> index & 1 == 0 && tick.child_status(index).is_some());
+        while let Some(index) = running.take().or_else(|| self.draw(*tried, tick)) {
+            match tick.child(index, world)? {
+                Status::Failure | Status::Skipped => *tried |= 1 << index,
+                status => return Ok(status),
+            }
+        }
+        if children.any(|index| tick.child_status(index) == Some(Status::Failure)) {
+            return Ok(Status::Failure);
+        }
+        tick.stop_children(.., world);
+        *tried = 0;
+        Ok(Status::Skipped)
+    }
+
+    fn check(&self, children: usize) -> Result<(), String> {
+        check_children(children, 1..=u64::BITS as usize)?;
+        if let Some(weight) =
+            self.weights.iter().find(|weight| !(0.0..f32::INFINITY).contains(weight))
+        {
+            return Err(format!("a weight is {weight}, but it must be finite, zero or more"));
+        }
+        if self.weights.iter().all(|&weight| weight == 0.0) {
+            Err("all its weights are zero".into())
+        } else {
+            Ok(())
+        }
+    }
+}

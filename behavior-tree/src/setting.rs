@@ -1,0 +1,80 @@
+//! A node's parameter: fixed, or read from the world.
+
+use alloc::format;
+use alloc::string::String;
+use core::fmt::Display;
+
+use crate::{Context, Fault, Status, Tick};
+
+/// A value that a node reads when it needs it. A plain value is one, and so is a closure
+/// `|world: &World| value`, which lets agents that share a tree differ.
+///
+/// ```
+/// use npcraft_behavior_tree::{Behavior, Context, wait};
+///
+/// struct Archer { reload_seconds: f32 }
+/// impl Context for Archer { type Of<'a> = Archer; }
+///
+/// let fixed: Behavior<Archer> = wait(1.5);
+/// let personal: Behavior<Archer> = wait(|archer: &Archer| archer.reload_seconds);
+/// ```
+pub trait Setting<C: Context, T>: Send + Sync + 'static {
+    /// The value for this agent, now.
+    ///
+    /// # Errors
+    /// A [`Fault`], if there is none.
+    fn read(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) -> Result<T, Fault>;
+
+    /// The value, if it never changes. It can then be checked when the tree is built, and printed.
+    fn fixed(&self) -> Option<T> {
+        None
+    }
+}
+
+impl<C: Context, T, F: Fn(&C::Of<'_>) -> T + Send + Sync + 'static> Setting<C, T> for F {
+    #[inline]
+    fn read(&self, world: &mut C::Of<'_>, _: &mut Tick<'_, C>) -> Result<T, Fault> {
+        Ok(self(world))
+    }
+}
+
+// One implementation for all types would overlap with the one for closures.
+macro_rules! fixed_settings {
+    ($($value:ty)*) => {$(
+        impl<C: Context> Setting<C, $value> for $value {
+            #[inline]
+            fn read(&self, _: &mut C::Of<'_>, _: &mut Tick<'_, C>) -> Result<Self, Fault> {
+                Ok(*self)
+            }
+
+            fn fixed(&self) -> Option<Self> {
+                Some(*self)
+            }
+        }
+    )*};
+}
+fixed_settings!(bool i32 usize f32 Status);
+
+/// A setting as a printed tree shows it.
+pub(crate) fn describe<C: Context, T: Display>(name: &str, setting: &impl Setting<C, T>) -> String {
+    setting.fixed().map_or_else(|| format!("{name}=?"), |value| format!("{name}={value}"))
+}
+
+/// Reads a setting that must pass a test. `accept` gives the value to use, or what is wrong.
+#[inline]
+pub(crate) fn read_checked<C: Context, T, U>(
+    setting: &impl Setting<C, T>,
+    world: &mut C::Of<'_>,
+    tick: &mut Tick<'_, C>,
+    accept: impl FnOnce(T) -> Result<U, String>,
+) -> Result<U, Fault> {
+    accept(setting.read(world, tick)?).map_err(|reason| tick.fault(reason))
+}
+
+/// Applies the same test to a fixed setting, when the tree is built.
+pub(crate) fn check_fixed<C: Context, T, U>(
+    setting: &impl Setting<C, T>,
+    accept: impl FnOnce(T) -> Result<U, String>,
+) -> Result<(), String> {
+    setting.fixed().map(accept).transpose().map(drop)
+}

@@ -1,0 +1,255 @@
+//! A finished tree, which any number of agents share.
+
+use alloc::boxed::Box;
+use alloc::collections::VecDeque;
+use alloc::string::ToString;
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::engine::Slot;
+use crate::observer::Observed;
+use crate::tick::Watch;
+use crate::{Behavior, Context, Error, Event, Label, NodeId, State, Status, Tick, statuses, timer};
+
+/// The most nodes on the way from the root to a leaf. A tick recurses that deep.
+pub const MAX_DEPTH: usize = 512;
+
+/// The most nodes in a tree.
+pub const MAX_NODES: usize = 1 << 20;
+
+/// A behavior tree. It is immutable, `Send` and `Sync`: each agent keeps its own [`State`].
+pub struct Tree<C: Context> {
+    /// Level by level, so that siblings lie side by side.
+    slots: Vec<Slot<C>>,
+    observed_slots: Vec<Slot<C>>,
+    labels: Vec<Label>,
+    state_size: usize,
+    fingerprint: u64,
+}
+
+impl<C: Context> Tree<C> {
+    /// Checks the nodes, and lays out the state that an agent needs for them.
+    ///
+    /// # Errors
+    /// [`Error::BadNode`], [`Error::TooDeep`] or [`Error::TooManyNodes`].
+    pub fn new(root: Behavior<C>) -> Result<Self, Error> {
+        let (mut slots, mut labels, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
+        let mut waiting = VecDeque::from([(root, 1)]);
+        while let Some((behavior, depth)) = waiting.pop_front() {
+            let Behavior { run, label, memory_size, verdict, mut children } = behavior;
+            let (id, first_child) = (slots.len() as u32, slots.len() + 1 + waiting.len());
+            let end = first_child + children.0.len();
+            if let Err(reason) = verdict {
+                return Err(Error::BadNode { node: NodeId(id), label: label.to_string(), reason });
+            } else if depth > MAX_DEPTH {
+                return Err(Error::TooDeep);
+            } else if end > MAX_NODES {
+                return Err(Error::TooManyNodes);
+            }
+            waiting.extend(children.0.drain(..).map(|child| (child, depth + 1)));
+            slots.push(Slot { run, id, children: first_child as u32..end as u32, memory: 0 });
+            labels.push(label);
+            sizes.push(memory_size);
+        }
+
+        let (mut state_size, mut fingerprint) = (statuses::size(slots.len()), Fingerprint::new());
+        for ((slot, label), size) in slots.iter_mut().zip(&labels).zip(sizes) {
+            slot.memory = u32::try_from(state_size).map_err(|_| Error::TooManyNodes)?;
+            state_size += size;
+            [&label.kind, &label.name, &label.detail]
+                .into_iter()
+                .for_each(|text| fingerprint.text(text));
+            [slot.children.len(), size].into_iter().for_each(|number| fingerprint.number(number));
+        }
+        let observed_slots = (slots.iter())
+            .map(|slot| Slot { run: Box::new(Observed), children: slot.children.clone(), ..*slot })
+            .collect();
+        Ok(Self { slots, observed_slots, labels, state_size, fingerprint: fingerprint.0 })
+    }
+
+    /// The state of an agent that has not begun. The seed decides its random choices, so give each
+    /// agent its own.
+    pub fn new_state(&self, seed: u64) -> State {
+        State::new(self.fingerprint, self.state_size, seed)
+    }
+
+    /// Moves the agent's time on by `dt` seconds, and ticks the root. After a success or a failure,
+    /// the next tick starts again from the top.
+    ///
+    /// # Errors
+    /// [`Error::WrongTree`] or [`Error::BadTimeStep`], which change nothing; or [`Error::Fault`].
+    #[inline]
+    pub fn tick(&self, state: &mut State, world: &mut C::Of<'_>, dt: f32) -> Result<Status, Error> {
+        self.tick_root(&mut self.begin(state, dt, None)?, world)
+    }
+
+    /// Like [`tick`](Self::tick), and tells `observer` of every node that is entered, left or halted.
+    ///
+    /// # Errors
+    /// As for [`tick`](Self::tick).
+    pub fn tick_observed(
+        &self,
+        state: &mut State,
+        world: &mut C::Of<'_>,
+        dt: f32,
+        mut observer: impl FnMut(Event),
+    ) -> Result<Status, Error> {
+        self.tick_root(&mut self.begin(state, dt, Some(&mut observer))?, world)
+    }
+
+    /// Halts every running node once, as when an agent dies or is given an order. The next tick
+    /// starts from the root. Memories that outlast a run, such as cooldowns, stay.
+    ///
+    /// # Errors
+    /// [`Error::WrongTree`], which changes nothing; or [`Error::Fault`], once all are halted.
+    pub fn halt(&self, state: &mut State, world: &mut C::Of<'_>) -> Result<(), Error> {
+        self.halt_all(&mut self.begin(state, 0.0, None)?, world).map_or(Ok(()), Err)
+    }
+
+    /// Like [`halt`](Self::halt), and tells `observer` of every node that is halted.
+    ///
+    /// # Errors
+    /// As for [`halt`](Self::halt).
+    pub fn halt_observed(
+        &self,
+        state: &mut State,
+        world: &mut C::Of<'_>,
+        mut observer: impl FnMut(Event),
+    ) -> Result<(), Error> {
+        self.halt_all(&mut self.begin(state, 0.0, Some(&mut observer))?, world).map_or(Ok(()), Err)
+    }
+
+    /// A hash of the tree's shape and of its nodes' [`Label`]s. It cannot see into closures, so name
+    /// the leaves if states must tell apart trees of the same shape.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// Checks that a state belongs to this tree, as each tick does. Useful after loading one.
+    ///
+    /// # Errors
+    /// [`Error::WrongTree`].
+    #[inline]
+    pub fn check(&self, state: &State) -> Result<(), Error> {
+        if state.fingerprint == self.fingerprint && state.bytes.as_slice().len() >= self.state_size
+        {
+            Ok(())
+        } else {
+            Err(Error::WrongTree { expected: self.fingerprint, found: state.fingerprint })
+        }
+    }
+
+    /// All nodes, level by level.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = NodeId> + use<C> {
+        (0..self.slots.len() as u32).map(NodeId)
+    }
+
+    /// A node's children, in order.
+    ///
+    /// # Panics
+    /// If the node is of another, larger tree.
+    pub fn children(&self, node: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<C> {
+        self.slots[node.index()].children.clone().map(NodeId)
+    }
+
+    /// A node's kind, name and settings.
+    ///
+    /// # Panics
+    /// If the node is of another, larger tree.
+    pub fn label(&self, node: NodeId) -> &Label {
+        &self.labels[node.index()]
+    }
+
+    /// What an agent has stored for a node: that it is running, or a result that its parent has not
+    /// yet cleared. `None` if it is idle, or if the state or the node is of another tree.
+    pub fn status(&self, state: &State, node: NodeId) -> Option<Status> {
+        self.check(state).ok()?;
+        statuses::get(state.bytes.as_slice(), self.slots.get(node.index())?.id)
+    }
+
+    #[inline]
+    fn begin<'a>(
+        &'a self,
+        state: &'a mut State,
+        dt: f32,
+        observer: Option<&'a mut dyn FnMut(Event)>,
+    ) -> Result<Tick<'a, C>, Error> {
+        self.check(state)?;
+        if !(0.0..f32::INFINITY).contains(&dt) {
+            return Err(Error::BadTimeStep { dt });
+        }
+        state.clock = state.clock.saturating_add(timer::nanoseconds(dt.into()));
+        let slots = if observer.is_some() { &self.observed_slots } else { &self.slots };
+        Ok(Tick {
+            slots,
+            current: &slots[0],
+            has_ticked_child: false,
+            bytes: state.bytes.as_mut_slice(),
+            draws: &mut state.draws,
+            clock: state.clock,
+            dt,
+            watch: observer.map(|observer| Watch { observer, plain: &self.slots }),
+            fault: None,
+        })
+    }
+
+    #[inline]
+    fn tick_root(&self, tick: &mut Tick<'_, C>, world: &mut C::Of<'_>) -> Result<Status, Error> {
+        match tick.current.run.tick(world, tick) {
+            Ok(status) if tick.fault.is_none() => {
+                if status.is_finished() {
+                    tick.set_own_status(None);
+                }
+                Ok(status)
+            }
+            _ => {
+                // Only a node that kept a fault from another tick can have left no message.
+                tick.fault("a node returned a fault that it did not report in this tick");
+                self.halt_all(tick, world).map_or(Ok(Status::Failure), Err)
+            }
+        }
+    }
+
+    /// Halts the root, and then any node that still runs under a parent that does not. Returns the
+    /// tick's first fault.
+    #[cold]
+    fn halt_all(&self, tick: &mut Tick<'_, C>, world: &mut C::Of<'_>) -> Option<Error> {
+        let mut nodes = 0..self.slots.len() as u32;
+        while let Some(running) = statuses::clear_until_running(tick.bytes, nodes.clone()) {
+            tick.halt_node(running, world);
+            nodes.start = running + 1;
+        }
+        let (node, message) = tick.fault.take()?;
+        Some(Error::Fault { node, label: self.label(node).to_string(), message })
+    }
+}
+
+impl<C: Context> fmt::Debug for Tree<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Tree {:016x}\n{}", self.fingerprint, self.text())
+    }
+}
+
+/// The FNV-1a hash. Saved states hold it, so it must never change.
+struct Fingerprint(u64);
+
+impl Fingerprint {
+    fn new() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        }
+    }
+
+    fn number(&mut self, number: usize) {
+        self.bytes(&(number as u64).to_le_bytes());
+    }
+
+    fn text(&mut self, text: &str) {
+        self.number(text.len());
+        self.bytes(text.as_bytes());
+    }
+}

@@ -21,6 +21,9 @@ pub enum Error {
     /// A state was made by another tree, or by another version of this one.
     #[error("the state belongs to the tree {found:016x}, and this is the tree {expected:016x}")]
     WrongTree { expected: u64, found: u64 },
+    /// A saved state is of this tree, but has lost some of its bytes.
+    #[error("the state is cut short: it has {found} bytes, and the tree needs {expected}")]
+    ShortState { expected: usize, found: usize },
     /// A time step is negative, infinite or NaN.
     #[error("the time step is {dt}, but it must be finite, zero or more")]
     BadTimeStep { dt: f32 },

@@ -128,14 +128,16 @@ impl<C: Context> Tree<C> {
     /// Checks that a state belongs to this tree, as each tick does. Useful after loading one.
     ///
     /// # Errors
-    /// [`Error::WrongTree`].
+    /// [`Error::WrongTree`] or [`Error::ShortState`].
     #[inline]
     pub fn check(&self, state: &State) -> Result<(), Error> {
-        if state.fingerprint == self.fingerprint && state.bytes.as_slice().len() >= self.state_size
-        {
-            Ok(())
-        } else {
+        let size = state.bytes.as_slice().len();
+        if state.fingerprint != self.fingerprint {
             Err(Error::WrongTree { expected: self.fingerprint, found: state.fingerprint })
+        } else if size < self.state_size {
+            Err(Error::ShortState { expected: self.state_size, found: size })
+        } else {
+            Ok(())
         }
     }
 

@@ -1,7 +1,14 @@
 //! The tests of the public API. Those on reference data need the folder `NPCRAFT_DATA`.
 
+mod bad_input;
 mod blackboard;
 mod machine;
+mod naive;
+mod nodes;
+mod printing;
+mod properties;
 mod script;
 mod seeded;
+mod shapes;
+mod world;
 mod xml;

@@ -1,0 +1,340 @@
+//! The oracle: a recursive interpreter with a mutable tree for each agent.
+//!
+//! Each node has its own index, counters and tidying, as in the textbook. The engine derives most of
+//! that from packed statuses, so the two share no idea but the rules.
+
+use npcraft_behavior_tree::Status::{self, Failure, Running, Skipped, Success};
+
+use crate::shapes::{Kind, Shape};
+use crate::world::World;
+
+/// A skipped test chose no branch.
+#[derive(Debug)]
+pub struct NoBranch;
+
+pub struct Naive<'a> {
+    shape: &'a Shape,
+    children: Vec<Naive<'a>>,
+    stored: Option<Status>,
+    index: usize,
+    skips: usize,
+    rounds: i32,
+    results: Vec<Option<Status>>,
+    running_child: Option<usize>,
+    is_latched: bool,
+    first_result: Option<Status>,
+    due_at_frame: Option<u32>,
+}
+
+impl<'a> Naive<'a> {
+    pub fn new(shape: &'a Shape) -> Self {
+        Self {
+            shape,
+            children: shape.children.iter().map(Self::new).collect(),
+            stored: None,
+            index: 0,
+            skips: 0,
+            rounds: 0,
+            results: vec![None; shape.children.len()],
+            running_child: None,
+            is_latched: false,
+            first_result: None,
+            due_at_frame: None,
+        }
+    }
+
+    pub fn tick_root(&mut self, world: &mut World) -> Result<Status, NoBranch> {
+        let status = self.tick(world)?;
+        if status.is_finished() {
+            self.stored = None;
+        }
+        Ok(status)
+    }
+
+    fn tick(&mut self, world: &mut World) -> Result<Status, NoBranch> {
+        let guards = self.shape.guards;
+        let status = match self.stored {
+            None if world.holds(guards.fail_if) => Failure,
+            None if world.holds(guards.skip_if) || !world.holds(guards.only_while) => Skipped,
+            Some(Running) if !world.holds(guards.only_while) => {
+                self.stop(world)?;
+                Skipped
+            }
+            _ => self.work(world)?,
+        };
+        if status != Skipped {
+            self.stored = Some(status);
+        }
+        if status.is_finished() {
+            world.log.push(format!("{}:{status}", self.shape.name));
+        }
+        Ok(status)
+    }
+
+    fn stop(&mut self, world: &mut World) -> Result<(), NoBranch> {
+        if self.stored == Some(Running) {
+            let catches = matches!(self.shape.kind, Kind::TryCatch { catch_on_halt: true });
+            if catches && !self.is_latched {
+                self.stop_all(world)?;
+                self.children.last_mut().unwrap().tick(world)?;
+            }
+            match self.shape.kind {
+                Kind::WithMemory | Kind::Precondition { .. } | Kind::Cooldown(_) => {}
+                _ => self.forget(),
+            }
+            self.stop_all(world)?;
+            world.log.push(format!("{}:halt", self.shape.name));
+        }
+        self.stored = None;
+        Ok(())
+    }
+
+    fn stop_all(&mut self, world: &mut World) -> Result<(), NoBranch> {
+        self.children.iter_mut().try_for_each(|child| child.stop(world))
+    }
+
+    fn forget(&mut self) {
+        (self.index, self.skips, self.rounds, self.is_latched) = (0, 0, 0, false);
+        (self.running_child, self.due_at_frame) = (None, None);
+        self.results.fill(None);
+    }
+
+    fn end(&mut self, status: Status, world: &mut World) -> Result<Status, NoBranch> {
+        self.forget();
+        self.stop_all(world)?;
+        Ok(status)
+    }
+
+    fn child(&mut self, index: usize, world: &mut World) -> Result<Status, NoBranch> {
+        if !matches!(self.shape.kind, Kind::Switch { .. } | Kind::Precondition { .. }) {
+            self.stored = Some(Running);
+        }
+        self.children[index].tick(world)
+    }
+
+    /// Ticks a decorator's child, and clears it once it has finished.
+    fn only_child(&mut self, world: &mut World) -> Result<Status, NoBranch> {
+        let status = self.child(0, world)?;
+        if status.is_finished() {
+            self.stop_all(world)?;
+        }
+        Ok(status)
+    }
+
+    fn work(&mut self, world: &mut World) -> Result<Status, NoBranch> {
+        let count = self.children.len();
+        match self.shape.kind {
+            Kind::Leaf(ref script) => Ok(world.play(&self.shape.name, script)),
+            Kind::InOrder { moves_on, yields } => {
+                match self.in_order(count, moves_on, yields, world)? {
+                    Running => Ok(Running),
+                    status => self.end(status, world),
+                }
+            }
+            Kind::WithMemory | Kind::Star => {
+                if self.stored != Some(Running) {
+                    self.skips = 0;
+                }
+                let yields = matches!(self.shape.kind, Kind::WithMemory);
+                match self.in_order(count, Success, yields, world)? {
+                    Running => Ok(Running),
+                    Failure => {
+                        self.children[self.index..].iter_mut().try_for_each(|c| c.stop(world))?;
+                        Ok(Failure)
+                    }
+                    status => self.end(status, world),
+                }
+            }
+            Kind::TryCatch { .. } => {
+                if !self.is_latched {
+                    match self.in_order(count - 1, Success, false, world)? {
+                        Running => return Ok(Running),
+                        Failure => self.stop_all(world)?,
+                        status => return self.end(status, world),
+                    }
+                }
+                self.is_latched = true;
+                match self.child(count - 1, world)? {
+                    Running => Ok(Running),
+                    _ => self.end(Failure, world),
+                }
+            }
+            Kind::Reactive { moves_on } => self.reactive(moves_on, world),
+            Kind::Parallel { .. } | Kind::ParallelAll { .. } => self.parallel(world),
+            Kind::IfThenElse | Kind::WhileDoElse | Kind::Switch { .. } => self.branch(world),
+            _ => self.decorate(world),
+        }
+    }
+
+    fn in_order(
+        &mut self,
+        count: usize,
+        moves_on: Status,
+        yields: bool,
+        world: &mut World,
+    ) -> Result<Status, NoBranch> {
+        while self.index < count {
+            let is_fresh = self.children[self.index].stored.is_none();
+            let status = self.child(self.index, world)?;
+            if status != moves_on && status != Skipped {
+                return Ok(status);
+            }
+            self.index += 1;
+            self.skips += usize::from(status == Skipped);
+            if yields && is_fresh && status == moves_on && self.index < count {
+                return Ok(Running);
+            }
+        }
+        Ok(if self.skips == count { Skipped } else { moves_on })
+    }
+
+    fn reactive(&mut self, moves_on: Status, world: &mut World) -> Result<Status, NoBranch> {
+        let (count, mut skips) = (self.children.len(), 0);
+        for index in 0..count {
+            match self.child(index, world)? {
+                Skipped => {
+                    skips += 1;
+                    self.children[index].stop(world)?;
+                }
+                Running => {
+                    let mut others = (0..count).filter(|&other| other != index);
+                    others.try_for_each(|other| self.children[other].stop(world))?;
+                    return Ok(Running);
+                }
+                status if status != moves_on => return self.end(status, world),
+                _ => {}
+            }
+        }
+        self.end(if skips == count { Skipped } else { moves_on }, world)
+    }
+
+    fn parallel(&mut self, world: &mut World) -> Result<Status, NoBranch> {
+        let count = self.children.len() as i32;
+        let resolve = |asked: i32| if asked < 0 { (count + asked + 1).max(0) } else { asked };
+        let (mut won, mut lost, mut skips) = (0, 0, 0);
+        for index in 0..self.children.len() {
+            if self.results[index].is_none() {
+                let status = self.child(index, world)?;
+                skips += i32::from(status == Skipped);
+                self.results[index] = status.is_finished().then_some(status);
+            }
+            let total = |status| self.results.iter().filter(|&&r| r == Some(status)).count() as i32;
+            (won, lost) = (total(Success), total(Failure));
+            if let Kind::Parallel { successes, failures } = self.shape.kind {
+                if won >= resolve(successes) || successes < 0 && won + skips >= resolve(successes) {
+                    return self.end(Success, world);
+                } else if count - lost < resolve(successes) || lost == resolve(failures) {
+                    return self.end(Failure, world);
+                }
+            }
+        }
+        match self.shape.kind {
+            _ if skips == count => Ok(Skipped),
+            Kind::ParallelAll { failures } if won + lost + skips == count => {
+                self.end(if lost >= resolve(failures) { Failure } else { Success }, world)
+            }
+            _ => Ok(Running),
+        }
+    }
+
+    fn branch(&mut self, world: &mut World) -> Result<Status, NoBranch> {
+        let count = self.children.len();
+        if let Kind::Switch { period } = self.shape.kind {
+            let chosen = (world.frame / period) as usize % count;
+            if let Some(other) = self.running_child.filter(|&other| other != chosen) {
+                self.children[other].stop(world)?;
+            }
+            let status = self.child(chosen, world)?;
+            self.running_child = (status == Running).then_some(chosen);
+            return if status.is_finished() { self.end(status, world) } else { Ok(status) };
+        }
+        let asks_again = matches!(self.shape.kind, Kind::WhileDoElse);
+        if self.index == 0 || asks_again {
+            self.index = match self.child(0, world)? {
+                Running => return Ok(Running),
+                Skipped => return Err(NoBranch),
+                Success => 1,
+                Failure if count == 3 => 2,
+                Failure if asks_again => return self.end(Failure, world),
+                Failure => return Ok(Failure),
+            };
+        }
+        if asks_again && count == 3 {
+            self.children[3 - self.index].stop(world)?;
+        }
+        match self.child(self.index, world)? {
+            Running => Ok(Running),
+            status => self.end(status, world),
+        }
+    }
+
+    fn decorate(&mut self, world: &mut World) -> Result<Status, NoBranch> {
+        let now = world.frame;
+        let status = match self.shape.kind {
+            Kind::Invert => self.only_child(world)?.inverted(),
+            Kind::Force(result) => match self.only_child(world)? {
+                Success | Failure => result,
+                status => status,
+            },
+            Kind::KeepRunning => match self.only_child(world)? {
+                Failure => Failure,
+                _ => Running,
+            },
+            Kind::Loop { again_on, limit } => loop {
+                if self.rounds == limit {
+                    break again_on;
+                }
+                let is_fresh = self.children[0].stored.is_none();
+                match self.only_child(world)? {
+                    status if status == again_on => self.rounds += 1,
+                    Skipped => return self.stop_all(world).map(|()| Skipped),
+                    status => break status,
+                }
+                if is_fresh && self.rounds != limit {
+                    break Running;
+                }
+            },
+            Kind::RunOnce { then_skip } => match self.first_result {
+                Some(_) if then_skip => Skipped,
+                Some(result) => result,
+                None => {
+                    let status = self.only_child(world)?;
+                    self.first_result = status.is_finished().then_some(status);
+                    status
+                }
+            },
+            Kind::Precondition { test, otherwise } => {
+                self.is_latched |= world.holds(test);
+                if self.is_latched { self.only_child(world)? } else { otherwise }
+            }
+            Kind::Wait(ticks) | Kind::Delay(ticks) => {
+                match now >= *self.due_at_frame.get_or_insert(now + ticks) {
+                    false => Running,
+                    true if self.children.is_empty() => Success,
+                    true => self.only_child(world)?,
+                }
+            }
+            Kind::Timeout(ticks) => {
+                if now >= *self.due_at_frame.get_or_insert(now + ticks) && ticks > 0 {
+                    return self.end(Failure, world);
+                }
+                let status = self.only_child(world)?;
+                self.due_at_frame.take_if(|_| status == Skipped);
+                status
+            }
+            Kind::Cooldown(_) if self.due_at_frame.is_some_and(|due| now < due) => {
+                return Ok(Failure);
+            }
+            Kind::Cooldown(ticks) => {
+                let status = self.only_child(world)?;
+                self.due_at_frame = (status == Success).then_some(now + ticks);
+                return Ok(status);
+            }
+            _ => self.only_child(world)?,
+        };
+        if status.is_finished() {
+            self.forget();
+        }
+        Ok(status)
+    }
+}

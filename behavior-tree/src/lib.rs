@@ -10,6 +10,7 @@ pub mod blackboard;
 mod context;
 mod engine;
 mod error;
+mod fingerprint;
 mod label;
 pub mod machine;
 mod memory;

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::engine::Slot;
+use crate::fingerprint::Fingerprint;
 use crate::observer::Observed;
 use crate::tick::Watch;
 use crate::{Behavior, Context, Error, Event, Label, NodeId, State, Status, Tick, statuses, timer};
@@ -229,29 +230,5 @@ impl<C: Context> Tree<C> {
 impl<C: Context> fmt::Debug for Tree<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Tree {:016x}\n{}", self.fingerprint, self.text())
-    }
-}
-
-/// The FNV-1a hash. Saved states hold it, so it must never change.
-struct Fingerprint(u64);
-
-impl Fingerprint {
-    fn new() -> Self {
-        Self(0xcbf2_9ce4_8422_2325)
-    }
-
-    fn bytes(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        }
-    }
-
-    fn number(&mut self, number: usize) {
-        self.bytes(&(number as u64).to_le_bytes());
-    }
-
-    fn text(&mut self, text: &str) {
-        self.number(text.len());
-        self.bytes(text.as_bytes());
     }
 }

@@ -1,0 +1,126 @@
+//! Checked reading and writing of one entry.
+
+use alloc::string::String;
+use alloc::sync::Arc;
+
+use super::{Blackboard, FromValue, Key, Kind, Value};
+use crate::{Context, Fault, Setting, Tick};
+
+/// A key with its name, so that an error can say which entry it is about.
+///
+/// It is a [`Setting`] of any [`FromValue`] type, as in `repeat(keys.entry("shots"), fire)`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Entry {
+    key: Key,
+    name: Arc<str>,
+}
+
+impl Entry {
+    /// A key, to be called `name` in errors and in printed trees.
+    pub fn new(key: Key, name: &str) -> Self {
+        Self { key, name: name.into() }
+    }
+
+    /// Its key.
+    #[inline]
+    pub fn key(&self) -> Key {
+        self.key
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The entry's value, as a `T`.
+    ///
+    /// # Errors
+    /// [`EntryError::Absent`] or [`EntryError::Unreadable`].
+    #[inline]
+    pub fn read<T: FromValue>(&self, board: &(impl Blackboard + ?Sized)) -> Result<T, EntryError> {
+        let value = board.get(self.key).ok_or_else(|| self.absent())?;
+        T::from_value(&value).ok_or_else(|| self.unreadable(value, T::EXPECTED))
+    }
+
+    /// Creates the entry, or replaces its value. An entry that exists keeps its kind, so the value
+    /// is [converted](Value::convert). Returns what was stored.
+    ///
+    /// # Errors
+    /// [`EntryError::WrongKind`] or [`EntryError::Refused`].
+    #[inline]
+    pub fn write(
+        &self,
+        board: &mut (impl Blackboard + ?Sized),
+        value: impl Into<Value>,
+    ) -> Result<Value, EntryError> {
+        let value = match board.get(self.key) {
+            Some(old) => self.convert(value.into(), old.kind())?,
+            None => value.into(),
+        };
+        self.replace(board, value.clone())?;
+        Ok(value)
+    }
+
+    /// Stores a value as it is, whatever was there.
+    #[inline]
+    pub(crate) fn replace(
+        &self,
+        board: &mut (impl Blackboard + ?Sized),
+        value: Value,
+    ) -> Result<(), EntryError> {
+        board.set(self.key, value).map_err(|_| self.refused())
+    }
+
+    #[inline]
+    pub(crate) fn convert(&self, value: Value, kind: Kind) -> Result<Value, EntryError> {
+        value.convert(kind).ok_or_else(|| EntryError::WrongKind {
+            name: self.name().into(),
+            value,
+            kind,
+        })
+    }
+
+    #[cold]
+    pub(crate) fn absent(&self) -> EntryError {
+        EntryError::Absent { name: self.name().into() }
+    }
+
+    #[cold]
+    pub(crate) fn unreadable(&self, value: Value, expected: &'static str) -> EntryError {
+        EntryError::Unreadable { name: self.name().into(), value, expected }
+    }
+
+    #[cold]
+    pub(super) fn refused(&self) -> EntryError {
+        EntryError::Refused { name: self.name().into() }
+    }
+}
+
+impl<C: Context, T: FromValue> Setting<C, T> for Entry
+where
+    for<'a> C::Of<'a>: Blackboard,
+{
+    #[inline]
+    fn read(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) -> Result<T, Fault> {
+        Entry::read(self, world).map_err(|error| tick.fault(error))
+    }
+}
+
+/// Why an entry could not be read or written.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message explains its fields")]
+pub enum EntryError {
+    /// It was never written, or has been removed.
+    #[error("the entry `{name}` has no value")]
+    Absent { name: String },
+    /// Its value is not of the type that is needed.
+    #[error("the entry `{name}` is {}, but it must be {expected}", value.quoted())]
+    Unreadable { name: String, value: Value, expected: &'static str },
+    /// The new value cannot be converted to the entry's kind.
+    #[error("the entry `{name}` holds {kind}, so it cannot take {}", value.quoted())]
+    WrongKind { name: String, value: Value, kind: Kind },
+    /// The board would not have it.
+    #[error("the blackboard refused to change the entry `{name}`")]
+    Refused { name: String },
+}

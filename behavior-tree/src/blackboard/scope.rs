@@ -1,0 +1,151 @@
+//! Private entries for subtrees.
+//!
+//! This is a compiler's symbol table. Each name has a stack of what it was bound to, innermost on
+//! top, so a lookup never walks through the scopes, and costs the same at any depth.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::keys::Owner;
+use super::{Entry, Key, Keys, Value};
+use crate::fingerprint::Fingerprint;
+
+/// Resolves names while a tree is built, so that each instance of a subtree has entries of its own.
+///
+/// Within a subtree, a name means the first of these that applies:
+///
+/// 1. `@name` is the root's entry `name`.
+/// 2. A name that the subtree was [entered](Self::enter) with is what its [`Remap`] says.
+/// 3. With `autoremap`, a name that does not begin with `_` means what it does in the parent.
+/// 4. Any other name is private to this instance.
+///
+/// ```
+/// use npcraft_behavior_tree::blackboard::{Keys, Remap, Scope};
+///
+/// let mut keys = Keys::new();
+/// let mut scope = Scope::new(&mut keys, "Guard");
+/// let (enemy, step) = (scope.key("enemy"), scope.key("step"));
+///
+/// scope.enter("Chase", false, [("target", Remap::Alias("enemy"))]);
+/// assert_eq!(scope.key("target"), enemy);
+/// assert_ne!(scope.key("step"), step);
+/// assert_eq!(scope.key("@step"), step);
+/// scope.leave();
+/// ```
+#[derive(Debug)]
+pub struct Scope<'k> {
+    keys: &'k mut Keys,
+    /// The root, and then each subtree that has been entered and not left.
+    frames: Vec<Frame>,
+    /// For each name, the depths at which it is remapped, and to what.
+    bindings: BTreeMap<String, Vec<(usize, Key)>>,
+}
+
+/// What a name stands for within a subtree.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Remap<'a> {
+    /// The entry that has this name in the parent. Writes go through to it.
+    Alias(&'a str),
+    /// A private entry, with this as its [initial value](Keys::initial_values).
+    Literal(Value),
+}
+
+#[derive(Debug)]
+struct Frame {
+    /// A hash of the way here from the root. Saves hold it, because unlike a count of all scopes it
+    /// does not depend on which other trees were built first.
+    identity: u64,
+    /// The depth at which names stop being passed up: the nearest, from here, without `autoremap`.
+    boundary: usize,
+    subtrees: usize,
+    remapped: Vec<String>,
+}
+
+impl<'k> Scope<'k> {
+    /// Begins at the root of a tree. All trees share the root's entries, and none shares a private
+    /// one. A save tells private entries apart by the name `tree`, and among trees of one name by
+    /// the order in which they were built.
+    pub fn new(keys: &'k mut Keys, tree: &str) -> Self {
+        let namesakes = keys.trees.entry(tree.into()).or_default();
+        *namesakes += 1;
+        let identity = identity(0, tree, *namesakes);
+        let root = Frame { identity, boundary: 0, subtrees: 0, remapped: Vec::new() };
+        Self { keys, frames: vec![root], bindings: BTreeMap::new() }
+    }
+
+    /// The key that a name stands for here.
+    pub fn key(&mut self, name: &str) -> Key {
+        if let Some(name) = name.strip_prefix('@') {
+            return self.keys.key(name);
+        }
+        let depth = self.depth();
+        let boundary = if name.starts_with('_') { depth } else { self.frames[depth].boundary };
+        match self.bindings.get(name).and_then(|stack| stack.last()) {
+            Some(&(bound_at, key)) if bound_at >= boundary => key,
+            _ => self.keys.key_of(self.owner(boundary), name),
+        }
+    }
+
+    /// Like [`key`](Self::key), but with the name attached.
+    pub fn entry(&mut self, name: &str) -> Entry {
+        Entry::new(self.key(name), name)
+    }
+
+    /// Goes into a new instance of a subtree. If a name is remapped twice, the later one counts.
+    pub fn enter<'a>(
+        &mut self,
+        subtree: &str,
+        autoremap: bool,
+        remaps: impl IntoIterator<Item = (&'a str, Remap<'a>)>,
+    ) {
+        let depth = self.frames.len();
+        let parent = &mut self.frames[depth - 1];
+        parent.subtrees += 1;
+        let identity = identity(parent.identity, subtree, parent.subtrees);
+        let boundary = if autoremap { parent.boundary } else { depth };
+
+        // All are resolved before any is bound, so that `a` and `b` can be swapped.
+        let mut resolve = |name, remap| match remap {
+            Remap::Alias(outer) => self.key(outer),
+            Remap::Literal(value) => {
+                let key = self.keys.key_of(Some(identity), name);
+                self.keys.initial_values.insert(key, value);
+                key
+            }
+        };
+        let (remapped, keys): (Vec<String>, Vec<Key>) =
+            remaps.into_iter().map(|(name, remap)| (name.into(), resolve(name, remap))).unzip();
+        for (name, key) in remapped.iter().zip(keys) {
+            self.bindings.entry(name.clone()).or_default().push((depth, key));
+        }
+        self.frames.push(Frame { identity, boundary, subtrees: 0, remapped });
+    }
+
+    /// Goes back to the parent. At the root it does nothing.
+    pub fn leave(&mut self) {
+        let is_nested = self.depth() > 0;
+        let Some(frame) = self.frames.pop_if(|_| is_nested) else { return };
+        for name in &frame.remapped {
+            self.bindings.get_mut(name).and_then(Vec::pop);
+        }
+    }
+
+    fn depth(&self) -> usize {
+        self.frames.len() - 1
+    }
+
+    fn owner(&self, depth: usize) -> Owner {
+        (depth > 0).then(|| self.frames[depth].identity)
+    }
+}
+
+fn identity(parent: u64, name: &str, ordinal: usize) -> u64 {
+    let mut hash = Fingerprint::new();
+    hash.bytes(&parent.to_le_bytes());
+    hash.text(name);
+    hash.number(ordinal);
+    hash.0
+}

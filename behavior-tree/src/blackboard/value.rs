@@ -1,0 +1,163 @@
+//! What an entry holds.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::sync::Arc;
+use core::fmt;
+
+use super::List;
+
+/// The value of an entry. Cloning one never allocates.
+///
+/// The `as_*` methods read a boolean or a number as any other that means the same: 1, 1.0 and
+/// `true`. [`FromValue`](super::FromValue) also reads text that spells one.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Value {
+    /// True or false.
+    Bool(bool),
+    /// A whole number.
+    Int(i64),
+    /// Any number.
+    Real(f64),
+    /// Text.
+    Text(Arc<str>),
+    /// Several values in a row.
+    List(List),
+}
+
+/// Which variant a [`Value`] is. It displays with its article, as in `an integer`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is the variant of `Value` with the same name")]
+pub enum Kind {
+    Bool,
+    Int,
+    Real,
+    Text,
+    List,
+}
+
+impl Value {
+    /// What a literal in a file stands for: an integer, or else a finite real, or else text.
+    pub fn parse(text: &str) -> Self {
+        Self::parse_number(text).unwrap_or_else(|| text.into())
+    }
+
+    pub(super) fn parse_number(text: &str) -> Option<Self> {
+        let real = || text.parse().ok().filter(|real: &f64| real.is_finite()).map(Self::Real);
+        text.parse().ok().map(Self::Int).or_else(real)
+    }
+
+    /// Which variant this is.
+    #[inline]
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Bool(_) => Kind::Bool,
+            Self::Int(_) => Kind::Int,
+            Self::Real(_) => Kind::Real,
+            Self::Text(_) => Kind::Text,
+            Self::List(_) => Kind::List,
+        }
+    }
+
+    /// A boolean, or the number 0 or 1.
+    #[inline]
+    pub fn as_bool(&self) -> Option<bool> {
+        self.as_int().filter(|int| matches!(int, 0 | 1)).map(|int| int == 1)
+    }
+
+    /// An integer, a boolean, or a real that is whole and in range. Nothing is rounded.
+    #[inline]
+    pub fn as_int(&self) -> Option<i64> {
+        /// 2⁶³, the first real that is too large.
+        const END: f64 = -(i64::MIN as f64);
+        match *self {
+            Self::Bool(holds) => Some(holds.into()),
+            Self::Int(int) => Some(int),
+            Self::Real(real) if real < END && real as i64 as f64 == real => Some(real as i64),
+            _ => None,
+        }
+    }
+
+    /// A real, a boolean, or the real that is nearest to an integer.
+    #[inline]
+    pub fn as_real(&self) -> Option<f64> {
+        match *self {
+            Self::Bool(holds) => Some(holds.into()),
+            Self::Int(int) => Some(int as f64),
+            Self::Real(real) => Some(real),
+            _ => None,
+        }
+    }
+
+    /// The text, if this is text.
+    #[inline]
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The list, if this is one.
+    #[inline]
+    pub fn as_list(&self) -> Option<&List> {
+        if let Self::List(list) = self { Some(list) } else { None }
+    }
+
+    /// The value as an error message shows it: short, and in quotes unless it is a number.
+    pub(crate) fn quoted(&self) -> String {
+        const SHOWN: usize = 40;
+        let text = match self {
+            Self::Real(real) => return format!("{real:?}"),
+            Self::Bool(_) | Self::Int(_) => return self.to_string(),
+            _ => self.to_string().replace(char::is_control, " "),
+        };
+        match text.char_indices().nth(SHOWN) {
+            Some((end, _)) => format!("'{}…'", &text[..end]),
+            None => format!("'{text}'"),
+        }
+    }
+}
+
+/// Text has no quotes, a whole real has no point, and a list is `a;b;c`.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(holds) => holds.fmt(f),
+            Self::Int(int) => int.fmt(f),
+            Self::Real(real) => real.fmt(f),
+            Self::Text(text) => text.fmt(f),
+            Self::List(list) => list.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Bool => "a boolean",
+            Self::Int => "an integer",
+            Self::Real => "a number",
+            Self::Text => "text",
+            Self::List => "a list",
+        })
+    }
+}
+
+macro_rules! into_value {
+    ($($variant:ident: $($source:ty),*;)*) => {$($(
+        impl From<$source> for Value {
+            #[inline]
+            fn from(source: $source) -> Self {
+                Self::$variant(source.into())
+            }
+        }
+    )*)*};
+}
+into_value! {
+    Bool: bool;
+    Int: i32, u32, i64;
+    Real: f32, f64;
+    Text: &str, String, Arc<str>;
+    List: List;
+}

@@ -33,7 +33,7 @@ impl<C: Context> Behavior<C> {
         Self {
             verdict: node.check(children.0.len()),
             run: Box::new(Typed(node)),
-            label: Label { kind: kind.into(), name: String::new(), detail: String::new() },
+            label: Label::of_kind(kind.into()),
             memory_size: N::Memory::SIZE,
             children,
         }

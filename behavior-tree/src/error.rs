@@ -24,6 +24,12 @@ pub enum Error {
     /// A saved state is of this tree, but has lost some of its bytes.
     #[error("the state is cut short: it has {found} bytes, and the tree needs {expected}")]
     ShortState { expected: usize, found: usize },
+    /// A state machine makes no sense.
+    #[error("the state machine is wrong: {reason}")]
+    BadMachine { reason: String },
+    /// A state was made by another machine, or has been damaged.
+    #[error("the state belongs to another machine, or is damaged")]
+    WrongMachine,
     /// A time step is negative, infinite or NaN.
     #[error("the time step is {dt}, but it must be finite, zero or more")]
     BadTimeStep { dt: f32 },

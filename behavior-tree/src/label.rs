@@ -1,6 +1,7 @@
 //! How a node is known to people.
 
-use alloc::string::String;
+use alloc::format;
+use alloc::string::{String, ToString};
 use core::fmt;
 
 /// A node's number in its tree. The root is 0, and the others follow level by level.
@@ -27,6 +28,23 @@ pub struct Label {
     pub name: String,
     /// Its settings, or nothing.
     pub detail: String,
+    /// The file and line that it came from, or nothing. Only errors show it.
+    pub origin: String,
+}
+
+impl Label {
+    pub(crate) fn of_kind(kind: String) -> Self {
+        Self { kind, name: String::new(), detail: String::new(), origin: String::new() }
+    }
+
+    /// How an error names the node. A node from a file is better found by its line than by its
+    /// settings, which may be long scripts.
+    pub(crate) fn for_error(&self) -> String {
+        if self.origin.is_empty() {
+            return self.to_string();
+        }
+        format!("{}: {}", self.origin, Self { detail: String::new(), ..self.clone() })
+    }
 }
 
 impl fmt::Display for Label {

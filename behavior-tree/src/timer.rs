@@ -14,6 +14,12 @@ pub(crate) fn nanoseconds(seconds: f64) -> u64 {
     (seconds * 1e9 + 0.5) as u64
 }
 
+/// How long a wait of `seconds` lasts.
+#[inline]
+pub(crate) fn duration(seconds: f32) -> u64 {
+    nanoseconds(f64::from(seconds) * LENIENCY)
+}
+
 /// A moment in an agent's future, for a node to keep as its [`Memory`].
 ///
 /// It holds the deadline and not the time left, so it runs on while its node is not being ticked.
@@ -27,7 +33,7 @@ impl Timer {
     /// A timer that is due once later ticks have added up to `seconds`.
     #[inline]
     pub fn start<C: Context>(tick: &Tick<'_, C>, seconds: f32) -> Self {
-        let deadline = tick.clock().saturating_add(nanoseconds(f64::from(seconds) * LENIENCY));
+        let deadline = tick.clock().saturating_add(duration(seconds));
         Self { after_deadline: deadline.saturating_add(1) }
     }
 

@@ -2,7 +2,6 @@
 
 use alloc::boxed::Box;
 use alloc::collections::VecDeque;
-use alloc::string::ToString;
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -41,7 +40,7 @@ impl<C: Context> Tree<C> {
             let (id, first_child) = (slots.len() as u32, slots.len() + 1 + waiting.len());
             let end = first_child + children.0.len();
             if let Err(reason) = verdict {
-                return Err(Error::BadNode { node: NodeId(id), label: label.to_string(), reason });
+                return Err(Error::BadNode { node: NodeId(id), label: label.for_error(), reason });
             } else if depth > MAX_DEPTH {
                 return Err(Error::TooDeep);
             } else if end > MAX_NODES {
@@ -223,7 +222,7 @@ impl<C: Context> Tree<C> {
             nodes.start = running + 1;
         }
         let (node, message) = tick.fault.take()?;
-        Some(Error::Fault { node, label: self.label(node).to_string(), message })
+        Some(Error::Fault { node, label: self.label(node).for_error(), message })
     }
 }
 

@@ -1,3 +1,68 @@
-//! BehaviorTree.CPP XML.
+//! The XML of BehaviorTree.CPP and its editor Groot, in versions 4 and 3.
+//!
+//! A [`Document`] is what the files say. A [`Registry`] knows the built-in nodes and yours, and turns
+//! a document into an ordinary [`Tree`](crate::Tree). Ports, scripts and subtrees are all resolved
+//! then, so a tick reads no text. The tree's world must be a
+//! [`Blackboard`](crate::blackboard::Blackboard).
+//!
+//! ```
+//! use npcraft_behavior_tree::Status;
+//! use npcraft_behavior_tree::blackboard::{Keys, MapBlackboard};
+//! use npcraft_behavior_tree::xml::{Document, Registry};
+//!
+//! let document = Document::parse(r#"
+//!     <root BTCPP_format="4">
+//!       <BehaviorTree ID="Archer">
+//!         <Sequence>
+//!           <Script code="arrows := 3"/>
+//!           <Shoot _skipIf="arrows == 0" _onSuccess="arrows -= 1"/>
+//!         </Sequence>
+//!       </BehaviorTree>
+//!     </root>"#)?;
+//!
+//! let mut registry = Registry::<MapBlackboard>::new();
+//! registry.action("Shoot", |_: &mut MapBlackboard| Status::Success);
+//!
+//! let mut keys = Keys::new();
+//! let tree = registry.load(&document, None, &mut keys)?;
+//! let (mut board, mut state) = (MapBlackboard::new(&keys), tree.new_state(0));
+//! assert_eq!(tree.tick(&mut state, &mut board, 0.1)?, Status::Success);
+//! assert_eq!(keys.entry("arrows").read(&board), Ok(2));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+#![doc = include_str!("format.md")]
 
-pub mod script;
+// From text to a `Document`, and back.
+mod document;
+mod element;
+mod includes;
+mod model;
+mod parse;
+mod version3;
+mod write;
+
+// From a `Document` to a tree.
+mod build;
+mod built_in;
+mod calls;
+mod comparing;
+mod conditions;
+mod ports;
+mod registry;
+mod report;
+mod script;
+mod spec;
+
+mod limits;
+mod problem;
+mod suggest;
+
+pub use document::Document;
+pub use limits::*;
+pub use ports::Input;
+pub use problem::{LoadError, Place, Problem};
+pub use registry::Registry;
+pub use report::{Category, MissingNode, Report};
+pub use script::{Script, ScriptError};
+pub use spec::Spec;

@@ -1,0 +1,89 @@
+//! One tree for a crowd of guards, beside two peers and the same logic written by hand.
+
+mod guard;
+mod peers;
+mod stopwatch;
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use criterion::Criterion;
+use guard::{Guard, if_else};
+use peers::{Bonsai, Lite};
+
+const DT: f32 = 1.0 / 60.0;
+/// Enough frames for every guard to have taken most branches, each at its own time.
+const SETTLING_FRAMES: usize = 1000;
+
+fn main() {
+    let mut criterion = Criterion::default()
+        .sample_size(30)
+        .warm_up_time(Duration::from_secs(1))
+        .measurement_time(Duration::from_secs(3))
+        .configure_from_args();
+    let (tree, registry) = (guard::tree(), behavior_tree_lite::Registry::default());
+    let mut context = behavior_tree_lite::Context::default();
+    let new_state = || tree.new_state(0);
+    let tick = |state: &mut _, guard: &mut Guard| {
+        black_box(&tree).tick(state, guard, black_box(DT)).expect("no node faults");
+    };
+
+    let criterion = &mut criterion;
+    let report = [
+        measure(criterion, "if-else", 10_000, || (), |(), guard| _ = if_else(guard)),
+        measure(criterion, "npcraft", 10_000, new_state, tick),
+        measure(criterion, "npcraft", 100_000, new_state, tick),
+        measure(
+            criterion,
+            "bonsai-bt",
+            10_000,
+            || Bonsai::new(&tree),
+            |mind, guard| mind.tick(guard, DT),
+        ),
+        measure(
+            criterion,
+            "behavior-tree-lite",
+            10_000,
+            || Lite::new(&tree, &registry),
+            |mind, guard| mind.tick(guard, &mut context),
+        ),
+    ];
+    println!("{} nodes", tree.nodes().len());
+    for row in report.iter().flatten() {
+        let ratio = report[1].as_ref().map_or(f64::NAN, |ours| row.nanoseconds / ours.nanoseconds);
+        let Row { name, nanoseconds, bytes } = row;
+        println!("{name:26} {nanoseconds:8.1} ns an agent, {ratio:6.2} of ours, {bytes:5} bytes");
+    }
+}
+
+struct Row {
+    name: String,
+    nanoseconds: f64,
+    bytes: i64,
+}
+
+/// Times one frame of a crowd, and then checks every guard against the logic written by hand.
+fn measure<Mind>(
+    criterion: &mut Criterion,
+    name: &str,
+    count: usize,
+    new_mind: impl Fn() -> Mind,
+    mut tick: impl FnMut(&mut Mind, &mut Guard),
+) -> Option<Row> {
+    let name = format!("{name}/{count}");
+    let mut guards: Vec<Guard> = (0..count).map(Guard::new).collect();
+    (0..SETTLING_FRAMES).for_each(|_| guards.iter_mut().for_each(|guard| _ = if_else(guard)));
+    let mut expected = guards.clone();
+
+    let mut minds = Vec::new();
+    let heap = allocation_counter::measure(|| minds = (0..count).map(|_| new_mind()).collect());
+    let mut frames = 0;
+    let seconds = stopwatch::seconds(criterion, &name, || {
+        minds.iter_mut().zip(black_box(&mut guards)).for_each(|(mind, guard)| tick(mind, guard));
+        frames += 1;
+    })?;
+    expected.iter_mut().for_each(|guard| (0..frames).for_each(|_| _ = if_else(guard)));
+    assert!(guards == expected, "{name} made other decisions");
+    let count = count as f64;
+    Some(Row { name, nanoseconds: seconds * 1e9 / count, bytes: heap.bytes_current / count as i64 })
+}

@@ -1,0 +1,172 @@
+//! The states and transitions that a machine is made of.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::{Context, Status, timer};
+
+type Deed<C> = Box<dyn Fn(&mut <C as Context>::Of<'_>) + Send + Sync>;
+type Update<C> = Box<dyn Fn(&mut <C as Context>::Of<'_>, Time) + Send + Sync>;
+type Test<C> = Box<dyn Fn(&<C as Context>::Of<'_>, Time) -> bool + Send + Sync>;
+
+/// What an update or a guard knows of time, in seconds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Time {
+    /// The time step of this tick.
+    pub dt: f32,
+    /// The sum of the time steps since the tick that entered the state.
+    pub in_state: f64,
+}
+
+impl Time {
+    pub(super) fn new(dt: f32, clock: u64) -> Self {
+        Self { dt, in_state: clock as f64 / 1e9 }
+    }
+}
+
+/// A state that does nothing, until it is given something to do.
+pub fn state<C: Context, Id>(id: Id) -> StateDefinition<C, Id> {
+    let (enters, updates, exits) = Default::default();
+    StateDefinition { id, status: Status::Running, enters, updates, exits }
+}
+
+/// One state of a machine, from [`state`]. Closures of one kind run in the order they were added.
+#[must_use]
+pub struct StateDefinition<C: Context, Id> {
+    pub(super) id: Id,
+    pub(super) status: Status,
+    enters: Vec<Deed<C>>,
+    updates: Vec<Update<C>>,
+    exits: Vec<Deed<C>>,
+}
+
+impl<C: Context, Id> StateDefinition<C, Id> {
+    /// Calls `enter` each time that the state is entered.
+    pub fn on_enter(mut self, enter: impl Fn(&mut C::Of<'_>) + Send + Sync + 'static) -> Self {
+        self.enters.push(Box::new(enter));
+        self
+    }
+
+    /// Calls `update` on each tick that ends in this state.
+    pub fn on_update(
+        mut self,
+        update: impl Fn(&mut C::Of<'_>, Time) + Send + Sync + 'static,
+    ) -> Self {
+        self.updates.push(Box::new(update));
+        self
+    }
+
+    /// Calls `exit` once for each time that the state was entered: on a transition, an end or a halt.
+    pub fn on_exit(mut self, exit: impl Fn(&mut C::Of<'_>) + Send + Sync + 'static) -> Self {
+        self.exits.push(Box::new(exit));
+        self
+    }
+
+    /// Makes this a last state. It is entered, updated and left in one tick, which returns `status`.
+    /// The next tick begins again.
+    pub fn ends(self, status: Status) -> Self {
+        Self { status, ..self }
+    }
+
+    pub(super) fn enter(&self, world: &mut C::Of<'_>) {
+        self.enters.iter().for_each(|enter| enter(world));
+    }
+
+    pub(super) fn update(&self, world: &mut C::Of<'_>, time: Time) {
+        self.updates.iter().for_each(|update| update(world, time));
+    }
+
+    pub(super) fn exit(&self, world: &mut C::Of<'_>) {
+        self.exits.iter().for_each(|exit| exit(world));
+    }
+}
+
+/// A way from one state to another. With no [`when`](Self::when) and no [`after`](Self::after), it is
+/// taken as soon as it is asked.
+#[must_use]
+pub struct Transition<C: Context, Id> {
+    /// `None` is any state.
+    pub(super) from: Option<Id>,
+    /// `None` is the previous state.
+    pub(super) to: Option<Id>,
+    pub(super) guard: Guard<C>,
+}
+
+impl<C: Context, Id> Transition<C, Id> {
+    /// From one state to another. If they are the same, it is left and entered afresh.
+    pub fn new(from: Id, to: Id) -> Self {
+        Self::between(Some(from), Some(to))
+    }
+
+    /// From every state but `to` itself.
+    pub fn from_any(to: Id) -> Self {
+        Self::between(None, Some(to))
+    }
+
+    /// To the state that the agent was in before `from`. If there was none, it is not taken.
+    pub fn back_from(from: Id) -> Self {
+        Self::between(Some(from), None)
+    }
+
+    /// Only while `holds` says so. If there are several such guards, all must.
+    pub fn when(
+        mut self,
+        holds: impl Fn(&C::Of<'_>, Time) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.guard.tests.push(Box::new(holds));
+        self
+    }
+
+    /// Only once the agent has been in the state for `seconds`.
+    pub fn after(mut self, seconds: f32) -> Self {
+        self.guard.seconds = seconds;
+        self
+    }
+
+    /// Names the transition, in a printed machine.
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.guard.name = name.into();
+        self
+    }
+
+    fn between(from: Option<Id>, to: Option<Id>) -> Self {
+        Self { from, to, guard: Guard { name: String::new(), seconds: 0.0, tests: Vec::new() } }
+    }
+}
+
+pub(super) struct Guard<C: Context> {
+    pub name: String,
+    pub seconds: f32,
+    tests: Vec<Test<C>>,
+}
+
+impl<C: Context> Guard<C> {
+    pub fn holds(&self, world: &C::Of<'_>, dt: f32, clock: u64) -> bool {
+        clock >= timer::duration(self.seconds)
+            && self.tests.iter().all(|holds| holds(world, Time::new(dt, clock)))
+    }
+
+    pub fn check(&self) -> Result<(), String> {
+        if self.seconds >= 0.0 {
+            return Ok(());
+        }
+        Err(format!("a transition waits for {} s, but that must be zero or more", self.seconds))
+    }
+}
+
+impl<C: Context, Id: fmt::Debug> fmt::Debug for StateDefinition<C, Id> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.id.fmt(f)
+    }
+}
+
+impl<C: Context, Id: fmt::Debug> fmt::Debug for Transition<C, Id> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut transition = f.debug_struct("Transition");
+        transition.field("from", &self.from).field("to", &self.to).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,50 @@
+//! A machine as Graphviz.
+
+use alloc::format;
+use alloc::string::String;
+use core::fmt::{self, Debug, Write};
+
+use super::{Edge, Machine, MachineState};
+use crate::print::escape_for_dot;
+use crate::{Context, Status};
+
+impl<C: Context, Id: Copy + PartialEq + Debug> Machine<C, Id> {
+    /// The machine in the language of Graphviz, with an agent's current state in colour if one is
+    /// given. `dot -Tpng` draws it.
+    pub fn dot(&self, state: Option<&MachineState>) -> String {
+        let mut dot = String::new();
+        self.write_dot(&mut dot, state.and_then(|state| self.current(state)))
+            .expect("a string takes any text");
+        dot
+    }
+
+    fn write_dot(&self, dot: &mut String, current: Option<Id>) -> fmt::Result {
+        writeln!(dot, "digraph machine {{\n  rankdir=LR;\n  edge [fontname=sans];")?;
+        writeln!(dot, "  node [style=filled, fillcolor=white, fontname=sans];")?;
+        writeln!(dot, "  start [shape=point, fillcolor=black];\n  start -> s0;")?;
+        for (index, (state, edges)) in self.states.iter().zip(&self.from_each).enumerate() {
+            let label = escape_for_dot(&format!("{state:?}"));
+            let rings = if state.status == Status::Running { 1 } else { 2 };
+            let colour = if current == Some(state.id) { ", fillcolor=gold" } else { "" };
+            writeln!(dot, "  s{index} [label=\"{label}\", peripheries={rings}{colour}];")?;
+            edges.iter().try_for_each(|edge| write_edge(dot, &format!("s{index}"), edge))?;
+        }
+        if !self.from_any.is_empty() {
+            writeln!(dot, "  any [shape=plaintext];")?;
+        }
+        self.from_any.iter().try_for_each(|edge| write_edge(dot, "any", edge))?;
+        if self.from_each.iter().flatten().any(|edge| edge.to.is_none()) {
+            writeln!(dot, "  previous [shape=plaintext];")?;
+        }
+        writeln!(dot, "}}")
+    }
+}
+
+fn write_edge<C: Context>(dot: &mut String, from: &str, edge: &Edge<C>) -> fmt::Result {
+    let to = edge.to.map_or("previous".into(), |index| format!("s{index}"));
+    let mut label = escape_for_dot(&edge.guard.name);
+    if edge.guard.seconds > 0.0 {
+        write!(label, " after {} s", edge.guard.seconds)?;
+    }
+    writeln!(dot, "  {from} -> {to} [label=\"{}\"];", label.trim_start())
+}

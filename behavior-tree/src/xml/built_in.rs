@@ -1,0 +1,130 @@
+//! BehaviorTree.CPP's names for the built-in nodes, and for their ports.
+
+use alloc::format;
+use core::ops::RangeInclusive;
+
+use super::comparing::{blackboard_check, switch_of};
+use super::conditions::ScriptLeaf;
+use super::ports::{Milliseconds, Source};
+use super::{Registry, Spec};
+use crate::blackboard::{self, Blackboard, Kind, List, Queue, Value};
+use crate::{Behavior, Context, Status};
+
+const ANY: RangeInclusive<usize> = 1..=usize::MAX;
+const KINDS: [(&str, Kind); 4] =
+    [("Int", Kind::Int), ("Bool", Kind::Bool), ("Double", Kind::Real), ("String", Kind::Text)];
+
+impl<C: Context> Registry<C>
+where
+    for<'a> C::Of<'a>: Blackboard,
+{
+    pub(super) fn add_composites(&mut self) {
+        self.register("Sequence", |spec| crate::sequence(spec.children(ANY)));
+        self.register("Fallback", |spec| crate::selector(spec.children(ANY)));
+        self.register("AsyncSequence", |spec| crate::yielding_sequence(spec.children(ANY)));
+        self.register("AsyncFallback", |spec| crate::yielding_selector(spec.children(ANY)));
+        self.register("ReactiveSequence", |spec| crate::reactive_sequence(spec.children(ANY)));
+        self.register("ReactiveFallback", |spec| crate::reactive_selector(spec.children(ANY)));
+        self.register("SequenceWithMemory", |spec| crate::sequence_with_memory(spec.children(ANY)));
+        self.register("SequenceStar", |spec| crate::sequence_star(spec.children(ANY)));
+        self.register("Parallel", |spec| {
+            let successes = spec.input_or("success_count", crate::ALL);
+            crate::parallel(successes, spec.input_or("failure_count", 1), spec.children(ANY))
+        });
+        self.register("ParallelAll", |spec| {
+            crate::parallel_all(spec.input_or("max_failures", 1), spec.children(ANY))
+        });
+        self.register("IfThenElse", |spec| branches(spec, crate::if_then, crate::if_then_else));
+        self.register("WhileDoElse", |spec| branches(spec, crate::while_do, crate::while_do_else));
+        self.register("TryCatch", |spec| {
+            let mut steps = spec.children(2..=usize::MAX);
+            let handler = steps.remove(steps.len() - 1);
+            crate::try_catch(spec.input_or("catch_on_halt", false), steps, handler)
+        });
+        for cases in 2..=6 {
+            self.register(format!("Switch{cases}"), move |spec| switch_of(cases, spec));
+        }
+    }
+
+    pub(super) fn add_decorators(&mut self) {
+        self.register("Inverter", |spec| crate::invert(spec.child()));
+        self.register("ForceSuccess", |spec| crate::force_success(spec.child()));
+        self.register("ForceFailure", |spec| crate::force_failure(spec.child()));
+        self.register("Repeat", |spec| crate::repeat(spec.input("num_cycles"), spec.child()));
+        self.register("RetryUntilSuccessful", |spec| {
+            crate::retry(spec.input("num_attempts"), spec.child())
+        });
+        self.register("KeepRunningUntilFailure", |spec| {
+            crate::keep_running_until_failure(spec.child())
+        });
+        self.register("RunOnce", |spec| {
+            crate::run_once(spec.input_or("then_skip", true), spec.child())
+        });
+        self.register("Precondition", |spec| {
+            let otherwise = spec.input_or("else", Status::Failure);
+            crate::precondition(spec.script("if"), otherwise, spec.child())
+        });
+        self.register("Timeout", |spec| {
+            crate::timeout(Milliseconds(spec.input("msec")), spec.child())
+        });
+        self.register("Delay", |spec| {
+            crate::delay(Milliseconds(spec.input("delay_msec")), spec.child())
+        });
+        self.register("SkipUnlessUpdated", |spec| {
+            blackboard::skip_unless_updated(spec.entry("entry"), spec.child())
+        });
+        self.register("WaitValueUpdate", |spec| {
+            blackboard::wait_for_update(spec.entry("entry"), spec.child())
+        });
+        for (suffix, kind) in KINDS {
+            self.register(format!("Loop{suffix}"), move |spec| loop_over(kind, spec));
+            self.register(format!("BlackboardCheck{suffix}"), move |spec| {
+                blackboard_check(kind, spec)
+            });
+        }
+    }
+
+    pub(super) fn add_leaves(&mut self) {
+        self.register("AlwaysSuccess", |_| crate::succeed());
+        self.register("AlwaysFailure", |_| crate::fail());
+        self.register("Sleep", |spec| crate::wait(Milliseconds(spec.input("msec"))));
+        self.register("SetBlackboard", |spec| {
+            blackboard::set_entry(spec.entry("output_key"), spec.input::<Value>("value"))
+        });
+        self.register("UnsetBlackboard", |spec| blackboard::unset_entry(spec.entry("key")));
+        self.register("WasEntryUpdated", |spec| blackboard::was_updated(spec.entry("entry")));
+        for (kind, is_question) in [("Script", false), ("ScriptCondition", true)] {
+            self.register(kind, move |spec| {
+                Behavior::leaf(kind, ScriptLeaf { script: spec.script("code"), is_question })
+            });
+        }
+    }
+}
+
+/// A test, and one branch or two.
+fn branches<C: Context>(
+    spec: &mut Spec<'_, '_, C>,
+    with_one: fn(Behavior<C>, Behavior<C>) -> Behavior<C>,
+    with_two: fn(Behavior<C>, Behavior<C>, Behavior<C>) -> Behavior<C>,
+) -> Behavior<C> {
+    let mut children = spec.children(2..=3);
+    let (test, then) = (children.remove(0), children.remove(0));
+    match children.pop() {
+        Some(otherwise) => with_two(test, then, otherwise),
+        None => with_one(test, then),
+    }
+}
+
+fn loop_over<C: Context>(kind: Kind, spec: &mut Spec<'_, '_, C>) -> Behavior<C>
+where
+    for<'a> C::Of<'a>: Blackboard,
+{
+    let queue: Queue = match spec.input::<List>("queue").0 {
+        Source::Literal(list) => list.into(),
+        Source::Entry(entry) => entry.into(),
+        Source::Faulty => List::default().into(),
+    };
+    let item = spec.optional_entry("value").unwrap_or_else(|| spec.scope.entry("_item"));
+    let if_empty = spec.input_or("if_empty", Status::Success);
+    blackboard::for_each(queue.of(kind), item, if_empty, spec.child())
+}

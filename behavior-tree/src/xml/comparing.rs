@@ -1,0 +1,98 @@
+//! The nodes that compare ports: `Switch2` to `Switch6`, and version 3's `BlackboardCheck…`.
+
+use alloc::format;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::script::{Constants, are_equal};
+use super::{Input, Spec};
+use crate::blackboard::{Blackboard, FromValue, Kind, Value};
+use crate::{Behavior, Context, Fault, Node, Setting, Status, Tick, switch};
+
+pub(super) fn switch_of<C: Context>(count: usize, spec: &mut Spec<'_, '_, C>) -> Behavior<C>
+where
+    for<'a> C::Of<'a>: Blackboard,
+{
+    let variable = spec.input("variable");
+    let cases = (1..=count).map(|case| spec.input(&format!("case_{case}"))).collect();
+    let choice = FirstMatch { variable, cases, constants: spec.constants.clone() };
+    switch(choice, spec.children(count + 1..=count + 1))
+}
+
+/// The first case that equals the variable. One past the last is the default.
+struct FirstMatch {
+    variable: Input<Value>,
+    cases: Vec<Input<Value>>,
+    constants: Constants,
+}
+
+impl FirstMatch {
+    fn matches(&self, a: &Value, b: &Value) -> bool {
+        let number = |value: &Value| match value.as_text().and_then(|name| self.constants.get(name))
+        {
+            Some(&constant) => Some(constant as f64),
+            None => f64::from_value(value),
+        };
+        a == b || number(a).zip(number(b)).is_some_and(|(a, b)| are_equal(a, b))
+    }
+}
+
+impl<C: Context> Setting<C, usize> for FirstMatch
+where
+    for<'a> C::Of<'a>: Blackboard,
+{
+    fn read(&self, world: &mut C::Of<'_>, _: &mut Tick<'_, C>) -> Result<usize, Fault> {
+        let found = self.variable.get(world).ok().and_then(|variable| {
+            (self.cases.iter())
+                .position(|case| case.get(world).is_ok_and(|case| self.matches(&variable, &case)))
+        });
+        Ok(found.unwrap_or(self.cases.len()))
+    }
+}
+
+pub(super) fn blackboard_check<C: Context>(kind: Kind, spec: &mut Spec<'_, '_, C>) -> Behavior<C>
+where
+    for<'a> C::Of<'a>: Blackboard,
+{
+    let values = [spec.input("value_A"), spec.input("value_B")];
+    let on_mismatch = spec.input_or("return_on_mismatch", Status::Failure);
+    Behavior::new("BlackboardCheck", WhileEqual { kind, values, on_mismatch }, [spec.child()])
+}
+
+struct WhileEqual {
+    kind: Kind,
+    values: [Input<Value>; 2],
+    on_mismatch: Input<Status>,
+}
+
+impl WhileEqual {
+    /// `None` if either value is absent, or is not of the kind.
+    fn are_equal(&self, board: &impl Blackboard) -> Option<bool> {
+        let (a, b) = (self.values[0].get(board).ok()?, self.values[1].get(board).ok()?);
+        Some(match self.kind {
+            Kind::Text => Arc::<str>::from_value(&a) == Arc::from_value(&b),
+            Kind::Real => are_equal(f64::from_value(&a)?, f64::from_value(&b)?),
+            kind => a.convert(kind)? == b.convert(kind)?,
+        })
+    }
+}
+
+impl<C: Context> Node<C> for WhileEqual
+where
+    for<'a> C::Of<'a>: Blackboard,
+{
+    type Memory = ();
+
+    fn tick(
+        &self,
+        _: &mut (),
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<Status, Fault> {
+        if self.are_equal(world) == Some(true) {
+            return tick.child(0, world);
+        }
+        tick.stop_children(.., world);
+        self.on_mismatch.read(world, tick)
+    }
+}

@@ -1,0 +1,168 @@
+//! Scripts in a tree: as pre- and post-conditions on any node, and as tests and leaves.
+
+use alloc::vec::Vec;
+
+use super::{Script, Spec};
+use crate::blackboard::Blackboard;
+use crate::{Behavior, Context, Fault, Hooks, Node, Setting, Status, Tick};
+
+/// In the order in which they run.
+pub(super) const ATTRIBUTES: [&str; 8] = [
+    "_failureIf",
+    "_successIf",
+    "_skipIf",
+    "_while",
+    "_onSuccess",
+    "_onFailure",
+    "_post",
+    "_onHalted",
+];
+
+/// Gives a node the conditions that its element has.
+pub(super) fn attach<C: Context>(node: Behavior<C>, spec: &mut Spec<'_, '_, C>) -> Behavior<C>
+where
+    for<'a> C::Of<'a>: Blackboard,
+{
+    let element = spec.element;
+    let scripts: Vec<_> = (ATTRIBUTES.into_iter())
+        .filter(|attribute| element.get(attribute).is_some_and(|text| !text.trim().is_empty()))
+        .map(|attribute| (attribute, spec.script(attribute)))
+        .collect();
+    if scripts.is_empty() {
+        return node;
+    }
+    let mut conditions = Conditions::default();
+    for (attribute, script) in scripts {
+        let slot = match attribute {
+            "_failureIf" => &mut conditions.failure_if,
+            "_successIf" => &mut conditions.success_if,
+            "_skipIf" => &mut conditions.skip_if,
+            "_while" => &mut conditions.only_while,
+            "_onSuccess" => &mut conditions.on_success,
+            "_onFailure" => &mut conditions.on_failure,
+            "_post" => &mut conditions.post,
+            _ => &mut conditions.on_halted,
+        };
+        *slot = Condition(Some((attribute, script)));
+    }
+    node.with_hooks(conditions)
+}
+
+#[derive(Default)]
+struct Conditions {
+    failure_if: Condition,
+    success_if: Condition,
+    skip_if: Condition,
+    only_while: Condition,
+    on_success: Condition,
+    on_failure: Condition,
+    post: Condition,
+    on_halted: Condition,
+}
+
+/// A script, if the node has it, with its attribute for messages.
+#[derive(Default)]
+struct Condition(Option<(&'static str, Script)>);
+
+impl Condition {
+    fn answer<C: Context>(
+        &self,
+        board: &mut impl Blackboard,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<Option<bool>, Fault> {
+        let Some((attribute, script)) = &self.0 else { return Ok(None) };
+        script
+            .holds(board)
+            .map(Some)
+            .map_err(|error| tick.fault(format_args!("`{attribute}`: {error}")))
+    }
+
+    fn run<C: Context>(
+        &self,
+        board: &mut impl Blackboard,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<(), Fault> {
+        let Some((attribute, script)) = &self.0 else { return Ok(()) };
+        script
+            .run(board)
+            .map(drop)
+            .map_err(|error| tick.fault(format_args!("`{attribute}`: {error}")))
+    }
+}
+
+impl<C: Context> Hooks<C> for Conditions
+where
+    for<'a> C::Of<'a>: Blackboard,
+{
+    fn before_start(
+        &self,
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<Option<Status>, Fault> {
+        for (condition, answer, status) in [
+            (&self.failure_if, true, Status::Failure),
+            (&self.success_if, true, Status::Success),
+            (&self.skip_if, true, Status::Skipped),
+            (&self.only_while, false, Status::Skipped),
+        ] {
+            if condition.answer(world, tick)? == Some(answer) {
+                return Ok(Some(status));
+            }
+        }
+        Ok(None)
+    }
+
+    fn may_continue(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) -> Result<bool, Fault> {
+        Ok(self.only_while.answer(world, tick)?.unwrap_or(true))
+    }
+
+    fn after_finish(
+        &self,
+        status: Status,
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<(), Fault> {
+        if status == Status::Success { &self.on_success } else { &self.on_failure }
+            .run(world, tick)?;
+        self.post.run(world, tick)
+    }
+
+    fn after_halt(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) -> Result<(), Fault> {
+        self.on_halted.run(world, tick)
+    }
+}
+
+/// A script as a question.
+impl<C: Context> Setting<C, bool> for Script
+where
+    for<'a> C::Of<'a>: Blackboard,
+{
+    fn read(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) -> Result<bool, Fault> {
+        self.holds(world).map_err(|error| tick.fault(error))
+    }
+}
+
+/// `<Script>`, or `<ScriptCondition>` if it is a question.
+pub(super) struct ScriptLeaf {
+    pub script: Script,
+    pub is_question: bool,
+}
+
+impl<C: Context> Node<C> for ScriptLeaf
+where
+    for<'a> C::Of<'a>: Blackboard,
+{
+    type Memory = ();
+
+    fn tick(
+        &self,
+        _: &mut (),
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<Status, Fault> {
+        let script = &self.script;
+        let result =
+            if self.is_question { script.holds(world) } else { script.run(world).map(|_| true) };
+        result.map(Status::from).map_err(|error| tick.fault(error))
+    }
+}

@@ -1,0 +1,107 @@
+//! The trees and models of a file and of all that it includes.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt::Display;
+use std::path::Path;
+
+use super::element::Element;
+use super::model::Model;
+use super::problem::{clipped, in_order};
+use super::suggest::did_you_mean;
+use super::{LoadError, Place, Problem, includes};
+
+/// The contents of a file and its includes, not yet bound to a game's nodes. A
+/// [`Registry`](super::Registry) checks it, and loads trees from it. A clone is cheap.
+///
+/// Two documents are equal if they say the same, in whatever files and on whatever lines.
+#[derive(Debug, Clone)]
+pub struct Document {
+    pub(super) main: Option<String>,
+    /// The `<root>` of the first file.
+    pub(super) place: Place,
+    pub(super) contents: Arc<Contents>,
+}
+
+/// Each map is by `ID`.
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Contents {
+    pub trees: BTreeMap<String, Element>,
+    pub node_models: BTreeMap<String, Model>,
+    pub tree_models: BTreeMap<String, Model>,
+    /// What an editor has added to the first file's `<root>`, as attributes and as elements.
+    pub other_attributes: BTreeMap<String, String>,
+    pub other_elements: Vec<Element>,
+}
+
+impl Document {
+    /// Reads a text that includes no files. Messages call it `<text>`.
+    ///
+    /// # Errors
+    /// As for [`read`](Self::read).
+    pub fn parse(text: &str) -> Result<Self, LoadError> {
+        let mut text = Some(text.to_string());
+        Self::read("<text>", |_| text.take().ok_or("only `Document::read` follows includes"))
+    }
+
+    /// Reads a file and all that it includes. `read_file` gets each path once, already joined to the
+    /// folder of the including file. For files on disk, pass `|path| std::fs::read_to_string(path)`.
+    ///
+    /// # Errors
+    /// Every file that cannot be read, is not XML, includes itself, or exceeds a limit.
+    pub fn read<E: Display>(
+        path: impl AsRef<Path>,
+        read_file: impl FnMut(&Path) -> Result<String, E>,
+    ) -> Result<Self, LoadError> {
+        let (document, problems) = Self::read_partly(path, read_file);
+        LoadError::unless_empty(problems).map(|()| document)
+    }
+
+    /// Like [`read`](Self::read), but also returns what could be read in spite of the problems, so
+    /// that a tool can go on to check that.
+    pub fn read_partly<E: Display>(
+        path: impl AsRef<Path>,
+        mut read_file: impl FnMut(&Path) -> Result<String, E>,
+    ) -> (Self, Vec<Problem>) {
+        let mut read_file = |path: &Path| read_file(path).map_err(|error| format!("{error:#}"));
+        let (document, problems) = includes::read_all(path.as_ref(), &mut read_file);
+        (document, in_order(problems))
+    }
+
+    /// The IDs of all trees, sorted.
+    pub fn trees(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.contents.trees.keys().map(String::as_str)
+    }
+
+    /// The tree that the first file names as `main_tree_to_execute`; or else the only one that this
+    /// file defines; or else the only one of all.
+    pub fn main_tree(&self) -> Option<&str> {
+        self.main.as_deref()
+    }
+
+    /// The tree with this ID, or the main one.
+    pub(super) fn choose(&self, id: Option<&str>) -> Result<(&str, &Element), Problem> {
+        let id = id.or(self.main_tree()).ok_or_else(|| {
+            let ids: Vec<String> = self.trees().take(20).map(clipped).collect();
+            let more = if self.trees().len() > ids.len() { ", …" } else { "" };
+            self.place.problem(match ids.len() {
+                0 => "it defines no tree".into(),
+                _ => format!("it names no main tree, so choose one of: {}{more}", ids.join(", ")),
+            })
+        })?;
+        let found = self.contents.trees.get_key_value(id);
+        found.map(|(id, tree)| (id.as_str(), tree)).ok_or_else(|| {
+            let hint = did_you_mean(id, self.trees());
+            self.place.problem(format!("there is no tree `{}`{hint}", clipped(id)))
+        })
+    }
+}
+
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.main, &self.contents) == (&other.main, &other.contents)
+    }
+}

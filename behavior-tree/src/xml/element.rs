@@ -1,0 +1,92 @@
+//! An XML element, and how it spells a node.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::Display;
+
+use super::problem::clipped;
+use super::{Place, Problem};
+
+#[derive(Debug, Clone)]
+pub(super) struct Element {
+    pub tag: String,
+    pub attributes: BTreeMap<String, String>,
+    /// Such as the description of a port.
+    pub text: String,
+    pub children: Vec<Self>,
+    pub place: Place,
+}
+
+/// The tags of the long form, `<Action ID="Walk"/>`, which means the same as `<Walk/>`.
+const CATEGORIES: [&str; 4] = ["Action", "Condition", "Decorator", "Control"];
+
+impl Element {
+    pub fn get(&self, attribute: &str) -> Option<&str> {
+        self.attributes.get(attribute).map(String::as_str)
+    }
+
+    /// The tag, if it is that of the long form.
+    pub fn category(&self) -> Option<&'static str> {
+        CATEGORIES.into_iter().find(|category| *category == self.tag)
+    }
+
+    /// The type of the node, in either form.
+    pub fn kind(&self) -> &str {
+        self.category().and(self.get("ID")).unwrap_or(&self.tag)
+    }
+
+    pub fn name(&self) -> &str {
+        self.get("name").unwrap_or_default()
+    }
+
+    /// The attributes that are ports. Those that begin with `_` are conditions, or an editor's notes.
+    pub fn ports(&self) -> impl Iterator<Item = (&str, &str)> {
+        let has_id = self.category().is_some() || self.tag == "SubTree";
+        (self.attributes.iter().map(|(port, text)| (port.as_str(), text.as_str()))).filter(
+            move |&(port, _)| !(port.starts_with('_') || port == "name" || port == "ID" && has_id),
+        )
+    }
+
+    /// The bytes in its tag and its attributes.
+    pub fn size(&self) -> usize {
+        let attributes = self.attributes.iter().map(|(name, text)| name.len() + text.len());
+        self.tag.len() + attributes.sum::<usize>()
+    }
+
+    /// The elements inside it, in the order of the file, each with its depth from 1.
+    pub fn descendants(&self) -> impl Iterator<Item = (&Self, usize)> {
+        let mut open = Vec::from([self.children.iter()]);
+        core::iter::from_fn(move || {
+            loop {
+                let depth = open.len();
+                if let Some(element) = open.last_mut()?.next() {
+                    open.push(element.children.iter());
+                    return Some((element, depth));
+                }
+                open.pop();
+            }
+        })
+    }
+
+    pub fn problem(&self, message: impl Display) -> Problem {
+        let name = match self.tag.as_str() {
+            "SubTree" | "BehaviorTree" => self.get("ID").unwrap_or_default(),
+            _ => self.name(),
+        };
+        let mut node = clipped(self.kind());
+        if !name.is_empty() {
+            node += &format!(" \"{}\"", clipped(name));
+        }
+        Problem { node, ..self.place.problem(message) }
+    }
+}
+
+/// Equal but for where they stand.
+impl PartialEq for Element {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.tag, &self.attributes, &self.text, &self.children)
+            == (&other.tag, &other.attributes, &other.text, &other.children)
+    }
+}

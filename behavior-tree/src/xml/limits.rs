@@ -1,0 +1,23 @@
+//! How much a document may ask for. Below these limits, time and memory grow linearly.
+
+/// The most nodes that one `<BehaviorTree>` nests inside each other. With its subtrees in place, a
+/// tree may be [`MAX_DEPTH`](crate::MAX_DEPTH) deep.
+pub const MAX_NESTING: usize = 256;
+
+/// The most files in a chain of includes.
+pub const MAX_INCLUDE_DEPTH: usize = 32;
+
+/// The most files in a document.
+pub const MAX_FILES: usize = 4096;
+
+/// The most bytes of text in a document, and in a tree with its subtrees in place: 64 MiB.
+pub const MAX_TEXT: usize = 64 << 20;
+
+/// The most bytes in one script: 1 MiB.
+pub const MAX_SCRIPT_LENGTH: usize = 1 << 20;
+
+/// The most brackets, prefixes, choices and assignments that a script nests inside each other.
+pub const MAX_SCRIPT_NESTING: usize = 64;
+
+/// The most bytes in a text that a script joins together.
+pub const MAX_JOINED_TEXT: usize = 1 << 16;

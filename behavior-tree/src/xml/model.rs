@@ -1,0 +1,34 @@
+//! What `<TreeNodesModel>` declares about a type of node, or about a tree that others call.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+
+use super::element::Element;
+
+const PORT_TAGS: [&str; 4] = ["input_port", "output_port", "inout_port", "bidirectional_port"];
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Model {
+    /// Whole, with descriptions and an editor's notes, to be written back.
+    pub element: Element,
+    /// Each port, with its default if it has one.
+    pub ports: BTreeMap<String, Option<String>>,
+    /// The bytes in `ports`. Every call of a tree reads them.
+    pub size: usize,
+}
+
+impl Model {
+    pub fn new(element: Element) -> Self {
+        let ports: BTreeMap<String, Option<String>> = (element.children.iter())
+            .filter(|port| PORT_TAGS.contains(&port.tag.as_str()))
+            .filter_map(|port| {
+                Some((port.get("name")?.into(), port.get("default").map(Into::into)))
+            })
+            .filter(|(name, _): &(String, _)| !name.starts_with('_'))
+            .collect();
+        let size = (ports.iter())
+            .map(|(name, default)| name.len() + default.as_ref().map_or(0, String::len))
+            .sum();
+        Self { element, ports, size }
+    }
+}

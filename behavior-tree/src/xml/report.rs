@@ -1,0 +1,120 @@
+//! What a check finds, and above all the nodes that a game has yet to supply.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::model::Model;
+use super::problem::clipped;
+use super::spec::unknown_port;
+use super::suggest::MAX_SUGGESTIONS;
+use super::{Place, Problem, Spec};
+use crate::Context;
+
+/// The result of [`Registry::check`](super::Registry::check).
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The IDs of the trees that were checked, sorted.
+    pub trees: Vec<String>,
+    /// Every fault, by file and line.
+    pub problems: Vec<Problem>,
+    /// What is allowed but probably not meant, such as `_skipif` for `_skipIf`.
+    pub warnings: Vec<Problem>,
+    /// The types of node that are used and not registered, sorted.
+    pub missing: Vec<MissingNode>,
+}
+
+/// A type of node that the game must supply.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MissingNode {
+    /// Its name.
+    pub kind: String,
+    /// What its model says it is, or else what its children show.
+    pub category: Category,
+    /// The ports that the files give it.
+    pub ports: BTreeSet<String>,
+    /// Its first use.
+    pub place: Place,
+    /// A known name that is so near that this may be a slip.
+    pub nearest: Option<String>,
+}
+
+/// How many children a type of node takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Category {
+    /// None.
+    Leaf,
+    /// One.
+    Decorator,
+    /// One or more.
+    Composite,
+}
+
+impl Category {
+    fn of_tag(tag: &str) -> Option<Self> {
+        match tag {
+            "Action" | "Condition" => Some(Self::Leaf),
+            "Decorator" => Some(Self::Decorator),
+            "Control" => Some(Self::Composite),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Category {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["leaf", "decorator", "composite"][*self as usize])
+    }
+}
+
+impl MissingNode {
+    /// For a load, in which it is a fault.
+    pub(super) fn to_problem(&self) -> Problem {
+        let hint = self.nearest.as_ref().map(|name| format!("; did you mean `{name}`?"));
+        let message = format!("no node of this type is registered{}", hint.unwrap_or_default());
+        Problem { node: clipped(&self.kind), ..self.place.problem(message) }
+    }
+}
+
+/// Lists a node that has no factory, and holds it to what the file itself declares about it.
+pub(super) fn note_missing<C: Context>(
+    spec: &mut Spec<'_, '_, C>,
+    model: Option<&Model>,
+    missing: &mut BTreeMap<String, MissingNode>,
+) {
+    let element = spec.element;
+    let declared = model.and_then(|model| Category::of_tag(&model.element.tag));
+    let declared = declared.or(Category::of_tag(&element.tag));
+    drop(spec.children(match declared {
+        Some(Category::Leaf) => 0..=0,
+        Some(Category::Decorator) => 1..=1,
+        Some(Category::Composite) => 1..=usize::MAX,
+        None => 0..=usize::MAX,
+    }));
+    spec.accept_any_ports();
+
+    let shown = [Category::Leaf, Category::Decorator, Category::Composite];
+    let category = declared.unwrap_or(shown[spec.child_count().min(2)]);
+    let node = missing.entry(element.kind().into()).or_insert_with(|| MissingNode {
+        kind: element.kind().into(),
+        category,
+        ports: BTreeSet::new(),
+        place: element.place.clone(),
+        nearest: None,
+    });
+    node.category = node.category.max(category);
+    node.place = node.place.clone().min(element.place.clone());
+    for (port, _) in element.ports() {
+        match model {
+            Some(model) if !model.ports.contains_key(port) => {
+                let known = model.ports.keys().take(MAX_SUGGESTIONS).map(String::as_str);
+                spec.reject(unknown_port(port, known));
+            }
+            _ => _ = node.ports.insert(port.into()),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Running an expression.
+
+use super::ScriptError;
+use super::expression::{Assignment, Expression};
+use super::operators::truth;
+use crate::blackboard::{Blackboard, Entry, Value};
+
+impl Expression {
+    pub(super) fn evaluate(
+        &self,
+        board: &mut (impl Blackboard + ?Sized),
+    ) -> Result<Value, ScriptError> {
+        match self {
+            Self::Literal(value) => Ok(value.clone()),
+            Self::Entry(entry) => Ok(entry.read(board)?),
+            Self::Prefix(prefix, operand) => prefix.apply(&operand.evaluate(board)?),
+            // `&&` and `||` evaluate both sides, as they do in BehaviorTree.CPP.
+            Self::Chain(first, rest) => {
+                rest.iter().try_fold(first.evaluate(board)?, |left, (operator, right)| {
+                    operator.apply(&left, &right.evaluate(board)?)
+                })
+            }
+            Self::Comparisons(first, rest) => {
+                let mut left = first.evaluate(board)?;
+                for (comparison, right) in rest {
+                    let right = right.evaluate(board)?;
+                    if !comparison.holds(&left, &right)? {
+                        return Ok(false.into());
+                    }
+                    left = right;
+                }
+                Ok(true.into())
+            }
+            Self::Choice(parts) => {
+                let [test, then, otherwise] = &**parts;
+                if truth(&test.evaluate(board)?)? { then } else { otherwise }.evaluate(board)
+            }
+            Self::Assignment(entry, how, value) => {
+                assign(entry, *how, value.evaluate(board)?, board)
+            }
+        }
+    }
+}
+
+fn assign(
+    entry: &Entry,
+    how: Assignment,
+    value: Value,
+    board: &mut (impl Blackboard + ?Sized),
+) -> Result<Value, ScriptError> {
+    let old = board.get(entry.key());
+    let value = match (how, &old) {
+        (Assignment::Create, _) | (Assignment::Replace, Some(_)) => value,
+        (Assignment::Update(operator), Some(old)) => operator.apply(old, &value)?,
+        (_, None) => return Err(entry.absent().into()),
+    };
+    // BehaviorTree.CPP keeps a boolean as a number, so a file may well count on from `false`.
+    if let (Some(Value::Bool(_)), None, Some(_)) = (old, value.as_bool(), value.as_real()) {
+        entry.replace(board, value.clone())?;
+        return Ok(value);
+    }
+    Ok(entry.write(board, value)?)
+}

@@ -1,0 +1,165 @@
+//! From words to expressions, by recursive descent: a function for each level of precedence, from
+//! the loosest to the tightest.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::vec::Vec;
+
+use super::expression::{Assignment, Expression};
+use super::operators::{Binary, Comparison, Prefix};
+use super::tokens::{Token, Tokens};
+use super::{Constants, ScriptError};
+use crate::blackboard::Scope;
+use crate::xml::{MAX_SCRIPT_LENGTH, MAX_SCRIPT_NESTING};
+
+type Parsed = Result<Expression, ScriptError>;
+
+pub(super) fn statements(
+    text: &str,
+    scope: &mut Scope<'_>,
+    constants: &Constants,
+) -> Result<Vec<Expression>, ScriptError> {
+    let mut parser = Parser { tokens: Tokens::new(text)?, scope, constants, depth: 0 };
+    if text.len() > MAX_SCRIPT_LENGTH {
+        return Err(parser.tokens.error(format!("it is longer than {MAX_SCRIPT_LENGTH} bytes")));
+    }
+    let mut statements = Vec::new();
+    loop {
+        statements.push(parser.assignment()?);
+        let mut has_semicolon = false;
+        while parser.tokens.take(";")? {
+            has_semicolon = true;
+        }
+        if parser.tokens.next == Token::End {
+            return Ok(statements);
+        } else if !has_semicolon {
+            return Err(parser.tokens.expected("an operator or `;`"));
+        }
+    }
+}
+
+struct Parser<'a, 'k> {
+    tokens: Tokens<'a>,
+    scope: &'a mut Scope<'k>,
+    constants: &'a Constants,
+    depth: usize,
+}
+
+impl Parser<'_, '_> {
+    fn assignment(&mut self) -> Parsed {
+        let target = self.choice()?;
+        let how = match self.tokens.next {
+            Token::Symbol(":=") => Assignment::Create,
+            Token::Symbol("=") => Assignment::Replace,
+            Token::Symbol("+=") => Assignment::Update(Binary::Add),
+            Token::Symbol("-=") => Assignment::Update(Binary::Subtract),
+            Token::Symbol("*=") => Assignment::Update(Binary::Multiply),
+            Token::Symbol("/=") => Assignment::Update(Binary::Divide),
+            _ => return Ok(target),
+        };
+        let Expression::Entry(entry) = target else {
+            return Err(self.tokens.error("only an entry can be assigned to".into()));
+        };
+        self.tokens.advance()?;
+        Ok(Expression::Assignment(entry, how, Box::new(self.nested(Self::assignment)?)))
+    }
+
+    fn choice(&mut self) -> Parsed {
+        let test = self.chain(&[Binary::Or], Self::conjunction)?;
+        if !self.tokens.take("?")? {
+            return Ok(test);
+        }
+        let then = self.nested(Self::assignment)?;
+        self.expect(":")?;
+        Ok(Expression::Choice(Box::new([test, then, self.nested(Self::choice)?])))
+    }
+
+    fn conjunction(&mut self) -> Parsed {
+        self.chain(&[Binary::And], Self::comparisons)
+    }
+
+    fn comparisons(&mut self) -> Parsed {
+        let (first, mut rest) = (self.bit_union()?, Vec::new());
+        while let Some(comparison) = self.take_one_of(&Comparison::ALL, Comparison::symbol)? {
+            rest.push((comparison, self.bit_union()?));
+        }
+        Ok(if rest.is_empty() { first } else { Expression::Comparisons(Box::new(first), rest) })
+    }
+
+    fn bit_union(&mut self) -> Parsed {
+        self.chain(&[Binary::BitOr, Binary::BitXor], Self::bit_intersection)
+    }
+
+    fn bit_intersection(&mut self) -> Parsed {
+        self.chain(&[Binary::BitAnd], Self::sum)
+    }
+
+    fn sum(&mut self) -> Parsed {
+        self.chain(&[Binary::Add, Binary::Subtract, Binary::Join], Self::product)
+    }
+
+    fn product(&mut self) -> Parsed {
+        self.chain(&[Binary::Multiply, Binary::Divide], Self::operand)
+    }
+
+    fn operand(&mut self) -> Parsed {
+        if let Some(prefix) = self.take_one_of(&Prefix::ALL, Prefix::symbol)? {
+            return Ok(Expression::Prefix(prefix, Box::new(self.nested(Self::operand)?)));
+        } else if self.tokens.take("(")? {
+            let inner = self.nested(Self::assignment)?;
+            self.expect(")")?;
+            return Ok(inner);
+        }
+        let operand = match self.tokens.next.clone() {
+            Token::Literal(value) => Expression::Literal(value),
+            Token::Name(name) => match self.constants.get(name) {
+                Some(&number) => Expression::Literal(number.into()),
+                None => Expression::Entry(self.scope.entry(name)),
+            },
+            _ => return Err(self.tokens.expected("a value")),
+        };
+        self.tokens.advance()?;
+        Ok(operand)
+    }
+
+    fn chain(&mut self, operators: &[Binary], operand: fn(&mut Self) -> Parsed) -> Parsed {
+        let (first, mut rest) = (operand(self)?, Vec::new());
+        while let Some(operator) = self.take_one_of(operators, Binary::symbol)? {
+            rest.push((operator, operand(self)?));
+        }
+        Ok(if rest.is_empty() { first } else { Expression::Chain(Box::new(first), rest) })
+    }
+
+    /// Every recursion passes through here.
+    fn nested(&mut self, parse: fn(&mut Self) -> Parsed) -> Parsed {
+        if self.depth == MAX_SCRIPT_NESTING {
+            let reason = format!("it is nested more than {MAX_SCRIPT_NESTING} deep");
+            return Err(self.tokens.error(reason));
+        }
+        self.depth += 1;
+        let expression = parse(self);
+        self.depth -= 1;
+        expression
+    }
+
+    fn take_one_of<T: Copy>(
+        &mut self,
+        operators: &[T],
+        symbol: fn(T) -> &'static str,
+    ) -> Result<Option<T>, ScriptError> {
+        for &operator in operators {
+            if self.tokens.take(symbol(operator))? {
+                return Ok(Some(operator));
+            }
+        }
+        Ok(None)
+    }
+
+    fn expect(&mut self, symbol: &'static str) -> Result<(), ScriptError> {
+        if self.tokens.take(symbol)? {
+            Ok(())
+        } else {
+            Err(self.tokens.expected(&format!("`{symbol}`")))
+        }
+    }
+}

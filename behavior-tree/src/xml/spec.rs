@@ -1,0 +1,191 @@
+//! What a file says about one node, as its factory sees it.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::{self, Display};
+use core::mem;
+use core::ops::RangeInclusive;
+
+use super::element::Element;
+use super::ports::{Source, entry_name};
+use super::problem::clipped;
+use super::script::Constants;
+use super::suggest::did_you_mean;
+use super::{Input, Place, Problem, Script};
+use crate::blackboard::{Entry, FromValue, Scope, Value};
+use crate::{Behavior, Context, succeed};
+
+/// One node of a file: its ports and its children. See [`Registry::register`](super::Registry::register).
+///
+/// A factory declares its ports by asking for them. Any other port in the file is an error, and so
+/// are children that it does not take.
+///
+/// No method fails. Each notes what is wrong and returns a stand-in, so that one load reports every
+/// fault of a file.
+pub struct Spec<'a, 'k, C: Context> {
+    pub(super) element: &'a Element,
+    pub(super) scope: &'a mut Scope<'k>,
+    pub(super) constants: &'a Constants,
+    pub(super) problems: &'a mut Vec<Problem>,
+    pub(super) is_registered: bool,
+    /// Those that have not been taken.
+    pub(super) children: Vec<Behavior<C>>,
+    /// `None` if any port will do.
+    pub(super) known_ports: Option<Vec<String>>,
+}
+
+impl<'a, C: Context> Spec<'a, '_, C> {
+    /// The node's type, such as `Sequence`.
+    pub fn kind(&self) -> &'a str {
+        self.element.kind()
+    }
+
+    /// Its attribute `name`, or nothing.
+    pub fn name(&self) -> &'a str {
+        self.element.name()
+    }
+
+    /// Its file and line.
+    pub fn place(&self) -> &'a Place {
+        &self.element.place
+    }
+
+    /// Whether the registry has a factory for its type.
+    pub fn is_registered(&self) -> bool {
+        self.is_registered
+    }
+
+    /// A port that the file must give.
+    pub fn input<T: FromValue>(&mut self, port: &str) -> Input<T> {
+        self.optional_input(port).unwrap_or_else(|| {
+            self.lacks(port);
+            Input(Source::Faulty)
+        })
+    }
+
+    /// A port with a default.
+    pub fn input_or<T: FromValue>(&mut self, port: &str, default: T) -> Input<T> {
+        self.optional_input(port).unwrap_or(Input(Source::Literal(default)))
+    }
+
+    /// A port that the file may leave out. Editors write such a port as `""`, so that counts as left
+    /// out unless it is a `T`.
+    pub fn optional_input<T: FromValue>(&mut self, port: &str) -> Option<Input<T>> {
+        let text = self.text(port)?;
+        if let Some(name) = entry_name(port, text) {
+            return Some(Input(Source::Entry(self.scope.entry(name))));
+        }
+        let constant = || T::from_value(&Value::Int(*self.constants.get(text.trim())?));
+        match T::from_value(&text.into()).or_else(constant) {
+            Some(value) => Some(Input(Source::Literal(value))),
+            None if text.trim().is_empty() => None,
+            None => {
+                self.reject(format!(
+                    "`{port}` is `{}`, but must be {}",
+                    clipped(text),
+                    T::EXPECTED
+                ));
+                Some(Input(Source::Faulty))
+            }
+        }
+    }
+
+    /// A port that names an entry, to be written or watched. The braces may be left out.
+    pub fn entry(&mut self, port: &str) -> Entry {
+        let text = self.required_text(port).unwrap_or_default();
+        self.scope.entry(entry_name(port, text).unwrap_or(text.trim()))
+    }
+
+    /// Like [`entry`](Self::entry), for a port that the file may leave out or leave empty.
+    pub fn optional_entry(&mut self, port: &str) -> Option<Entry> {
+        self.text(port).filter(|text| !text.trim().is_empty()).map(|_| self.entry(port))
+    }
+
+    /// A port that holds a script.
+    pub fn script(&mut self, port: &str) -> Script {
+        let Some(text) = self.required_text(port) else { return Script::empty() };
+        Script::compile_in(text, self.scope, self.constants).unwrap_or_else(|error| {
+            self.reject(format!("the script in `{port}` does not parse: {error}"));
+            Script::empty()
+        })
+    }
+
+    /// A port as it is written, for a node that parses it itself.
+    pub fn text(&mut self, port: &str) -> Option<&'a str> {
+        if let Some(ports) = &mut self.known_ports {
+            ports.push(port.into());
+        }
+        self.element.get(port)
+    }
+
+    /// Lets the file give any ports at all.
+    pub fn accept_any_ports(&mut self) {
+        self.known_ports = None;
+    }
+
+    /// How many children the file gives it.
+    pub fn child_count(&self) -> usize {
+        self.element.children.len()
+    }
+
+    /// The one child of a decorator.
+    pub fn child(&mut self) -> Behavior<C> {
+        self.children(1..=1).remove(0)
+    }
+
+    /// The children of a composite. The list is always of an `allowed` length.
+    pub fn children(&mut self, allowed: RangeInclusive<usize>) -> Vec<Behavior<C>> {
+        let (mut children, (least, most)) = (mem::take(&mut self.children), allowed.into_inner());
+        let count = children.len();
+        if !(least..=most).contains(&count) {
+            let noun = if count == 1 { "child" } else { "children" };
+            let needs = match most {
+                0 => "takes none".into(),
+                usize::MAX => format!("needs at least {least}"),
+                _ if least == most => format!("needs exactly {least}"),
+                _ => format!("needs {least} to {most}"),
+            };
+            self.reject(format!("it has {count} {noun}, but {needs}"));
+            children.resize_with(count.min(most).max(least), succeed);
+        }
+        children
+    }
+
+    /// Reports a fault of this node, with its file and line. The tree will not be built.
+    pub fn reject(&mut self, reason: impl Display) {
+        self.problems.push(self.element.problem(reason));
+    }
+
+    /// Reports the ports and the children that nothing has asked for.
+    pub(super) fn reject_leftovers(&mut self) {
+        if !self.children.is_empty() {
+            drop(self.children(0..=0));
+        }
+        let Some(known) = self.known_ports.take() else { return };
+        for (port, _) in self.element.ports().filter(|(port, _)| !known.iter().any(|k| k == port)) {
+            self.reject(unknown_port(port, known.iter().map(String::as_str)));
+        }
+    }
+
+    fn required_text(&mut self, port: &str) -> Option<&'a str> {
+        self.text(port).or_else(|| {
+            self.lacks(port);
+            None
+        })
+    }
+
+    fn lacks(&mut self, port: &str) {
+        self.reject(format!("it needs the port `{port}`"));
+    }
+}
+
+pub(super) fn unknown_port<'a>(port: &str, known: impl Iterator<Item = &'a str>) -> String {
+    format!("it has no port `{}`{}", clipped(port), did_you_mean(port, known))
+}
+
+impl<C: Context> fmt::Debug for Spec<'_, '_, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Spec({}, at {})", self.kind(), self.place())
+    }
+}

@@ -1,0 +1,72 @@
+//! From a document back to XML.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use core::fmt::{self, Write};
+
+use super::Document;
+use super::element::Element;
+
+impl Document {
+    /// The document as one well-formed file of version 4, which reads back as an equal document.
+    /// It holds the trees and models of the included files, but no comments.
+    pub fn to_xml(&self) -> String {
+        let mut xml = String::new();
+        self.write(&mut xml).expect("a string takes any text");
+        xml
+    }
+
+    fn write(&self, xml: &mut String) -> fmt::Result {
+        let contents = &*self.contents;
+        xml.push_str("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root BTCPP_format=\"4\"");
+        if let Some(main) = &self.main {
+            write!(xml, " main_tree_to_execute=\"{}\"", escaped(main))?;
+        }
+        write_attributes(xml, &contents.other_attributes)?;
+        xml.push_str(">\n");
+        for element in contents.trees.values().chain(&contents.other_elements) {
+            write_element(xml, element, 1)?;
+        }
+        if !(contents.node_models.is_empty() && contents.tree_models.is_empty()) {
+            xml.push_str("  <TreeNodesModel>\n");
+            for model in contents.node_models.values().chain(contents.tree_models.values()) {
+                write_element(xml, &model.element, 2)?;
+            }
+            xml.push_str("  </TreeNodesModel>\n");
+        }
+        writeln!(xml, "</root>")
+    }
+}
+
+fn write_element(xml: &mut String, element: &Element, depth: usize) -> fmt::Result {
+    let (tag, indent) = (&element.tag, "  ".repeat(depth));
+    write!(xml, "{indent}<{tag}")?;
+    write_attributes(xml, &element.attributes)?;
+    if element.children.is_empty() && element.text.is_empty() {
+        return writeln!(xml, "/>");
+    }
+    write!(xml, ">{}", escaped(&element.text))?;
+    if !element.children.is_empty() {
+        xml.push('\n');
+        element.children.iter().try_for_each(|child| write_element(xml, child, depth + 1))?;
+        xml.push_str(&indent);
+    }
+    writeln!(xml, "</{tag}>")
+}
+
+/// `ID` and `name` come first, as people write them.
+fn write_attributes(xml: &mut String, attributes: &BTreeMap<String, String>) -> fmt::Result {
+    const FIRST: [&str; 2] = ["ID", "name"];
+    let first = FIRST.into_iter().filter_map(|name| attributes.get_key_value(name));
+    let rest = attributes.iter().filter(|(name, _)| !FIRST.contains(&name.as_str()));
+    first.chain(rest).try_for_each(|(name, text)| write!(xml, " {name}=\"{}\"", escaped(text)))
+}
+
+/// A reader may turn a raw line break or tab into a blank, so those become references too. The
+/// apostrophe stays, for the sake of scripts.
+fn escaped(text: &str) -> String {
+    (quick_xml::escape::partial_escape(text).replace('"', "&quot;"))
+        .replace('\t', "&#9;")
+        .replace('\n', "&#10;")
+        .replace('\r', "&#13;")
+}

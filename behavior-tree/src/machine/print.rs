@@ -1,7 +1,7 @@
 //! A machine as Graphviz.
 
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use core::fmt::{self, Debug, Write};
 
 use super::{Edge, Machine, MachineState};
@@ -12,13 +12,11 @@ impl<C: Context, Id: Copy + PartialEq + Debug> Machine<C, Id> {
     /// The machine in the language of Graphviz, with an agent's current state in colour if one is
     /// given. `dot -Tpng` draws it.
     pub fn dot(&self, state: Option<&MachineState>) -> String {
-        let mut dot = String::new();
-        self.write_dot(&mut dot, state.and_then(|state| self.current(state)))
-            .expect("a string takes any text");
-        dot
+        let current = state.and_then(|state| self.current(state));
+        fmt::from_fn(|dot| self.write_dot(dot, current)).to_string()
     }
 
-    fn write_dot(&self, dot: &mut String, current: Option<Id>) -> fmt::Result {
+    fn write_dot(&self, dot: &mut impl Write, current: Option<Id>) -> fmt::Result {
         writeln!(dot, "digraph machine {{\n  rankdir=LR;\n  edge [fontname=sans];")?;
         writeln!(dot, "  node [style=filled, fillcolor=white, fontname=sans];")?;
         writeln!(dot, "  start [shape=point, fillcolor=black];\n  start -> s0;")?;
@@ -40,7 +38,7 @@ impl<C: Context, Id: Copy + PartialEq + Debug> Machine<C, Id> {
     }
 }
 
-fn write_edge<C: Context>(dot: &mut String, from: &str, edge: &Edge<C>) -> fmt::Result {
+fn write_edge<C: Context>(dot: &mut impl Write, from: &str, edge: &Edge<C>) -> fmt::Result {
     let to = edge.to.map_or("previous".into(), |index| format!("s{index}"));
     let mut label = escape_for_dot(&edge.guard.name);
     if edge.guard.seconds > 0.0 {

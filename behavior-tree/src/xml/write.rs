@@ -1,7 +1,7 @@
 //! From a document back to XML.
 
 use alloc::collections::BTreeMap;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use core::fmt::{self, Write};
 
 use super::Document;
@@ -11,34 +11,32 @@ impl Document {
     /// The document as one well-formed file of version 4, which reads back as an equal document.
     /// It holds the trees and models of the included files, but no comments.
     pub fn to_xml(&self) -> String {
-        let mut xml = String::new();
-        self.write(&mut xml).expect("a string takes any text");
-        xml
+        fmt::from_fn(|xml| self.write(xml)).to_string()
     }
 
-    fn write(&self, xml: &mut String) -> fmt::Result {
+    fn write(&self, xml: &mut impl Write) -> fmt::Result {
         let contents = &*self.contents;
-        xml.push_str("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root BTCPP_format=\"4\"");
+        xml.write_str("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root BTCPP_format=\"4\"")?;
         if let Some(main) = &self.main {
             write!(xml, " main_tree_to_execute=\"{}\"", escaped(main))?;
         }
         write_attributes(xml, &contents.other_attributes)?;
-        xml.push_str(">\n");
+        xml.write_str(">\n")?;
         for element in contents.trees.values().chain(&contents.other_elements) {
             write_element(xml, element, 1)?;
         }
         if !(contents.node_models.is_empty() && contents.tree_models.is_empty()) {
-            xml.push_str("  <TreeNodesModel>\n");
+            xml.write_str("  <TreeNodesModel>\n")?;
             for model in contents.node_models.values().chain(contents.tree_models.values()) {
                 write_element(xml, &model.element, 2)?;
             }
-            xml.push_str("  </TreeNodesModel>\n");
+            xml.write_str("  </TreeNodesModel>\n")?;
         }
         writeln!(xml, "</root>")
     }
 }
 
-fn write_element(xml: &mut String, element: &Element, depth: usize) -> fmt::Result {
+fn write_element(xml: &mut impl Write, element: &Element, depth: usize) -> fmt::Result {
     let (tag, indent) = (&element.tag, "  ".repeat(depth));
     write!(xml, "{indent}<{tag}")?;
     write_attributes(xml, &element.attributes)?;
@@ -47,15 +45,15 @@ fn write_element(xml: &mut String, element: &Element, depth: usize) -> fmt::Resu
     }
     write!(xml, ">{}", escaped(&element.text))?;
     if !element.children.is_empty() {
-        xml.push('\n');
+        writeln!(xml)?;
         element.children.iter().try_for_each(|child| write_element(xml, child, depth + 1))?;
-        xml.push_str(&indent);
+        xml.write_str(&indent)?;
     }
     writeln!(xml, "</{tag}>")
 }
 
 /// `ID` and `name` come first, as people write them.
-fn write_attributes(xml: &mut String, attributes: &BTreeMap<String, String>) -> fmt::Result {
+fn write_attributes(xml: &mut impl Write, attributes: &BTreeMap<String, String>) -> fmt::Result {
     const FIRST: [&str; 2] = ["ID", "name"];
     let first = FIRST.into_iter().filter_map(|name| attributes.get_key_value(name));
     let rest = attributes.iter().filter(|(name, _)| !FIRST.contains(&name.as_str()));

@@ -3,6 +3,7 @@
 mod path;
 mod run;
 mod tour;
+mod tree;
 
 use anyhow::{Result, bail};
 use clap::{Parser, Subcommand};
@@ -26,6 +27,9 @@ enum Command {
     Run(run::Arguments),
     /// Find paths on a map
     Path(path::Arguments),
+    /// Check, show or dry-run a behavior tree in BehaviorTree.CPP XML
+    #[command(subcommand)]
+    Tree(tree::Command),
     /// Watch a scene in a window (this build has none)
     View {
         /// The scene to show
@@ -41,6 +45,7 @@ impl CommandLine {
             None => tour::execute(),
             Some(Command::Run(arguments)) => run::execute(&arguments),
             Some(Command::Path(arguments)) => path::execute(&arguments),
+            Some(Command::Tree(command)) => tree::execute(&command),
             Some(Command::View { scene }) => {
                 let name = scene.map_or("SCENE", |scene| scene.about.name);
                 bail!("this build has no window; to watch, use `npcraft run {name} --gif FILE`")

@@ -9,3 +9,4 @@ mod saves;
 mod scenes;
 mod settings;
 mod tour;
+mod tree;

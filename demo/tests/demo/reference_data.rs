@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::program::{Folder, assert_near};
 
-fn data(part: &str) -> PathBuf {
+pub fn data(part: &str) -> PathBuf {
     let root = std::env::var_os("NPCRAFT_DATA").expect("NPCRAFT_DATA must name the data folder");
     Path::new(&root).join(part)
 }

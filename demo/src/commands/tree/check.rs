@@ -1,0 +1,59 @@
+//! `npcraft tree check`.
+
+use anyhow::{Result, bail};
+use npcraft_behavior_tree::blackboard::MapBlackboard;
+use npcraft_behavior_tree::xml::{Document, MissingNode, Registry};
+
+use super::{Source, read_file};
+use crate::console::{print_aside, print_line};
+use crate::wording::counted;
+
+pub fn execute(source: &Source) -> Result<()> {
+    let (document, mut problems) = Document::read_partly(&source.file, read_file);
+    let report = Registry::<MapBlackboard>::new().check(&document, source.tree.as_deref());
+    // If nothing could be read, it is no news that the tree that was asked for is not there.
+    if problems.is_empty() || document.trees().len() > 0 {
+        problems.extend(report.problems);
+    }
+    report.warnings.iter().for_each(|warning| print_aside(&format!("warning: {warning}")));
+
+    let name = source.file.display();
+    if problems.is_empty() {
+        print_line(&match report.trees.len() {
+            0 => format!("{name} is sound, and defines no tree."),
+            count => {
+                let (count, ids) = (counted(count as u64, "tree"), report.trees.join(", "));
+                format!("{name} is sound, with {count}: {ids}")
+            }
+        })?;
+    }
+    if !report.missing.is_empty() {
+        print_line(&format!(
+            "The game must supply {}:",
+            counted(report.missing.len() as u64, "node")
+        ))?;
+        for node in &report.missing {
+            print_line(&format!("  {}", describe(node)))?;
+        }
+    }
+    match &problems[..] {
+        [] => Ok(()),
+        [problem] => bail!("{problem}"),
+        _ => {
+            let lines: Vec<String> = problems.iter().map(ToString::to_string).collect();
+            bail!("there are {}:\n{}", counted(lines.len() as u64, "fault"), lines.join("\n"))
+        }
+    }
+}
+
+fn describe(node: &MissingNode) -> String {
+    let mut line = format!("{} ({})", node.kind, node.category);
+    if !node.ports.is_empty() {
+        let ports: Vec<&str> = node.ports.iter().map(String::as_str).collect();
+        line += &format!(": {}", ports.join(", "));
+    }
+    if let Some(nearest) = &node.nearest {
+        line += &format!("  [{}: did you mean `{nearest}`?]", node.place);
+    }
+    line
+}

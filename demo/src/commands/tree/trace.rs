@@ -1,0 +1,146 @@
+//! `npcraft tree trace`: a dry run.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use npcraft_behavior_tree::blackboard::{Keys, MapBlackboard, Value};
+use npcraft_behavior_tree::xml::{Category, Document, Registry};
+use npcraft_behavior_tree::{Status, Tree};
+use serde_json::json;
+
+use super::stand_ins::{self, Cue, LeafEvent, Stage, letter};
+use super::{Source, read_file};
+use crate::console::{print_aside, print_line};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    source: Source,
+    /// How many times to tick the tree
+    #[arg(long, value_name = "N")]
+    ticks: u64,
+    /// What the leaves of this name, or else of this type, return in turn: S for success, F for
+    /// failure, R for running, K for skipped. Other unknown leaves succeed
+    #[arg(long = "leaf", value_name = "NAME=SFR")]
+    cues: Vec<Cue>,
+    /// An entry of the blackboard, before the first tick
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_entry)]
+    entries: Vec<(String, Value)>,
+    /// The time step of each tick
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.1, allow_negative_numbers = true)]
+    dt: f32,
+    /// Print one JSON object for each tick
+    #[arg(long)]
+    json: bool,
+}
+
+/// The root's entries, by name.
+type Entries = BTreeMap<String, Value>;
+
+pub fn execute(arguments: &Arguments) -> Result<()> {
+    let (source, dt) = (&arguments.source, arguments.dt);
+    ensure!(dt.is_finite() && dt >= 0.0, "--dt is {dt}, but it must be finite, zero or more");
+    let (document, mut keys) = (Document::read(&source.file, read_file)?, Keys::new());
+    let registry = stand_ins::registry(&arguments.cues);
+    let tree = registry.load(&document, source.tree.as_deref(), &mut keys)?;
+    warn_of_guesses(arguments, &document, &tree);
+
+    let mut stage = Stage { board: MapBlackboard::new(&keys), events: Vec::new() };
+    for (name, value) in &arguments.entries {
+        stage.board.insert(keys.key(name), value.clone());
+    }
+    let (mut state, mut before) = (tree.new_state(0), root_entries(&stage.board, &keys));
+    for tick in 1..=arguments.ticks {
+        stage.events.clear();
+        let status =
+            tree.tick(&mut state, &mut stage, dt).with_context(|| format!("tick {tick}"))?;
+        let entries = root_entries(&stage.board, &keys);
+        let text = if arguments.json {
+            as_json(status, &stage.events, &entries)
+        } else {
+            format!("tick {tick}: {status}{}", as_text(&stage.events, &before, &entries))
+        };
+        if !print_line(&text)? {
+            break;
+        }
+        before = entries;
+    }
+    Ok(())
+}
+
+/// Says where the dry run may differ from what the user has in mind.
+fn warn_of_guesses(arguments: &Arguments, document: &Document, tree: &Tree<Stage>) {
+    let id = arguments.source.tree.as_deref().or(document.main_tree());
+    for node in Registry::<Stage>::new().check(document, id).missing {
+        if let Some(nearest) = &node.nearest {
+            let (place, kind) = (&node.place, &node.kind);
+            print_aside(&format!(
+                "warning: {place}: `{kind}` is unknown; did you mean `{nearest}`?"
+            ));
+        }
+        if node.category != Category::Leaf {
+            print_aside(&format!("warning: `{}` is unknown, and runs as a Sequence", node.kind));
+        }
+    }
+    let leaves = tree.nodes().filter(|&node| tree.children(node).next().is_none());
+    let labels: Vec<_> = leaves.map(|leaf| tree.label(leaf)).collect();
+    for Cue { leaf, .. } in &arguments.cues {
+        if !labels.iter().any(|label| label.name == *leaf || label.kind == *leaf) {
+            print_aside(&format!("warning: no leaf has the name or the type `{leaf}`"));
+        }
+    }
+}
+
+/// A number, `true` or `false`, or else text. Quotes keep `'12'` as text.
+fn parse_entry(text: &str) -> Result<(String, Value), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write a key, `=` and a value, as in ammo=6")?;
+    let unquoted = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
+    let value = match (unquoted('\'').or(unquoted('"')), value.parse::<bool>()) {
+        (Some(text), _) => text.into(),
+        (_, Ok(holds)) => holds.into(),
+        _ => Value::parse(value),
+    };
+    Ok((name.trim().trim_start_matches('@').into(), value))
+}
+
+fn root_entries(board: &MapBlackboard, keys: &Keys) -> Entries {
+    let entries = board.entries().filter(|&(key, _)| keys.is_root(key));
+    entries.map(|(key, value)| (keys.name(key).into(), value.clone())).collect()
+}
+
+/// A line for each event, and for each entry that has changed.
+fn as_text(events: &[LeafEvent], before: &Entries, after: &Entries) -> String {
+    let events = events.iter().map(|LeafEvent { leaf, verb, status }| match status {
+        Some(status) => format!("\n  {verb:6} {leaf}: {status}"),
+        None => format!("\n  {verb:6} {leaf}"),
+    });
+    let written = (after.iter().filter(|&(name, value)| before.get(name) != Some(value)))
+        .map(|(name, value)| format!("\n  set    {name} = {}", value_as_json(value)));
+    let removed = (before.keys().filter(|&name| !after.contains_key(name)))
+        .map(|name| format!("\n  unset  {name}"));
+    events.chain(written).chain(removed).collect()
+}
+
+fn as_json(status: Status, events: &[LeafEvent], entries: &Entries) -> String {
+    let event = |LeafEvent { leaf, verb, status }: &LeafEvent| match status {
+        Some(status) => json!([**leaf, verb, letter(*status)]),
+        None => json!([**leaf, verb]),
+    };
+    let events: Vec<_> = events.iter().map(event).collect();
+    let entries: BTreeMap<_, _> =
+        entries.iter().map(|(name, value)| (name, value_as_json(value))).collect();
+    json!({ "status": letter(status), "events": events, "blackboard": entries }).to_string()
+}
+
+fn value_as_json(value: &Value) -> serde_json::Value {
+    match value {
+        Value::Bool(holds) => json!(holds),
+        // Scripts compute in reals, and a whole one is written without its point.
+        Value::Int(_) | Value::Real(_) => {
+            value.as_int().map_or(json!(value.as_real()), |i| json!(i))
+        }
+        Value::List(list) => list.iter().map(value_as_json).collect(),
+        _ => json!(value.to_string()),
+    }
+}

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::engine::{Hooked, Run, Typed};
+use crate::shortcut::Rule;
 use crate::{Context, Fault, Label, Memory, Node, Status, Tick};
 
 /// A node with its children: what [`sequence`](crate::sequence), [`action`](crate::action) and the
@@ -19,6 +20,8 @@ pub struct Behavior<C: Context> {
     pub(crate) memory_size: usize,
     /// What [`Node::check`] said.
     pub(crate) verdict: Result<(), String>,
+    /// Set for the nodes that the shortcut can jump through.
+    pub(crate) rule: Option<Rule>,
     pub(crate) children: Children<C>,
 }
 
@@ -35,6 +38,7 @@ impl<C: Context> Behavior<C> {
             run: Box::new(Typed(node)),
             label: Label::of_kind(kind.into()),
             memory_size: N::Memory::SIZE,
+            rule: None,
             children,
         }
     }
@@ -61,6 +65,10 @@ impl<C: Context> Behavior<C> {
         self
     }
 
+    pub(crate) fn simple(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
     /// Calls `clean_up` when the node is halted, after its children have been.
     pub fn on_halt(self, clean_up: impl Fn(&mut C::Of<'_>) + Send + Sync + 'static) -> Self {
         self.with_hooks(OnHalt(clean_up))
@@ -68,7 +76,7 @@ impl<C: Context> Behavior<C> {
 
     /// Puts checks before the node, and actions after it.
     pub fn with_hooks(self, hooks: impl Hooks<C>) -> Self {
-        Self { run: Box::new(Hooked { inner: self.run, hooks }), ..self }
+        Self { run: Box::new(Hooked { inner: self.run, hooks }), rule: None, ..self }
     }
 }
 

@@ -7,6 +7,7 @@
 use alloc::boxed::Box;
 use core::ops::Range;
 
+use crate::shortcut::{self, Route, Stop};
 use crate::{Context, Fault, Hooks, Memory, Node, Status, Tick};
 
 /// A node's place in its tree.
@@ -16,38 +17,70 @@ pub(crate) struct Slot<C: Context> {
     pub children: Range<u32>,
     /// Where its memory begins, in an agent's bytes.
     pub memory: u32,
+    pub route: Route,
 }
 
-/// A node with its type forgotten. It works on `tick.current`, and stores its own status.
+/// A node with its type forgotten. It works on `tick.current`, and the caller stores its status.
 pub(crate) trait Run<C: Context>: Send + Sync {
-    fn tick(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) -> Result<Status, Fault>;
+    fn tick(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) -> Outcome;
 
     /// Called only on a running node, which is idle afterwards. A fault must not keep other nodes
     /// from being halted, so it waits in `tick`.
     fn halt(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>);
+
+    /// A step of the [shortcut]. It is here so that it is compiled anew for each type of node.
+    fn jump<'a>(
+        &self,
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'a, C>,
+        leaf: &'a Slot<C>,
+        jumps_left: u32,
+    ) -> Stop {
+        shortcut::jump(self, world, tick, leaf, jumps_left)
+    }
+}
+
+/// What comes of a node's tick. The two parts differ only after a skip or a fault.
+#[derive(Clone, Copy)]
+pub(crate) struct Outcome {
+    /// For the parent.
+    pub result: Result<Status, Fault>,
+    /// The status to store, where `None` is idle.
+    pub stored: Option<Status>,
+}
+
+impl From<Status> for Outcome {
+    #[inline]
+    fn from(status: Status) -> Self {
+        Self { result: Ok(status), stored: Some(status).filter(|&s| s != Status::Skipped) }
+    }
 }
 
 pub(crate) struct Typed<N>(pub N);
 
 impl<C: Context, N: Node<C>> Run<C> for Typed<N> {
-    fn tick(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) -> Result<Status, Fault> {
+    #[inline]
+    fn tick(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) -> Outcome {
         let mut memory = Memory::load(memory_of::<C, N>(tick));
         tick.has_ticked_child = false;
         let result = self.0.tick(&mut memory, world, tick);
         memory.store(memory_of::<C, N>(tick));
 
-        match result {
+        let stored = match result {
             Ok(status @ (Status::Success | Status::Failure)) => {
                 if N::STOPS_CHILDREN {
                     tick.stop_children(.., world);
                 }
-                end_run::<C, N>(tick, Some(status));
+                forget::<C, N>(tick);
+                Some(status)
             }
-            Ok(Status::Skipped) if !(N::RUNS_WHEN_SKIPPED && tick.has_ticked_child) => {}
+            Ok(Status::Skipped) if !(N::RUNS_WHEN_SKIPPED && tick.has_ticked_child) => {
+                tick.own_status()
+            }
             // A fault leaves a run unfinished too. The tree then halts it.
-            _ => tick.set_own_status(Some(Status::Running)),
-        }
-        result
+            _ => Some(Status::Running),
+        };
+        Outcome { result, stored }
     }
 
     fn halt(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) {
@@ -55,16 +88,15 @@ impl<C: Context, N: Node<C>> Run<C> for Typed<N> {
         let _ = self.0.halt(&mut memory, world, tick);
         memory.store(memory_of::<C, N>(tick));
         tick.stop_children(.., world);
-        end_run::<C, N>(tick, None);
+        forget::<C, N>(tick);
     }
 }
 
 #[inline]
-fn end_run<C: Context, N: Node<C>>(tick: &mut Tick<'_, C>, status: Option<Status>) {
+fn forget<C: Context, N: Node<C>>(tick: &mut Tick<'_, C>) {
     if !N::KEEPS_MEMORY {
         memory_of::<C, N>(tick).fill(0);
     }
-    tick.set_own_status(status);
 }
 
 #[inline]
@@ -81,27 +113,35 @@ pub(crate) struct Hooked<C: Context, H> {
     pub hooks: H,
 }
 
-impl<C: Context, H: Hooks<C>> Run<C> for Hooked<C, H> {
-    fn tick(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) -> Result<Status, Fault> {
-        let stand_in = match tick.own_status() {
-            None => self.hooks.before_start(world, tick)?,
+impl<C: Context, H: Hooks<C>> Hooked<C, H> {
+    /// The status that a pre-condition puts in place of the node's own tick.
+    fn stand_in(
+        &self,
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<Option<Status>, Fault> {
+        match tick.own_status() {
+            None => self.hooks.before_start(world, tick),
             Some(Status::Running) if !self.hooks.may_continue(world, tick)? => {
                 self.halt(world, tick);
-                Some(Status::Skipped)
+                Ok(Some(Status::Skipped))
             }
-            Some(_) => None,
-        };
-        let status = match stand_in {
-            Some(status) => {
-                tick.set_own_status(Some(status));
-                status
-            }
-            None => self.inner.tick(world, tick)?,
-        };
-        if status.is_finished() {
-            self.hooks.after_finish(status, world, tick)?;
+            Some(_) => Ok(None),
         }
-        Ok(status)
+    }
+}
+
+impl<C: Context, H: Hooks<C>> Run<C> for Hooked<C, H> {
+    fn tick(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) -> Outcome {
+        let mut outcome = match self.stand_in(world, tick) {
+            Ok(Some(status)) => status.into(),
+            Ok(None) => self.inner.tick(world, tick),
+            Err(fault) => Outcome { result: Err(fault), stored: tick.own_status() },
+        };
+        if let Ok(status @ (Status::Success | Status::Failure)) = outcome.result {
+            outcome.result = self.hooks.after_finish(status, world, tick).map(|()| status);
+        }
+        outcome
     }
 
     fn halt(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) {

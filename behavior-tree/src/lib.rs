@@ -19,6 +19,7 @@ mod nodes;
 mod observer;
 mod print;
 mod setting;
+mod shortcut;
 mod state;
 mod status;
 mod statuses;

@@ -3,8 +3,8 @@
 //! A tree holds its slots twice: as they are, and each wrapped in [`Observed`]. A tick that nobody
 //! watches runs on the first list, and so does not even test for an observer.
 
-use crate::engine::Run;
-use crate::{Context, Fault, NodeId, Status, Tick};
+use crate::engine::{Outcome, Run};
+use crate::{Context, NodeId, Status, Tick};
 
 /// Something that happened to a node. See [`Tree::tick_observed`](crate::Tree::tick_observed).
 ///
@@ -40,18 +40,18 @@ impl Event {
 pub(crate) struct Observed;
 
 impl<C: Context> Run<C> for Observed {
-    fn tick(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) -> Result<Status, Fault> {
+    fn tick(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) -> Outcome {
         let (node, was_running) = (NodeId(tick.current.id), tick.is_resumed());
         report(tick, if was_running { Event::Resumed(node) } else { Event::Started(node) });
-        let result = plain(tick).tick(world, tick);
-        let event = match (tick.own_status(), result) {
+        let outcome = plain(tick).tick(world, tick);
+        let event = match (outcome.stored, outcome.result) {
             (Some(Status::Running), _) => Event::StillRunning(node),
             (None, _) if was_running => Event::Halted(node), // By its own pre-condition.
             (_, Ok(status)) => Event::Finished(node, status),
             (stored, Err(_)) => Event::Finished(node, stored.unwrap_or(Status::Failure)),
         };
         report(tick, event);
-        result
+        outcome
     }
 
     fn halt(&self, world: &mut C::Of<'_>, tick: &mut Tick<'_, C>) {

@@ -70,6 +70,29 @@ pub(crate) fn last_not_idle(bytes: &[u8], nodes: Range<u32>) -> Option<u32> {
     None
 }
 
+/// Where one node's status lies, for asking it often.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Bits {
+    byte: u32,
+    mask: u8,
+}
+
+impl Bits {
+    pub fn of(node: u32) -> Self {
+        Self { byte: node / 4, mask: 0b11 << (node % 4 * 2) }
+    }
+
+    #[inline]
+    pub fn is_idle(self, bytes: &[u8]) -> bool {
+        bytes[self.byte as usize] & self.mask == 0
+    }
+
+    #[inline]
+    pub fn is_running(self, bytes: &[u8]) -> bool {
+        bytes[self.byte as usize] & self.mask == self.mask
+    }
+}
+
 /// The bits of at least one node, all in one word.
 #[inline]
 fn mask(nodes: Range<u32>) -> u32 {

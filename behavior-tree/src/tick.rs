@@ -9,6 +9,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::engine::Slot;
+use crate::shortcut::{self, Ticked};
 use crate::{Context, Event, Fault, NodeId, Status, statuses};
 
 /// Gives a [`Node`](crate::Node) its children, the time and chance.
@@ -27,6 +28,8 @@ pub struct Tick<'a, C: Context> {
     pub(crate) clock: u64,
     pub(crate) dt: f32,
     pub(crate) watch: Option<Watch<'a, C>>,
+    /// Set while the plain engine catches up with the shortcut.
+    pub(crate) ticked: Option<Ticked>,
     /// The first fault of this tick.
     pub(crate) fault: Option<(NodeId, String)>,
 }
@@ -92,9 +95,11 @@ impl<C: Context> Tick<'_, C> {
         }
         let child = &self.slots[self.current.children.start as usize + index];
         let parent = mem::replace(&mut self.current, child);
-        let result = child.run.tick(world, self);
+        let outcome = shortcut::recall(&mut self.ticked, child)
+            .unwrap_or_else(|| child.run.tick(world, self));
+        self.set_own_status(outcome.stored);
         (self.current, self.has_ticked_child) = (parent, true);
-        result
+        outcome.result
     }
 
     /// What a child last gave, or `None` if it is idle. A skipped tick leaves this as it was.
@@ -126,6 +131,7 @@ impl<C: Context> Tick<'_, C> {
         let node = &self.slots[id as usize];
         let caller = (mem::replace(&mut self.current, node), self.has_ticked_child);
         node.run.halt(world, self);
+        self.set_own_status(None);
         (self.current, self.has_ticked_child) = caller;
     }
 

@@ -9,15 +9,17 @@ use crate::{Context, Memory, Tick};
 /// cut by this factor, so that it does not last one tick too long.
 const LENIENCY: f64 = 1.0 - 1e-6;
 
+/// How long a time step lasts. Going through `i64` takes half the instructions, and still reaches to
+/// 292 years.
 #[inline]
-pub(crate) fn nanoseconds(seconds: f64) -> u64 {
-    (seconds * 1e9 + 0.5) as u64
+pub(crate) fn step(dt: f32) -> u64 {
+    (f64::from(dt) * 1e9 + 0.5) as i64 as u64
 }
 
 /// How long a wait of `seconds` lasts.
 #[inline]
 pub(crate) fn duration(seconds: f32) -> u64 {
-    nanoseconds(f64::from(seconds) * LENIENCY)
+    (f64::from(seconds) * LENIENCY * 1e9 + 0.5) as u64
 }
 
 /// A moment in an agent's future, for a node to keep as its [`Memory`].

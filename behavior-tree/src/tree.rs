@@ -4,10 +4,12 @@ use alloc::boxed::Box;
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::fmt;
+use core::ops::Range;
 
 use crate::engine::Slot;
 use crate::fingerprint::Fingerprint;
 use crate::observer::Observed;
+use crate::shortcut::{self, Shortcut};
 use crate::tick::Watch;
 use crate::{Behavior, Context, Error, Event, Label, NodeId, State, Status, Tick, statuses, timer};
 
@@ -33,33 +35,25 @@ impl<C: Context> Tree<C> {
     /// # Errors
     /// [`Error::BadNode`], [`Error::TooDeep`] or [`Error::TooManyNodes`].
     pub fn new(root: Behavior<C>) -> Result<Self, Error> {
-        let (mut slots, mut labels, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
-        let mut waiting = VecDeque::from([(root, 1)]);
-        while let Some((behavior, depth)) = waiting.pop_front() {
-            let Behavior { run, label, memory_size, verdict, mut children } = behavior;
-            let (id, first_child) = (slots.len() as u32, slots.len() + 1 + waiting.len());
-            let end = first_child + children.0.len();
-            if let Err(reason) = verdict {
-                return Err(Error::BadNode { node: NodeId(id), label: label.for_error(), reason });
-            } else if depth > MAX_DEPTH {
-                return Err(Error::TooDeep);
-            } else if end > MAX_NODES {
-                return Err(Error::TooManyNodes);
-            }
-            waiting.extend(children.0.drain(..).map(|child| (child, depth + 1)));
-            slots.push(Slot { run, id, children: first_child as u32..end as u32, memory: 0 });
-            labels.push(label);
-            sizes.push(memory_size);
-        }
+        let (nodes, children) = level_by_level(root)?;
+        let rules: Vec<_> = nodes.iter().map(|node| node.rule).collect();
+        let routes = shortcut::plan(&children, &rules);
 
-        let (mut state_size, mut fingerprint) = (statuses::size(slots.len()), Fingerprint::new());
-        for ((slot, label), size) in slots.iter_mut().zip(&labels).zip(sizes) {
-            slot.memory = u32::try_from(state_size).map_err(|_| Error::TooManyNodes)?;
-            state_size += size;
-            [&label.kind, &label.name, &label.detail]
-                .into_iter()
-                .for_each(|text| fingerprint.text(text));
-            [slot.children.len(), size].into_iter().for_each(|number| fingerprint.number(number));
+        let (mut slots, mut labels) = (Vec::new(), Vec::new());
+        let (mut state_size, mut fingerprint) = (statuses::size(nodes.len()), Fingerprint::new());
+        for ((node, children), route) in nodes.into_iter().zip(children).zip(routes) {
+            let Behavior { run, label, memory_size, .. } = node;
+            for text in [&label.kind, &label.name, &label.detail] {
+                fingerprint.text(text);
+            }
+            fingerprint.number(children.len());
+            fingerprint.number(memory_size);
+
+            let run = if route.is_top { Box::new(Shortcut(run)) } else { run };
+            let memory = u32::try_from(state_size).map_err(|_| Error::TooManyNodes)?;
+            slots.push(Slot { run, id: slots.len() as u32, children, memory, route });
+            labels.push(label);
+            state_size += memory_size;
         }
         let observed_slots = (slots.iter())
             .map(|slot| Slot { run: Box::new(Observed), children: slot.children.clone(), ..*slot })
@@ -177,10 +171,10 @@ impl<C: Context> Tree<C> {
         observer: Option<&'a mut dyn FnMut(Event)>,
     ) -> Result<Tick<'a, C>, Error> {
         self.check(state)?;
-        if !(0.0..f32::INFINITY).contains(&dt) {
+        if !(0.0..=f32::MAX).contains(&dt) {
             return Err(Error::BadTimeStep { dt });
         }
-        state.clock = state.clock.saturating_add(timer::nanoseconds(dt.into()));
+        state.clock = state.clock.saturating_add(timer::step(dt));
         let slots = if observer.is_some() { &self.observed_slots } else { &self.slots };
         Ok(Tick {
             slots,
@@ -191,19 +185,18 @@ impl<C: Context> Tree<C> {
             clock: state.clock,
             dt,
             watch: observer.map(|observer| Watch { observer, plain: &self.slots }),
+            ticked: None,
             fault: None,
         })
     }
 
     #[inline]
     fn tick_root(&self, tick: &mut Tick<'_, C>, world: &mut C::Of<'_>) -> Result<Status, Error> {
-        match tick.current.run.tick(world, tick) {
-            Ok(status) if tick.fault.is_none() => {
-                if status.is_finished() {
-                    tick.set_own_status(None);
-                }
-                Ok(status)
-            }
+        let outcome = tick.current.run.tick(world, tick);
+        // The root is node 0. It has no parent to clear its result.
+        statuses::set(tick.bytes, 0, outcome.stored.filter(|&status| status == Status::Running));
+        match outcome.result {
+            Ok(status) if tick.fault.is_none() => Ok(status),
             _ => {
                 // Only a node that kept a fault from another tick can have left no message.
                 tick.fault("a node returned a fault that it did not report in this tick");
@@ -224,6 +217,30 @@ impl<C: Context> Tree<C> {
         let (node, message) = tick.fault.take()?;
         Some(Error::Fault { node, label: self.label(node).for_error(), message })
     }
+}
+
+/// All nodes, each without its children, and the numbers of those children.
+fn level_by_level<C: Context>(
+    root: Behavior<C>,
+) -> Result<(Vec<Behavior<C>>, Vec<Range<u32>>), Error> {
+    let (mut nodes, mut children) = (Vec::new(), Vec::new());
+    let mut waiting = VecDeque::from([(root, 1)]);
+    while let Some((mut node, depth)) = waiting.pop_front() {
+        let first_child = nodes.len() + 1 + waiting.len();
+        let end = first_child + node.children.0.len();
+        if let Err(reason) = node.verdict {
+            let label = node.label.for_error();
+            return Err(Error::BadNode { node: NodeId(nodes.len() as u32), label, reason });
+        } else if depth > MAX_DEPTH {
+            return Err(Error::TooDeep);
+        } else if end > MAX_NODES {
+            return Err(Error::TooManyNodes);
+        }
+        waiting.extend(node.children.0.drain(..).map(|child| (child, depth + 1)));
+        nodes.push(node);
+        children.push(first_child as u32..end as u32);
+    }
+    Ok((nodes, children))
 }
 
 impl<C: Context> fmt::Debug for Tree<C> {

@@ -139,7 +139,7 @@ impl<C: Context, Id: Copy + PartialEq + fmt::Debug> Machine<C, Id> {
         dt: f32,
     ) -> Result<Status, Error> {
         self.check(state)?;
-        if !(0.0..f32::INFINITY).contains(&dt) {
+        if !(0.0..=f32::MAX).contains(&dt) {
             return Err(Error::BadTimeStep { dt });
         }
         Ok(self.advance(&mut state.progress, world, dt))
@@ -204,7 +204,7 @@ impl<C: Context, Id: Copy + PartialEq + fmt::Debug> Machine<C, Id> {
     fn advance(&self, progress: &mut Progress, world: &mut C::Of<'_>, dt: f32) -> Status {
         let mut current = match progress.current {
             Some(current) => {
-                progress.clock = progress.clock.saturating_add(timer::nanoseconds(dt.into()));
+                progress.clock = progress.clock.saturating_add(timer::step(dt));
                 current
             }
             None => self.enter(progress, world, 0),

@@ -1,27 +1,26 @@
 //! Decorators that change what their child's result means.
 
+use crate::shortcut::Rule;
 use crate::{Behavior, Context, Fault, Node, Status, Tick};
 
 /// Turns its child's success into failure, and its failure into success.
 pub fn invert<C: Context>(child: Behavior<C>) -> Behavior<C> {
-    Behavior::new("Invert", Map(Status::inverted), [child])
+    map("Invert", Status::inverted, child)
 }
 
 /// Succeeds when its child finishes, either way.
 pub fn force_success<C: Context>(child: Behavior<C>) -> Behavior<C> {
-    let force = |status: Status| if status.is_finished() { Status::Success } else { status };
-    Behavior::new("ForceSuccess", Map(force), [child])
+    map("ForceSuccess", |status| if status.is_finished() { Status::Success } else { status }, child)
 }
 
 /// Fails when its child finishes, either way.
 pub fn force_failure<C: Context>(child: Behavior<C>) -> Behavior<C> {
-    let force = |status: Status| if status.is_finished() { Status::Failure } else { status };
-    Behavior::new("ForceFailure", Map(force), [child])
+    map("ForceFailure", |status| if status.is_finished() { Status::Failure } else { status }, child)
 }
 
 /// Passes its child's status on. It marks a branch in a printed tree, and can carry hooks.
 pub fn subtree<C: Context>(child: Behavior<C>) -> Behavior<C> {
-    Behavior::new("SubTree", Map(|status| status), [child])
+    map("SubTree", |status| status, child)
 }
 
 /// Runs its child again and again, with one tick of it in each tick, and fails when it does.
@@ -29,9 +28,13 @@ pub fn keep_running_until_failure<C: Context>(child: Behavior<C>) -> Behavior<C>
     Behavior::new("KeepRunningUntilFailure", KeepRunning, [child])
 }
 
-struct Map<F>(F);
+fn map<C: Context>(kind: &str, change: fn(Status) -> Status, child: Behavior<C>) -> Behavior<C> {
+    Behavior::new(kind, Map(change), [child]).simple(Rule::Map(change))
+}
 
-impl<C: Context, F: Fn(Status) -> Status + Send + Sync + 'static> Node<C> for Map<F> {
+struct Map(fn(Status) -> Status);
+
+impl<C: Context> Node<C> for Map {
     type Memory = ();
 
     #[inline]
@@ -41,7 +44,7 @@ impl<C: Context, F: Fn(Status) -> Status + Send + Sync + 'static> Node<C> for Ma
         world: &mut C::Of<'_>,
         tick: &mut Tick<'_, C>,
     ) -> Result<Status, Fault> {
-        tick.child(0, world).map(&self.0)
+        tick.child(0, world).map(self.0)
     }
 }
 

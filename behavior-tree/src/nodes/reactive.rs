@@ -3,6 +3,7 @@
 use alloc::string::String;
 
 use super::{check_children, moves_on};
+use crate::shortcut::Rule;
 use crate::{Behavior, Context, Fault, Node, Status, Tick};
 
 /// "As long as": a [`sequence`](crate::sequence) that **checks again from the first** child on every
@@ -14,6 +15,7 @@ pub fn reactive_sequence<C: Context>(
     children: impl IntoIterator<Item = Behavior<C>>,
 ) -> Behavior<C> {
     Behavior::new("ReactiveSequence", Reactive::<true>, children)
+        .simple(Rule::List { moves_on: Status::Success, resumes: false })
 }
 
 /// Priorities: a [`selector`](crate::selector) that **checks again from the first** child on every
@@ -25,6 +27,7 @@ pub fn reactive_selector<C: Context>(
     children: impl IntoIterator<Item = Behavior<C>>,
 ) -> Behavior<C> {
     Behavior::new("ReactiveSelector", Reactive::<false>, children)
+        .simple(Rule::List { moves_on: Status::Failure, resumes: false })
 }
 
 struct Reactive<const IS_SEQUENCE: bool>;

@@ -6,6 +6,7 @@
 use alloc::string::String;
 
 use super::{check_children, moves_on};
+use crate::shortcut::Rule;
 use crate::{Behavior, Context, Fault, Node, Status, Tick};
 
 /// "And then": ticks its children in order until one fails, and succeeds if none does.
@@ -16,6 +17,7 @@ use crate::{Behavior, Context, Fault, Node, Status, Tick};
 /// Skipped children are passed over. If all are skipped, so is the sequence.
 pub fn sequence<C: Context>(children: impl IntoIterator<Item = Behavior<C>>) -> Behavior<C> {
     Behavior::new("Sequence", InOrder::<true, false>, children)
+        .simple(Rule::List { moves_on: Status::Success, resumes: true })
 }
 
 /// "Or else": ticks its children in order until one succeeds, and fails if none does. It is also
@@ -27,6 +29,7 @@ pub fn sequence<C: Context>(children: impl IntoIterator<Item = Behavior<C>>) -> 
 /// Skipped children are passed over. If all are skipped, so is the selector.
 pub fn selector<C: Context>(children: impl IntoIterator<Item = Behavior<C>>) -> Behavior<C> {
     Behavior::new("Selector", InOrder::<false, false>, children)
+        .simple(Rule::List { moves_on: Status::Failure, resumes: true })
 }
 
 /// A [`sequence`] that returns `Running` after each child that succeeds at once, but the last. That

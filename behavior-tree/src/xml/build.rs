@@ -150,7 +150,7 @@ where
                 spec.reject("it needs an `ID`");
             }
             let model = self.calls.document.contents.node_models.get(element.kind());
-            note_missing(&mut spec, model, &mut self.missing);
+            note_missing(&mut spec, model, &mut self.missing, &mut self.warnings);
             succeed()
         });
         spec.reject_leftovers();

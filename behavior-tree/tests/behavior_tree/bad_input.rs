@@ -45,6 +45,12 @@ fn the_deepest_tree_runs_and_a_deeper_one_is_refused() {
 }
 
 #[test]
+fn a_very_wide_tree_does_not_overflow_the_stack() {
+    let tree = Tree::new(sequence((1..MAX_NODES / 4).map(|_| succeed()))).unwrap();
+    assert_eq!(tree.tick(&mut tree.new_state(0), &mut World::default(), 0.1), Ok(Status::Success));
+}
+
+#[test]
 fn too_many_nodes_are_refused() {
     let root = sequence::<World>((0..MAX_NODES).map(|_| succeed()));
     assert_eq!(Tree::new(root).unwrap_err(), Error::TooManyNodes);

@@ -3,6 +3,7 @@
 mod bad_input;
 mod blackboard;
 mod machine;
+mod memory;
 mod naive;
 mod nodes;
 mod printing;

@@ -5,7 +5,7 @@
 
 use npcraft_behavior_tree::Status::{self, Failure, Running, Skipped, Success};
 
-use crate::shapes::{Kind, Shape};
+use crate::shapes::{Guards, Kind, Shape};
 use crate::world::World;
 
 /// A skipped test chose no branch.
@@ -52,7 +52,7 @@ impl<'a> Naive<'a> {
     }
 
     fn tick(&mut self, world: &mut World) -> Result<Status, NoBranch> {
-        let guards = self.shape.guards;
+        let guards = self.shape.guards.unwrap_or(Guards { fail_if: 0, skip_if: 0, only_while: !0 });
         let status = match self.stored {
             None if world.holds(guards.fail_if) => Failure,
             None if world.holds(guards.skip_if) || !world.holds(guards.only_while) => Skipped,
@@ -66,7 +66,7 @@ impl<'a> Naive<'a> {
             self.stored = Some(status);
         }
         if status.is_finished() {
-            world.log.push(format!("{}:{status}", self.shape.name));
+            self.log(&status.to_string(), world);
         }
         Ok(status)
     }
@@ -83,10 +83,16 @@ impl<'a> Naive<'a> {
                 _ => self.forget(),
             }
             self.stop_all(world)?;
-            world.log.push(format!("{}:halt", self.shape.name));
+            self.log("halt", world);
         }
         self.stored = None;
         Ok(())
+    }
+
+    fn log(&self, event: &str, world: &mut World) {
+        if self.shape.guards.is_some() {
+            world.log.push(format!("{}:{event}", self.shape.name));
+        }
     }
 
     fn stop_all(&mut self, world: &mut World) -> Result<(), NoBranch> {

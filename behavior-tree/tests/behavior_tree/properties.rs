@@ -93,17 +93,29 @@ proptest! {
         let mut seen = Vec::new();
         for _ in 0..FRAMES {
             let _ = tree.tick_observed(&mut state, &mut world, DT, |event| {
-                if let Event::Halted(node) = event {
-                    seen.push(format!("{}:halt", tree.label(node).name));
+                // The nodes with hooks are those with names.
+                let name = &tree.label(event.node()).name;
+                if matches!(event, Event::Halted(_)) && !name.is_empty() {
+                    seen.push(format!("{name}:halt"));
                 }
             });
             world.frame += 1;
         }
-        let mut unobserved = Agent::new(&tree, 0);
-        unobserved.run(&tree, FRAMES);
-        prop_assert_eq!((&state, &world), (&unobserved.state, &unobserved.world));
         world.log.retain(|line| line.ends_with(":halt"));
         prop_assert_eq!(seen, world.log);
+    }
+
+    /// An observed tick takes no shortcut.
+    #[test]
+    fn the_shortcut_equals_the_plain_engine(shape in shapes()) {
+        let tree = shape.tree();
+        let (mut plain, mut tuned) = (Agent::new(&tree, 0), Agent::new(&tree, 0));
+        for _ in 0..FRAMES {
+            plain.results.push(tree.tick_observed(&mut plain.state, &mut plain.world, DT, drop));
+            plain.world.frame += 1;
+            tuned.run(&tree, 1);
+            prop_assert_eq!(&plain, &tuned, "{:?}", tree);
+        }
     }
 
     #[test]

@@ -1,1 +1,129 @@
-//! Tests.
+//! The script language.
+
+use npcraft_behavior_tree::blackboard::{Keys, MapBlackboard, Value};
+use npcraft_behavior_tree::xml::Script;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::seeded::seeded;
+
+/// The script's value, or its error, as text.
+fn run(text: &str) -> Result<String, String> {
+    let mut keys = Keys::new();
+    let script = Script::compile(text, &mut keys).map_err(|error| error.to_string())?;
+    let value = script.run(&mut MapBlackboard::new(&keys));
+    value.as_ref().map(Value::to_string).map_err(ToString::to_string)
+}
+
+#[test]
+fn operators_bind_and_compute_as_documented() {
+    let cases = [
+        ("7 / 2", "3.5"),
+        ("1 + 2 * 3 - -1", "8"),
+        ("8 - 2 - 1", "5"),
+        ("0x1f + 2.5e1", "56"),
+        ("6 & 3 | 8", "10"),
+        ("~0 ^ 1", "-2"),
+        ("3 > 2 > 1", "true"),
+        ("1 < 3 < 2", "false"),
+        ("0.1 + 0.2 == 0.3", "true"),
+        ("true || false && false", "true"),
+        ("!0 ? 'a' : unknown", "a"),
+        ("'level ' .. 2 .. '!'", "level 2!"),
+        ("'a' + 'b' < 'b'", "true"),
+        ("a := 2; a *= 4; a -= 1; @a;", "7"),
+        ("a := 0; false && (a := 1); a", "1"),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(run(text).as_deref(), Ok(expected), "{text}");
+    }
+}
+
+#[test]
+fn mistakes_are_named() {
+    let cases = [
+        ("a := ", "at character"),
+        ("(1 + 2", "at character"),
+        ("'open", "at character 1"),
+        ("1 := 2", "at character"),
+        ("a = 1", "`a`"),
+        ("false && unknown", "`unknown` has no value"),
+        ("a := 1; a = 3.5", "cannot take 3.5"),
+        ("1 / 0", "zero"),
+        ("1.5 & 1", "1.5"),
+        ("'a' * 2", "'a'"),
+    ];
+    for (text, part) in cases {
+        let message = run(text).unwrap_err();
+        assert!(message.contains(part), "{text}: {message}");
+    }
+}
+
+#[test]
+fn deep_nesting_is_refused_and_a_long_row_is_not() {
+    for opening in ["(", "-", "!", "a := ", "1 ? 1 : "] {
+        let message = run(&(opening.repeat(50_000) + "1")).unwrap_err();
+        assert!(message.contains("deep"), "{opening}: {message}");
+    }
+    assert_eq!(run(&("1 + ".repeat(50_000) + "1")).as_deref(), Ok("50001"));
+}
+
+#[test]
+fn text_cannot_double_without_end() {
+    assert!(run(&("a := 'x';".to_owned() + &"a = a .. a;".repeat(60))).is_err());
+}
+
+/// A sum of products, with its value as Rust computes it.
+fn arithmetic() -> impl Strategy<Value = (String, f64)> {
+    let number = (1..20u8).prop_map(|number| (number.to_string(), f64::from(number)));
+    number.prop_recursive(4, 30, 3, |inner| {
+        (inner.clone(), inner.clone(), inner, any::<bool>()).prop_map(
+            |((a, x), (b, y), (c, z), adds)| match adds {
+                true => (format!("({a} + {b} * {c})"), x + y * z),
+                false => (format!("({a} / 4 - {b} - -{c})"), x / 4.0 - y + z),
+            },
+        )
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn arithmetic_equals_that_of_rust((text, expected) in arithmetic()) {
+        prop_assert_eq!(run(&text).unwrap().parse::<f64>().unwrap(), expected);
+    }
+
+    #[test]
+    fn no_row_of_words_panics(words in prop::collection::vec(select(WORDS), 0..9)) {
+        if let Err(message) = run(&words.concat()) {
+            prop_assert!(!message.is_empty());
+        }
+    }
+}
+
+const WORDS: &[&str] = &[
+    "a",
+    "@",
+    "é",
+    "1",
+    "0x",
+    "9e999",
+    ".",
+    "'",
+    ":=",
+    "=",
+    "+",
+    "-",
+    "/",
+    "~",
+    "&",
+    "<",
+    "?",
+    ":",
+    "(",
+    ")",
+    ";",
+    " ",
+    "9223372036854775807",
+];

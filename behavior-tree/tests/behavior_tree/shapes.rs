@@ -14,7 +14,7 @@ pub const DT: f32 = 0.1;
 pub struct Shape {
     pub name: String,
     pub kind: Kind,
-    pub guards: Guards,
+    pub guards: Option<Guards>,
     pub children: Vec<Shape>,
 }
 
@@ -46,7 +46,7 @@ pub enum Kind {
     Cooldown(u32),
 }
 
-/// Pre-conditions. Every node also logs when it finishes, and when it is halted.
+/// Pre-conditions. A node that has them also logs when it finishes, and when it is halted.
 #[derive(Debug, Clone, Copy)]
 pub struct Guards {
     pub fail_if: u8,
@@ -55,20 +55,27 @@ pub struct Guards {
 }
 
 pub fn shapes() -> impl Strategy<Value = Shape> {
+    prop_oneof![shapes_with(1, 0.9), shapes_with(20, 0.1)]
+}
+
+/// The engine has a shortcut through the simple nodes, if they have no guards. `simple` is their
+/// weight among the branches, and `guarded` the share of branches with guards.
+fn shapes_with(simple: u32, guarded: f64) -> impl Strategy<Value = Shape> {
     let leaves = prop_oneof![
         8 => "[SFR]{1,5}".prop_map(Kind::Leaf),
         1 => "[SFRK]{1,5}".prop_map(Kind::Leaf),
         1 => (0..3u32).prop_map(Kind::Wait),
     ];
-    let leaves = (leaves, guards()).prop_map(|(kind, guards)| shape(kind, guards, Vec::new()));
-    let trees = leaves.prop_recursive(5, 60, 3, |below| {
+    let leaves = (leaves, guards(0.9)).prop_map(|(kind, guards)| shape(kind, guards, Vec::new()));
+    let trees = leaves.prop_recursive(5, 60, 3, move |below| {
         // The wide ones have siblings in several words of statuses.
         let counts = prop_oneof![15 => 1..5usize, 1 => 15..20usize];
         let branches = prop_oneof![
             3 => counts.prop_flat_map(|count| (composites(count), Just(count))),
             2 => (decorators(), Just(1)),
+            simple => simple_branches(),
         ];
-        (branches, guards()).prop_flat_map(move |((kind, count), guards)| {
+        (branches, guards(guarded)).prop_flat_map(move |((kind, count), guards)| {
             vec(below.clone(), count)
                 .prop_map(move |children| shape(kind.clone(), guards, children))
         })
@@ -79,7 +86,7 @@ pub fn shapes() -> impl Strategy<Value = Shape> {
     })
 }
 
-fn shape(kind: Kind, guards: Guards, children: Vec<Shape>) -> Shape {
+fn shape(kind: Kind, guards: Option<Guards>, children: Vec<Shape>) -> Shape {
     Shape { name: String::new(), kind, guards, children }
 }
 
@@ -89,13 +96,22 @@ fn give_names(shape: &mut Shape, next: &mut u32) {
     shape.children.iter_mut().for_each(|child| give_names(child, next));
 }
 
-fn guards() -> impl Strategy<Value = Guards> {
+fn guards(share: f64) -> impl Strategy<Value = Option<Guards>> {
     let rarely = || prop_oneof![20 => Just(0u8), 1 => any::<u8>()];
-    (rarely(), rarely(), rarely()).prop_map(|(fail_if, skip_if, until)| Guards {
+    let guards = (rarely(), rarely(), rarely()).prop_map(|(fail_if, skip_if, until)| Guards {
         fail_if,
         skip_if,
         only_while: !until,
-    })
+    });
+    prop::option::weighted(share, guards)
+}
+
+fn simple_branches() -> impl Strategy<Value = (Kind, usize)> {
+    prop_oneof![
+        3 => (result().prop_map(|moves_on| Kind::InOrder { moves_on, yields: false }), 1..5usize),
+        3 => (result().prop_map(|moves_on| Kind::Reactive { moves_on }), 1..5usize),
+        1 => (prop_oneof![Just(Kind::Invert), result().prop_map(Kind::Force)], Just(1)),
+    ]
 }
 
 fn result() -> impl Strategy<Value = Status> {
@@ -184,7 +200,12 @@ impl Shape {
             Kind::Timeout(ticks) => timeout(seconds(ticks), next()),
             Kind::Cooldown(ticks) => cooldown(seconds(ticks), next()),
         };
-        node.named(&self.name).with_hooks(Logged { name: self.name.clone(), guards: self.guards })
+        match self.guards {
+            Some(guards) => {
+                node.with_hooks(Logged { name: self.name.clone(), guards }).named(&self.name)
+            }
+            None => node,
+        }
     }
 }
 

@@ -46,7 +46,7 @@ fn the_deepest_tree_runs_and_a_deeper_one_is_refused() {
 
 #[test]
 fn a_very_wide_tree_does_not_overflow_the_stack() {
-    let tree = Tree::new(sequence((1..MAX_NODES / 4).map(|_| succeed()))).unwrap();
+    let tree = Tree::<World>::new(sequence((1..MAX_NODES / 4).map(|_| succeed()))).unwrap();
     assert_eq!(tree.tick(&mut tree.new_state(0), &mut World::default(), 0.1), Ok(Status::Success));
 }
 

@@ -55,6 +55,5 @@ fn a_save_in_layout_1_goes_on_where_it_stopped() {
     for _ in 0..6 {
         tree.tick(&mut state, &mut board, 0.1).unwrap();
     }
-    std::fs::write("/tmp/layout_1.json", serde_json::to_string(&state).unwrap() + "\n").unwrap();
     assert_eq!(serde_json::from_str::<State>(include_str!("layout_1.json")).unwrap(), state);
 }

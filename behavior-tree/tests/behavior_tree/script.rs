@@ -49,7 +49,7 @@ fn mistakes_are_named() {
         ("a = 1", "`a`"),
         ("false && unknown", "`unknown` has no value"),
         ("a := 1; a = 3.5", "cannot take 3.5"),
-        ("1 / 0", "zero"),
+        ("1 / 0", "no finite number"),
         ("1.5 & 1", "1.5"),
         ("'a' * 2", "'a'"),
     ];

@@ -219,10 +219,13 @@ impl<C: Context> Tree<C> {
     }
 }
 
-/// All nodes, each without its children, and the numbers of those children.
+/// The numbers of one node's children.
+type Children = Range<u32>;
+
+/// All nodes, each without its children, and the numbers of those.
 fn level_by_level<C: Context>(
     root: Behavior<C>,
-) -> Result<(Vec<Behavior<C>>, Vec<Range<u32>>), Error> {
+) -> Result<(Vec<Behavior<C>>, Vec<Children>), Error> {
     let (mut nodes, mut children) = (Vec::new(), Vec::new());
     let mut waiting = VecDeque::from([(root, 1)]);
     while let Some((mut node, depth)) = waiting.pop_front() {

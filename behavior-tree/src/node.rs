@@ -9,8 +9,8 @@ use crate::{Context, Memory, Status, Tick};
 /// A node is shared by all agents, so it is immutable. What it must remember about one agent goes in
 /// its [`Memory`](Self::Memory). It reaches its children, the time and chance through the [`Tick`].
 ///
-/// The engine does the tidying. When a node succeeds, fails or is halted, its running children are
-/// halted and its memory is zeroed.
+/// When a node succeeds, fails or is halted, the engine halts its running children and zeroes its
+/// memory. A node that gives up on a child and goes on must call [`Tick::stop_children`] itself.
 ///
 /// ```
 /// use npcraft_behavior_tree::{Behavior, Context, Fault, Node, Status, Tick, Tree, succeed, fail};

@@ -120,6 +120,9 @@ pub enum EntryError {
     /// The new value cannot be converted to the entry's kind.
     #[error("the entry `{name}` holds {kind}, so it cannot take {}", value.quoted())]
     WrongKind { name: String, value: Value, kind: Kind },
+    /// An item of a [`Queue`](super::Queue) is not of its kind.
+    #[error("the queue has the item {}, which is not {kind}", value.quoted())]
+    BadItem { value: Value, kind: Kind },
     /// The board would not have it.
     #[error("the blackboard refused to change the entry `{name}`")]
     Refused { name: String },

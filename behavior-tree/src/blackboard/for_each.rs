@@ -116,7 +116,7 @@ impl<S> ForEach<S> {
 
     fn converted(&self, value: Value) -> Result<Value, EntryError> {
         let kind = self.queue.kind.unwrap_or(value.kind());
-        self.item.convert(value, kind)
+        value.convert(kind).ok_or(EntryError::BadItem { value, kind })
     }
 }
 

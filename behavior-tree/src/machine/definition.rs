@@ -102,7 +102,8 @@ impl<C: Context, Id> Transition<C, Id> {
         Self::between(Some(from), Some(to))
     }
 
-    /// From every state but `to` itself.
+    /// From every state. In `to` itself it is not taken, but while it holds, no later one from any
+    /// state is either.
     pub fn from_any(to: Id) -> Self {
         Self::between(None, Some(to))
     }

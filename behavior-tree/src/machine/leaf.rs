@@ -11,6 +11,7 @@ use crate::{Behavior, Context, Fault, Node, Status, Tick};
 impl<C: Context, Id: Copy + PartialEq + Debug + Send + Sync + 'static> Machine<C, Id> {
     /// A leaf that runs until the machine [ends](super::StateDefinition::ends). Halting it leaves the
     /// current state. The machine's progress takes 14 bytes of the tree's [`State`](crate::State).
+    /// To see from outside which state it is in, have `on_enter` note that in the world.
     pub fn into_leaf(self) -> Behavior<C> {
         let names: Vec<_> = self.states.iter().map(|state| format!("{state:?}")).collect();
         Behavior::leaf("Machine", Leaf(self)).detailed(names.join(", "))

@@ -224,12 +224,12 @@ impl<C: Context, Id: Copy + PartialEq + fmt::Debug> Machine<C, Id> {
         if self.at(current).status != Status::Running {
             return None;
         }
-        // Otherwise a guard that goes on holding would enter its state afresh on every tick.
-        let from_any = self.from_any.iter().filter(|edge| edge.to != Some(current));
-        from_any.chain(&self.from_each[usize::from(current)]).find_map(|edge| {
-            let to = edge.to.or(progress.previous)?;
-            edge.guard.holds(world, dt, progress.clock).then_some(to)
-        })
+        let open = |edge: &Edge<C>| {
+            edge.to.or(progress.previous).filter(|_| edge.guard.holds(world, dt, progress.clock))
+        };
+        // One that leads to where the agent is keeps it there, and still outranks those after it.
+        let from_any = self.from_any.iter().find_map(open).filter(|&to| to != current);
+        from_any.or_else(|| self.from_each[usize::from(current)].iter().find_map(open))
     }
 
     fn enter(&self, progress: &mut Progress, world: &mut C::Of<'_>, next: u16) -> u16 {

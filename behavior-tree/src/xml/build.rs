@@ -150,7 +150,8 @@ where
                 spec.reject("it needs an `ID`");
             }
             let model = self.calls.document.contents.node_models.get(element.kind());
-            note_missing(&mut spec, model, &mut self.missing, &mut self.warnings);
+            note_missing(&mut spec, model, &mut self.missing);
+            self.warnings.extend(model.into_iter().flat_map(|model| model.doubts(element)));
             succeed()
         });
         spec.reject_leftovers();
@@ -169,6 +170,7 @@ where
         let autoremap = self.flag(element, "_autoremap");
         let mut ports: BTreeMap<&str, &str> = element.ports().collect();
         let model = self.calls.document.contents.tree_models.get(callee);
+        self.warnings.extend(model.into_iter().flat_map(|model| model.doubts(element)));
         if let Some(model) = model.filter(|_| !(autoremap || is_shared)) {
             for (port, default) in &model.ports {
                 match default.as_deref().filter(|default| !default.is_empty()) {

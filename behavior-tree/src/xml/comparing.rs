@@ -42,9 +42,10 @@ where
     for<'a> C::Of<'a>: Blackboard,
 {
     fn read(&self, world: &mut C::Of<'_>, _: &mut Tick<'_, C>) -> Result<usize, Fault> {
-        let found = self.variable.get(world).ok().and_then(|variable| {
-            (self.cases.iter())
-                .position(|case| case.get(world).is_ok_and(|case| self.matches(&variable, &case)))
+        let found = self.variable.value(world).and_then(|variable| {
+            (self.cases.iter()).position(|case| {
+                case.value(world).is_some_and(|case| self.matches(&variable, &case))
+            })
         });
         Ok(found.unwrap_or(self.cases.len()))
     }
@@ -68,7 +69,7 @@ struct WhileEqual {
 impl WhileEqual {
     /// `None` if either value is absent, or is not of the kind.
     fn are_equal(&self, board: &impl Blackboard) -> Option<bool> {
-        let (a, b) = (self.values[0].get(board).ok()?, self.values[1].get(board).ok()?);
+        let (a, b) = (self.values[0].value(board)?, self.values[1].value(board)?);
         Some(match self.kind {
             Kind::Text => Arc::<str>::from_value(&a) == Arc::from_value(&b),
             Kind::Real => are_equal(f64::from_value(&a)?, f64::from_value(&b)?),

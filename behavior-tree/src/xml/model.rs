@@ -1,9 +1,13 @@
 //! What `<TreeNodesModel>` declares about a type of node, or about a tree that others call.
 
 use alloc::collections::BTreeMap;
+use alloc::format;
 use alloc::string::String;
 
+use super::Problem;
 use super::element::Element;
+use super::spec::unknown_port;
+use super::suggest::MAX_SUGGESTIONS;
 
 const PORT_TAGS: [&str; 4] = ["input_port", "output_port", "inout_port", "bidirectional_port"];
 
@@ -30,5 +34,14 @@ impl Model {
             .map(|(name, default)| name.len() + default.as_ref().map_or(0, String::len))
             .sum();
         Self { element, ports, size }
+    }
+
+    /// A warning for each port of `node` that the model lacks. It is no fault, since real files have
+    /// models that are out of date.
+    pub fn doubts(&self, node: &Element) -> impl Iterator<Item = Problem> {
+        node.ports().filter(|(port, _)| !self.ports.contains_key(*port)).map(|(port, _)| {
+            let known = self.ports.keys().take(MAX_SUGGESTIONS).map(String::as_str);
+            node.problem(format!("by its model, {}", unknown_port(port, known)))
+        })
     }
 }

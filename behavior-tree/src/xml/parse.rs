@@ -2,9 +2,10 @@
 
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::error::Error;
 use std::path::Path;
 
 use quick_xml::Reader;
@@ -28,7 +29,17 @@ pub(super) fn parse(file: &Arc<Path>, text: &str, count: &mut usize) -> Result<E
     loop {
         let place = lines.place_at(reader.buffer_position());
         let event = reader.read_event().map_err(|error| {
-            lines.place_at(reader.error_position()).problem(format!("this is not XML: {error}"))
+            // The outer error says only which family it is of.
+            let cause = clipped(&error.source().unwrap_or(&error).to_string());
+            let inside = open.last().map(|last| {
+                format!(
+                    " (inside `<{}>`, from line {})",
+                    clipped(&last.tag),
+                    last.place.line.unwrap_or(1)
+                )
+            });
+            let place = lines.place_at(reader.error_position());
+            place.problem(format!("this is not XML: {cause}{}", inside.unwrap_or_default()))
         })?;
         if let Event::Start(tag) | Event::Empty(tag) = &event {
             let element = start(tag, place.clone())?;

@@ -30,6 +30,16 @@ impl<T: FromValue + Clone> Input<T> {
             Source::Faulty => Err(EntryError::Absent { name: String::new() }),
         }
     }
+
+    /// Like [`get`](Self::get), for a node to which no value is no error. It spares the message.
+    #[inline]
+    pub fn value(&self, board: &(impl Blackboard + ?Sized)) -> Option<T> {
+        match &self.0 {
+            Source::Literal(value) => Some(value.clone()),
+            Source::Entry(entry) => T::from_value(&board.get(entry.key())?),
+            Source::Faulty => None,
+        }
+    }
 }
 
 impl<C: Context, T: FromValue + Clone + Send + Sync + 'static> Setting<C, T> for Input<T>

@@ -77,7 +77,7 @@ where
     /// registry.register("IsNear", |spec| {
     ///     let (distance, within) = (spec.input::<f32>("distance"), spec.input_or("within", 2.0));
     ///     condition(move |board: &MapBlackboard| {
-    ///         matches!((distance.get(board), within.get(board)), (Ok(a), Ok(b)) if a <= b)
+    ///         matches!((distance.value(board), within.value(board)), (Some(a), Some(b)) if a <= b)
     ///     })
     /// });
     /// ```

@@ -8,8 +8,6 @@ use core::fmt;
 
 use super::model::Model;
 use super::problem::clipped;
-use super::spec::unknown_port;
-use super::suggest::MAX_SUGGESTIONS;
 use super::{Place, Problem, Spec};
 use crate::Context;
 
@@ -85,7 +83,6 @@ pub(super) fn note_missing<C: Context>(
     spec: &mut Spec<'_, '_, C>,
     model: Option<&Model>,
     missing: &mut BTreeMap<String, MissingNode>,
-    warnings: &mut Vec<Problem>,
 ) {
     let element = spec.element;
     let declared = model.and_then(|model| Category::of_tag(&model.element.tag));
@@ -109,12 +106,5 @@ pub(super) fn note_missing<C: Context>(
     });
     node.category = node.category.max(category);
     node.place = node.place.clone().min(element.place.clone());
-    for (port, _) in element.ports() {
-        node.ports.insert(port.into());
-        // Real files have models that are out of date. The game's own node has the last word.
-        if let Some(model) = model.filter(|model| !model.ports.contains_key(port)) {
-            let known = model.ports.keys().take(MAX_SUGGESTIONS).map(String::as_str);
-            warnings.push(element.problem(format!("by its model, {}", unknown_port(port, known))));
-        }
-    }
+    node.ports.extend(element.ports().map(|(port, _)| port.into()));
 }

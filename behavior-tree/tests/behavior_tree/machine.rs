@@ -52,11 +52,12 @@ fn naive_log(edges: &[Edge], frames: u32) -> Vec<String> {
     world.log.push("enter 0".into());
     for frame in 0..frames {
         world.frame = frame;
-        let any = edges.iter().filter(|edge| edge.from.is_none() && edge.to != Some(current));
+        let any = edges.iter().filter(|edge| edge.from.is_none());
         let own = edges.iter().filter(|edge| edge.from == Some(current));
-        let mut open =
-            any.chain(own).filter(|e| world.holds(e.pattern) && frame - entered_at >= e.ticks);
-        if let Some(next) = open.find_map(|edge| edge.to.or(previous)) {
+        let is_open = |edge: &&Edge| world.holds(edge.pattern) && frame - entered_at >= edge.ticks;
+        let first_from_any = any.filter(is_open).take(1).filter(|edge| edge.to != Some(current));
+        let next = first_from_any.chain(own.filter(is_open)).find_map(|edge| edge.to.or(previous));
+        if let Some(next) = next {
             world.log.extend([format!("exit {current}"), format!("enter {next}")]);
             previous = if next == current { previous } else { Some(current) };
             (current, entered_at) = (next, frame);
@@ -94,6 +95,13 @@ fn as_a_leaf_it_runs_until_it_ends_or_is_halted() {
     let end = "exit 0 enter 1 in 1 exit 1 -> success";
     check(leaf(), 1.0, &[start, "in 0 -> running", end, start]);
     check(timeout(1.0, leaf()), 1.0, &[start, "exit 0 -> failure", start]);
+}
+
+#[test]
+fn of_two_guards_from_any_state_that_go_on_holding_the_first_keeps_the_agent() {
+    let machine = Machine::new((0..3).map(logged), [1, 2].map(Transition::from_any)).unwrap();
+    let first = "enter 0 exit 0 enter 1 in 1 -> running";
+    check(machine.into_leaf(), 1.0, &[first, "in 1 -> running", "in 1 -> running"]);
 }
 
 #[test]

@@ -30,6 +30,12 @@ fn a_tick_allocates_nothing() {
     let text = r#"<root BTCPP_format="4"><BehaviorTree><Sequence>
         <Script code="ammo := 3; mood := 'calm'"/>
         <LoopInt queue="1;2" value="{ammo}"><Sleep msec="{ammo}" _post="ammo += 1"/></LoopInt>
+        <Switch2 variable="{absent}" case_1="1" case_2="2">
+          <AlwaysFailure/> <AlwaysFailure/>
+          <BlackboardCheckInt value_A="{absent}" value_B="1" return_on_mismatch="SUCCESS">
+            <AlwaysFailure/>
+          </BlackboardCheckInt>
+        </Switch2>
         <Switch2 variable="{mood}" case_1="angry" case_2="calm">
           <AlwaysFailure/> <SetBlackboard output_key="mood" value="angry"/> <AlwaysFailure/>
         </Switch2>

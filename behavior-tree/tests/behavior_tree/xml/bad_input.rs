@@ -37,7 +37,11 @@ fn a_bad_node_is_named_with_its_line() {
             r#"<SubTree ID="Mian"/>"#,
             "SubTree \"Mian\": the subtree `Mian` is not defined; did you mean `Main`?",
         ),
-        ("<Sequence>", "this is not XML"),
+        ("<Sequence>", "this is not XML: expected `</Sequence>`, but `</BehaviorTree>` was found"),
+        (
+            r#"<LoopInt queue="1;x"><AlwaysSuccess/></LoopInt>"#,
+            "LoopInt: the queue has the item 'x'",
+        ),
     ];
     for (node, message) in cases {
         refused(&[("a.xml", &file(node, ""))], &[&format!("a.xml: line 2: {message}")]);

@@ -54,10 +54,14 @@ fn a_registered_node_reads_its_ports_and_the_constants() {
 
 #[test]
 fn a_port_that_a_model_lacks_is_only_a_warning() {
-    let model =
-        r#"<TreeNodesModel><Action ID="Walk"><input_port name="speed"/></Action></TreeNodesModel>"#;
-    let document = Document::parse(&file(r#"<Walk sped="2"/>"#, model)).unwrap();
-    let report = Registry::<MapBlackboard>::new().check(&document, None);
-    assert_eq!(report.problems, []);
-    assert!(report.warnings[0].message.contains("no port `sped`; did you mean `speed`?"));
+    for tag in ["Action", "SubTree"] {
+        let others = format!(
+            r#"<TreeNodesModel><{tag} ID="Walk"><input_port name="speed" default="1"/></{tag}>
+            </TreeNodesModel><BehaviorTree ID="Walk"><AlwaysSuccess/></BehaviorTree>"#
+        );
+        let text = file(&format!(r#"<{tag} ID="Walk" sped="2"/>"#), &others);
+        let report = Registry::<MapBlackboard>::new().check(&Document::parse(&text).unwrap(), None);
+        assert_eq!(report.problems, []);
+        assert!(report.warnings[0].message.contains("no port `sped`; did you mean `speed`?"));
+    }
 }

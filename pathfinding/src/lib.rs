@@ -20,7 +20,7 @@ pub use glam;
 pub use glam::{IVec2, Vec2, ivec2, vec2};
 pub use graph::{Graph, MAX_NODES, WithHeuristic};
 pub use grid::{
-    BitGrid, CheapestStep, CostGrid, Grid, HeightMap, Layout, MAX_SIDE, Moves, step_length,
+    BitGrid, CheapestStep, CostGrid, Grid, HeightMap, Layout, MAX_SIDE, Moves, outline, step_length,
 };
 pub use heuristic::Heuristic;
 pub use outcome::{End, Outcome};

@@ -100,14 +100,17 @@ fn run(arguments: &Arguments, setup: &Setup) -> Result<()> {
     let begin = |path: &Option<PathBuf>| path.as_deref().map(PendingFile::create).transpose();
     let (mut png, mut gif) = (begin(&arguments.png)?, begin(&arguments.gif)?);
     let (mut trace, mut save) = (begin(&arguments.trace)?, begin(&arguments.save)?);
+    let mut simulation = (arguments.scene.open)(setup)?;
     check_apart(
         [&png, &gif, &trace, &save].into_iter().flatten(),
-        arguments.map.iter().chain(&arguments.config),
+        arguments.map.iter().chain(&arguments.config).chain(simulation.input_file()),
     )?;
     // Only a new save may replace the one that was loaded.
     check_apart([&png, &gif, &trace].into_iter().flatten(), &arguments.load)?;
 
-    let mut simulation = (arguments.scene.open)(setup)?;
+    if arguments.baseline_simd {
+        simulation.use_baseline_simd();
+    }
     let mut seconds = arguments.seconds.unwrap_or_else(|| simulation.brief_seconds());
     if gif.is_some() {
         seconds = seconds_to_film(arguments.scene, setup, seconds)?;

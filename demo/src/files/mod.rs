@@ -5,6 +5,7 @@ mod input;
 pub mod maps;
 mod output;
 mod pgm;
+pub mod table;
 
 pub use input::InputFile;
 pub use output::{PendingFile, check_apart, commit_all};

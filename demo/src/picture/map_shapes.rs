@@ -114,6 +114,11 @@ pub fn marker(centre: Vec2, radius: f32, colour: Colour) -> [Shape; 2] {
     ]
 }
 
+/// A short line from a point, such as a heading or a pull.
+pub fn stroke(from: Vec2, offset: Vec2, width: f32, colour: Colour) -> Shape {
+    Shape::Line { points: vec![from, from + offset], width, colour }
+}
+
 /// The start and the goal, five pixels in radius on a map that is drawn at `panel_size`.
 pub fn ends(start: IVec2, goal: IVec2, map_size: IVec2, panel_size: Vec2) -> Vec<Shape> {
     let radius = 5.0 * (map_size.as_vec2() / panel_size).max_element();

@@ -30,6 +30,9 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     /// The simulated seconds of a brief run: the tour's, and one without `--seconds`.
     fn brief_seconds(settings: &Self::Settings) -> f64;
 
+    /// Keeps to the baseline vector instructions from now on. The results must stay the same.
+    fn use_baseline_simd(&mut self) {}
+
     /// Advances by one step.
     fn step(&mut self, settings: &Self::Settings) -> Result<()>;
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
@@ -16,6 +17,11 @@ use crate::files::InputFile;
 pub trait Settings: Default + PartialEq + Serialize + DeserializeOwned + Send {
     /// Checks every range. It runs before the scene reserves any memory.
     fn check(&self) -> Result<(), BadSetting>;
+
+    /// The file that a setting names, so that no output replaces it.
+    fn input_file(&self) -> Option<&PathBuf> {
+        None
+    }
 }
 
 /// A value that is not allowed. The key lets the runner say where the user wrote it.

@@ -1,12 +1,13 @@
 //! Running a scene without knowing its type.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use super::hash::hash_of;
 use super::save::Run;
-use super::{About, Agent, Chance, Overrides, Scene};
+use super::{About, Agent, Chance, Overrides, Scene, Settings};
 use crate::files::{InputFile, maps};
 use crate::picture::DrawList;
 
@@ -84,6 +85,8 @@ pub trait Simulation: Send {
     /// Steps since the very start, those before a save included.
     fn steps(&self) -> u64;
     fn brief_seconds(&self) -> f64;
+    fn input_file(&self) -> Option<&PathBuf>;
+    fn use_baseline_simd(&mut self);
     fn step(&mut self) -> Result<()>;
     fn is_over(&self) -> bool;
     fn metrics(&self) -> serde_json::Value;
@@ -116,6 +119,14 @@ impl<S: Scene> Simulation for Run<S> {
 
     fn brief_seconds(&self) -> f64 {
         S::brief_seconds(&self.settings)
+    }
+
+    fn input_file(&self) -> Option<&PathBuf> {
+        self.settings.input_file()
+    }
+
+    fn use_baseline_simd(&mut self) {
+        self.state.use_baseline_simd();
     }
 
     fn step(&mut self) -> Result<()> {

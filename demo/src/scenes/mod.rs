@@ -1,6 +1,10 @@
 //! The scenes. To add one, implement [`Scene`](crate::runner::Scene) and give it a line in [`ALL`].
 
 mod city;
+mod crowd;
+mod flock;
+mod ground;
+mod sheep;
 mod terrain;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -12,6 +16,9 @@ use crate::runner::Registration;
 pub static ALL: &[Registration] = &[
     Registration::of::<city::City>(),
     Registration::of::<terrain::Terrain>(),
+    Registration::of::<sheep::Pasture>(),
+    Registration::of::<flock::Sky>(),
+    Registration::of::<crowd::Plaza>(),
 ];
 
 /// Reads a scene's name on the command line. The help and the errors then list the scenes.

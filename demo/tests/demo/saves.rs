@@ -21,9 +21,9 @@ fn saving_and_loading_equals_not_stopping() {
     let folder = Folder::new();
     for scene in SCENES {
         folder.run(&format!("run {scene} --seed 7 --seconds 3 --save whole.json"));
-        folder.run(&format!("run {scene} --seed 7 --seconds 0.65 --save parts.json"));
+        folder.run(&format!("run {scene} --seed 7 --seconds 0.6 --save parts.json"));
         let resumed =
-            folder.json(&format!("run {scene} --load parts.json --seconds 2.35 --save parts.json"));
+            folder.json(&format!("run {scene} --load parts.json --seconds 2.4 --save parts.json"));
         assert!(folder.read("parts.json") == folder.read("whole.json"), "{scene}");
         let whole = folder.json(&format!("run {scene} --seed 7 --seconds 3"));
         for key in ["seed", "steps", "hash", "metrics"] {
@@ -91,6 +91,9 @@ fn no_altered_number_causes_a_panic() {
     for (scene, setup) in [
         ("city", "--map yard.map --set walkers=1 --seconds 1"),
         ("terrain", "--map hill.pgm --seconds 0.05"),
+        ("sheep", "--map yard.map --set count=1 --set pen=[0.5,0.5] --seconds 1"),
+        ("flock", "--set count=2 --seconds 0.1"),
+        ("crowd", "--map yard.map --set count=2 --seconds 0.1"),
     ] {
         folder.run(&format!("run {scene} {setup} --save sound.json"));
         let sound: Value = folder.read("sound.json").parse().unwrap();

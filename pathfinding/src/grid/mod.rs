@@ -8,6 +8,7 @@ mod cost_grid;
 mod height_map;
 mod layout;
 mod moves;
+mod outline;
 mod revision;
 mod size;
 
@@ -22,6 +23,7 @@ pub use height_map::HeightMap;
 pub use layout::Layout;
 pub use moves::{CheapestStep, Moves, step_length};
 pub(crate) use moves::{Direction, Directions};
+pub use outline::outline;
 pub use size::MAX_SIDE;
 #[cfg(feature = "moving-ai")]
 pub(crate) use size::size_from_text;

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::ground::{TRIES, random_cell, random_open_cell};
 use crate::files::{InputFile, maps};
 use crate::picture::DrawList;
 use crate::runner::{About, Agent, BadSetting, Chance, Scene, Settings, within};
@@ -20,9 +21,6 @@ use crate::wording::counted;
 use walker::{Tally, Walker};
 
 const STEPS_PER_SECOND: u32 = 20;
-
-/// Random cells to try, when looking for one of some kind.
-const TRIES: usize = 64;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -254,18 +252,4 @@ fn is_narrow(grid: &BitGrid, cell: IVec2) -> bool {
     let sides = |axis: IVec2| [grid.is_open(cell - axis), grid.is_open(cell + axis)];
     let leads_along = |axis: IVec2| sides(axis) == [true; 2] && sides(axis.perp()) == [false; 2];
     grid.is_open(cell) && (leads_along(IVec2::X) || leads_along(IVec2::Y))
-}
-
-fn random_cell(grid: &BitGrid, random: &mut Pcg64) -> IVec2 {
-    ivec2(random.random_range(0..grid.size().x), random.random_range(0..grid.size().y))
-}
-
-/// An open cell other than `except`, if there is one.
-fn random_open_cell(grid: &BitGrid, except: Option<IVec2>, random: &mut Pcg64) -> Option<IVec2> {
-    // On a map that is nearly all wall the guesses may fail, and a scan from a random cell follows.
-    let (width, count) = (grid.size().x, grid.size().element_product());
-    let first = random.random_range(0..count);
-    let scan = (first..count).chain(0..first).map(|index| ivec2(index % width, index / width));
-    let guesses = (0..TRIES).map(|_| random_cell(grid, random));
-    guesses.chain(scan).find(|&cell| grid.is_open(cell) && Some(cell) != except)
 }

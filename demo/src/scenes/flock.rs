@@ -1,0 +1,214 @@
+//! `flock`: boids, and a hawk that scatters them.
+
+use anyhow::{Result, bail, ensure};
+use glam::{Vec2, vec2};
+use npcraft_steering::{Body, Flock, Flocking, Legs, Mixer, Weights, evade, pursue, seek};
+use rand::RngExt;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::files::InputFile;
+use crate::picture::colour::{AMBER, BLUE, CORAL};
+use crate::picture::map_shapes::{marker, stroke};
+use crate::picture::{DrawList, LegendEntry, Panel, Swatch};
+use crate::runner::{About, Agent, BadSetting, Chance, Scene, Settings, within};
+use crate::wording::{counted, grouped};
+
+const STEPS_PER_SECOND: u32 = 30;
+const DT: f32 = 1.0 / STEPS_PER_SECOND as f32;
+/// The sky grows with the flock, and has this much room for each boid.
+const ROOM_PER_BOID: f32 = 12.0;
+/// The width of the band at the sky's edge in which a boid turns back.
+const MARGIN: f32 = 12.0;
+/// The boids that one thread moves at a time.
+const CHUNK: usize = 2048;
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FlockSettings {
+    count: u32,
+    /// The fields of `Flocking`.
+    range: f32,
+    spacing: f32,
+    separation: f32,
+    cohesion: f32,
+    alignment: f32,
+    /// How near the hawk must be to be feared.
+    panic_distance: f32,
+}
+
+impl Default for FlockSettings {
+    fn default() -> Self {
+        let Flocking { range, spacing, separation, cohesion, alignment, .. } = Flocking::default();
+        Self { count: 1000, range, spacing, separation, cohesion, alignment, panic_distance: 12.0 }
+    }
+}
+
+impl Settings for FlockSettings {
+    fn check(&self) -> Result<(), BadSetting> {
+        within("count", self.count, 0..=1_000_000)?;
+        within("range", self.range, 0.1..=50.0)?;
+        within("spacing", self.spacing, 0.1..=50.0)?;
+        within("separation", self.separation, 0.0..=100.0)?;
+        within("cohesion", self.cohesion, 0.0..=100.0)?;
+        within("alignment", self.alignment, 0.0..=100.0)?;
+        within("panic_distance", self.panic_distance, 0.0..=1000.0)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sky {
+    boids: Vec<Body>,
+    hawk: Body,
+    /// The index of the boid that the hawk is after, and the steps until it picks another.
+    quarry: u32,
+    steps_left: u32,
+    chance: Chance,
+    #[serde(skip)]
+    flock: Flock,
+}
+
+impl Scene for Sky {
+    type Settings = FlockSettings;
+
+    const ABOUT: About = About {
+        name: "flock",
+        title: "Boids and a hawk",
+        watch: "Each boid sees only its neighbours: it keeps clear of them, stays with them, and \
+                flies their way. Flocks come of that alone. The hawk aims ahead of its quarry, and \
+                the amber boids are those that are getting out of its path.",
+        steps_per_second: STEPS_PER_SECOND,
+        has_end: false,
+        layers: &["boids", "hawk"],
+    };
+
+    fn new(settings: &FlockSettings, mut chance: Chance, map: Option<&InputFile>) -> Result<Self> {
+        if let Some(file) = map {
+            bail!("{}: `flock` flies in an open sky, and takes no map", file.name());
+        }
+        let (mut random, size) = (chance.generator(), size_of_sky(settings));
+        let mut bird = |max_speed, max_acceleration| {
+            let [place, way] = [(); 2].map(|()| vec2(random.random(), random.random()));
+            let heading = (way - 0.5).normalize_or(Vec2::X);
+            let velocity = heading * max_speed;
+            Body { velocity, heading, max_speed, max_acceleration, ..Body::at(place * size) }
+        };
+        let hawk = bird(13.0, 14.0);
+        let boids = (0..settings.count).map(|_| bird(10.0, 30.0)).collect();
+        Ok(Self { boids, hawk, quarry: 0, steps_left: 0, chance, flock: Flock::new() })
+    }
+
+    fn check(&self, settings: &FlockSettings) -> Result<()> {
+        ensure!(self.boids.len() == settings.count as usize, "it has lost or gained boids");
+        Ok(())
+    }
+
+    fn brief_seconds(_: &FlockSettings) -> f64 {
+        12.0
+    }
+
+    fn use_baseline_simd(&mut self) {
+        self.flock = Flock::new().with_baseline_simd(true);
+    }
+
+    fn step(&mut self, settings: &FlockSettings) -> Result<()> {
+        let rules = (Flocking::default().with_range(settings.range).with_spacing(settings.spacing))
+            .with_separation(settings.separation)
+            .with_cohesion(settings.cohesion)
+            .with_alignment(settings.alignment);
+        self.flock.steer(&rules, &self.boids, None)?;
+
+        let (legs, size) = (Legs::default(), size_of_sky(settings));
+        let weights = Weights::from([("evade", 4.0), ("turn back", 2.0)]);
+        self.boids.par_chunks_mut(CHUNK).enumerate().try_for_each(|(number, boids)| {
+            let mut mixer = Mixer::new();
+            for (index, boid) in (number * CHUNK..).zip(boids) {
+                let mut wish = self.flock.wish(index);
+                let outside =
+                    boid.position.distance(boid.position.clamp(Vec2::splat(MARGIN), size - MARGIN));
+                if outside > 0.0 || is_afraid(boid, &self.hawk, settings) {
+                    let wishes = [
+                        ("flock", wish),
+                        ("evade", evade(boid, &self.hawk, settings.panic_distance)),
+                        ("turn back", seek(boid, size / 2.0).with_weight(outside / MARGIN)),
+                    ];
+                    wish = mixer.blend(&weights, wishes)?;
+                }
+                *boid = legs.step(boid, wish, DT)?;
+            }
+            anyhow::Ok(())
+        })?;
+
+        if self.steps_left == 0 {
+            self.quarry = self.chance.generator().random_range(0..settings.count.max(1));
+            self.steps_left = 4 * STEPS_PER_SECOND;
+        }
+        self.steps_left -= 1;
+        let quarry = self.boids.get(self.quarry as usize).unwrap_or(&self.hawk);
+        self.hawk = legs.step(&self.hawk, pursue(&self.hawk, quarry), DT)?;
+        Ok(())
+    }
+
+    fn metrics(&self, settings: &FlockSettings) -> serde_json::Value {
+        json!({ "boids": self.boids.len(), "fleeing": self.fleeing(settings), "mean_speed": self.mean_speed() })
+    }
+
+    fn summary(&self, settings: &FlockSettings) -> String {
+        let (boids, fleeing) =
+            (counted(self.boids.len() as u64, "boid"), grouped(self.fleeing(settings)));
+        format!(
+            "{boids} at a mean speed of {:.1}, and {fleeing} of them fleeing",
+            self.mean_speed()
+        )
+    }
+
+    fn agents(&self) -> impl Iterator<Item = Agent> {
+        let birds = self.boids.iter().map(|boid| ("boid", boid)).chain([("predator", &self.hawk)]);
+        (0..).zip(birds).map(|(id, (kind, bird))| Agent { id, kind, position: bird.position })
+    }
+
+    fn draw(&self, settings: &FlockSettings) -> DrawList {
+        let (size, panel_size) = (size_of_sky(settings), vec2(990.0, 660.0));
+        let pixel = size.x / panel_size.x;
+        let boids = self.boids.iter().map(|boid| {
+            let colour = if is_afraid(boid, &self.hawk, settings) { AMBER } else { BLUE };
+            stroke(boid.position, boid.heading * -1.0, (0.35 / pixel).clamp(0.5, 2.5), colour)
+        });
+        let tail = stroke(self.hawk.position, self.hawk.heading * -18.0 * pixel, 3.0, CORAL);
+        let hawk = marker(self.hawk.position, 5.0 * pixel, CORAL).into_iter().chain([tail]);
+        DrawList {
+            subtitle: self.summary(settings),
+            panel_size,
+            columns: 1,
+            panels: vec![Panel::new(size).layer("boids", boids).layer("hawk", hawk)],
+            legend: vec![
+                LegendEntry::new("boids", Swatch::Line, BLUE, "boid"),
+                LegendEntry::new("boids", Swatch::Line, AMBER, "fleeing"),
+                LegendEntry::new("hawk", Swatch::Disc, CORAL, "hawk"),
+            ],
+            ..DrawList::default()
+        }
+    }
+}
+
+impl Sky {
+    fn fleeing(&self, settings: &FlockSettings) -> u64 {
+        self.boids.iter().filter(|boid| is_afraid(boid, &self.hawk, settings)).count() as u64
+    }
+
+    fn mean_speed(&self) -> f64 {
+        let total =
+            self.boids.iter().fold(0.0, |sum, boid| sum + f64::from(boid.velocity.length()));
+        total / self.boids.len().max(1) as f64
+    }
+}
+
+fn is_afraid(boid: &Body, hawk: &Body, settings: &FlockSettings) -> bool {
+    boid.position.distance(hawk.position) <= settings.panic_distance
+}
+
+fn size_of_sky(settings: &FlockSettings) -> Vec2 {
+    vec2(1.5, 1.0) * ((settings.count as f32 * ROOM_PER_BOID / 1.5).sqrt() + 2.0 * MARGIN)
+}

@@ -1,0 +1,72 @@
+//! The field: its walls, the pen, the kennel, and where the sheep begin.
+
+use anyhow::{Context, Result};
+use glam::{IVec2, Vec2, ivec2, vec2};
+use npcraft_pathfinding::{BitGrid, Search};
+use rand::RngExt;
+use rand_pcg::Pcg64;
+
+use super::SheepSettings;
+use crate::files::{InputFile, maps};
+use crate::picture::map_shapes::centre;
+use crate::runner::BadSetting;
+use crate::scenes::ground::{Ground, random_open_cell};
+
+const SIZE: IVec2 = ivec2(62, 38);
+
+/// The first and the last cell of each block. The last four are the pen, whose gate faces away.
+const WALLS: [[i32; 4]; 9] = [
+    [12, 8, 12, 17],
+    [12, 8, 19, 8],
+    [20, 27, 30, 27],
+    [27, 13, 29, 15],
+    [38, 0, 38, 14],
+    [45, 18, 45, 31],
+    [45, 31, 57, 31],
+    [45, 18, 57, 18],
+    [57, 23, 57, 31],
+];
+
+pub struct Field {
+    pub ground: Ground,
+    pub pen: Vec2,
+    pub kennel: Vec2,
+    pub starts: Vec<Vec2>,
+}
+
+pub fn lay_out(
+    settings: &SheepSettings,
+    map: Option<&InputFile>,
+    random: &mut Pcg64,
+) -> Result<Field> {
+    let is_open = |cell: IVec2| {
+        !WALLS.iter().any(|&[left, top, right, bottom]| {
+            (left..=right).contains(&cell.x) && (top..=bottom).contains(&cell.y)
+        })
+    };
+    let ground = Ground::try_from(
+        map.map_or_else(|| Ok(BitGrid::from_fn(SIZE, is_open)?), maps::read_walls)?,
+    )?;
+    let pen = match (settings.pen, map) {
+        (Some(pen), _) if !ground.is_open(pen) => {
+            return Err(BadSetting {
+                key: "pen",
+                complaint: format!("is {pen}, in a wall or off the map"),
+            }
+            .into());
+        }
+        (Some(pen), _) => pen,
+        (None, None) => vec2(50.0, 27.0),
+        (None, Some(file)) => (random_open_cell(&ground.grid, None, random).map(centre))
+            .with_context(|| format!("{}: the map has no open cell to walk on", file.name()))?,
+    };
+
+    let mut search = Search::new();
+    let mut place = |is_dog: bool| match map {
+        Some(_) => ground.place_joined_to(pen, &mut search, random),
+        None if is_dog => vec2(2.5, 35.5),
+        None => vec2(random.random_range(14.0..26.0), random.random_range(11.0..25.0)),
+    };
+    let (kennel, starts) = (place(true), (0..settings.count).map(|_| place(false)).collect());
+    Ok(Field { ground, pen, kennel, starts })
+}

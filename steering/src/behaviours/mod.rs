@@ -1,0 +1,56 @@
+//! The behaviours, each in a file under its textbook name.
+
+// Toward a target.
+mod arrive;
+mod evade;
+mod face;
+mod flee;
+mod hide;
+mod interpose;
+mod match_velocity;
+mod offset_pursuit;
+mod pursue;
+mod seek;
+mod wander;
+
+// Along a route.
+mod flow_field;
+mod go_to;
+mod path_following;
+mod route;
+mod sight_following;
+mod waypoints;
+
+// In a group.
+mod alignment;
+mod cohesion;
+pub(crate) mod flocking;
+pub(crate) mod separation;
+
+// Around things.
+mod obstacle_avoidance;
+mod wall_avoidance;
+
+pub use alignment::alignment;
+pub use arrive::{arrive, arrive_near};
+pub use cohesion::cohesion;
+pub use evade::evade;
+pub use face::face;
+pub use flee::flee;
+pub use flocking::Flocking;
+pub use flow_field::follow_flow;
+pub use go_to::{GoTo, Journey};
+pub use hide::hide;
+pub use interpose::interpose;
+pub use match_velocity::match_velocity;
+pub use obstacle_avoidance::{Obstacle, avoid_obstacles};
+pub use offset_pursuit::offset_pursuit;
+pub use path_following::PathFollowing;
+pub use pursue::pursue;
+pub use route::{Progress, Repeat};
+pub use seek::seek;
+pub use separation::separation;
+pub use sight_following::follow_by_sight;
+pub use wall_avoidance::{Ray, WallAvoidance};
+pub use wander::{Wander, WanderState};
+pub use waypoints::Waypoints;

@@ -1,0 +1,113 @@
+//! Path following: chasing a point that slides along the route, a little ahead.
+//!
+//! The agent is matched only with the leg that it is on, and then the next. So a route may cross
+//! itself, or pass close to a later part, without the agent skipping ahead.
+
+use super::arrive::{braking_speed, tolerance};
+use super::route::Visits;
+use crate::settings::with_methods;
+use crate::vector::nearest_on_segment;
+use crate::{Agent, Progress, Repeat, Steering, Vector, check};
+
+/// Follows a route smoothly, within a corridor about it. It cuts each corner by up to about a third
+/// of [`look_ahead`](Self::look_ahead), but goes right up to one that is sharper than a right angle.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[non_exhaustive]
+pub struct PathFollowing {
+    /// What to do at the last point. [`Repeat::Once`] by default.
+    pub repeat: Repeat,
+    /// How far along the route the point lies: more than zero, and 1 by default. More is smoother, and
+    /// cuts corners more. It should be more than the agent moves in a step.
+    pub look_ahead: f32,
+    /// Within this distance of the route the agent keeps to its side, and is not pulled to the middle:
+    /// zero or more, and 0 by default. More lets a group walk abreast.
+    pub half_width: f32,
+}
+
+impl Default for PathFollowing {
+    fn default() -> Self {
+        Self { repeat: Repeat::Once, look_ahead: 1.0, half_width: 0.0 }
+    }
+}
+
+with_methods!(PathFollowing {
+    with_repeat => repeat: Repeat,
+    with_look_ahead => look_ahead: f32,
+    with_half_width => half_width: f32,
+});
+
+/// The point that the agent chases.
+struct Lure<V> {
+    point: V,
+    /// The visit at the end of its leg.
+    visit: u64,
+    /// Whether it is held at the end of the route, or at a sharp corner.
+    is_held: bool,
+}
+
+impl PathFollowing {
+    /// Notes the legs that the agent has left behind, and heads for the point ahead. An empty route
+    /// says nothing.
+    pub fn steer<A: Agent>(
+        &self,
+        agent: &A,
+        route: &[A::Vector],
+        progress: &mut Progress,
+    ) -> Steering<A::Vector> {
+        let Some(visits) = Visits::new(route, self.repeat) else { return Steering::NONE };
+        let (position, mut visit) = (agent.position(), progress.passed.max(1));
+        let foot_on = |visit: u64| {
+            nearest_on_segment(position, visits.at(visit.wrapping_sub(1)), visits.at(visit))
+        };
+        let reach = (self.look_ahead / 4.0).max(tolerance(agent));
+        let mut lure = self.lure(visits, visit, foot_on(visit));
+        for _ in visits.round() {
+            let (foot, next) = (foot_on(visit), visit.wrapping_add(1));
+            let has_cut_the_corner =
+                lure.visit != visit && foot_on(next).distance(position) <= foot.distance(position);
+            let is_at_the_corner = foot.distance(visits.at(visit)) <= reach;
+            if visits.is_last(visit) || !(has_cut_the_corner || is_at_the_corner) {
+                break;
+            }
+            visit = next;
+            lure = self.lure(visits, visit, foot_on(visit));
+        }
+        let is_done = visits.is_last(visit) && position.distance(visits.at(visit)) <= reach;
+        *progress = Progress { passed: visit, is_done, is_lost: false };
+
+        let keeps_its_side = lure.visit == visit && !lure.is_held;
+        let side =
+            (position - foot_on(visit)).limited(if keeps_its_side { self.half_width } else { 0.0 });
+        let speed = braking_speed(agent, visits.room_ahead(agent, visit));
+        Steering::new((lure.point + side - position).with_length(speed))
+            .given(visits.check(visit).and(visits.check(lure.visit)))
+            .given(check::positive("look_ahead", self.look_ahead))
+            .given(check::amount("half_width", self.half_width))
+            .for_agent(agent)
+    }
+
+    /// Walks `look_ahead` along the route, from a point on the leg to `visit`.
+    fn lure<V: Vector>(&self, visits: Visits<'_, V>, mut visit: u64, mut point: V) -> Lure<V> {
+        let (mut left, mut before) = (self.look_ahead, V::ZERO);
+        for _ in visits.round() {
+            let corner = visits.at(visit);
+            if point.distance(corner) > left {
+                return Lure {
+                    point: point + (corner - point).with_length(left),
+                    visit,
+                    is_held: false,
+                };
+            }
+            before = (corner - visits.at(visit.wrapping_sub(1))).direction().unwrap_or(before);
+            let after = (visits.at(visit.wrapping_add(1)) - corner).with_length(1.0);
+            (left, point) = (left - point.distance(corner), corner);
+            // Round a hairpin the point would come back to the agent, who would stop.
+            if visits.is_last(visit) || before.dot(after) < -0.01 {
+                break;
+            }
+            visit = visit.wrapping_add(1);
+        }
+        Lure { point, visit, is_held: true }
+    }
+}

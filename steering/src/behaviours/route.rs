@@ -1,0 +1,116 @@
+//! What the two ways of following a route share. A route is a slice of points.
+
+use super::arrive::braking_distance;
+use crate::check::{self, Check};
+use crate::{Agent, Vector};
+
+/// What to do at the last point of a route.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Repeat {
+    /// Come to rest there.
+    #[default]
+    Once,
+    /// Go on to the first.
+    Loop,
+    /// Turn round.
+    BackAndForth,
+}
+
+/// How far one agent has come along a route. For a new route, take a new one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Progress {
+    pub(super) passed: u64,
+    pub(super) is_done: bool,
+    pub(super) is_lost: bool,
+}
+
+impl Progress {
+    /// At the start of a route.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Heading for the point with this index, to join a route in the middle.
+    pub fn toward(index: usize) -> Self {
+        Self { passed: index as u64, ..Self::default() }
+    }
+
+    /// How many points lie behind, over all rounds.
+    pub fn passed(&self) -> u64 {
+        self.passed
+    }
+
+    /// Whether the agent is now at the end of a route that it follows [once](Repeat::Once).
+    pub fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    /// Whether an agent that [follows by sight](crate::follow_by_sight) cannot see its route.
+    pub fn is_lost(&self) -> bool {
+        self.is_lost
+    }
+}
+
+/// The points in the order of their visits, which may be endless. There is at least one.
+#[derive(Clone, Copy)]
+pub(super) struct Visits<'a, V> {
+    points: &'a [V],
+    repeat: Repeat,
+}
+
+impl<'a, V: Vector> Visits<'a, V> {
+    pub fn new(points: &'a [V], repeat: Repeat) -> Option<Self> {
+        let repeat = if points.len() == 1 { Repeat::Once } else { repeat };
+        (!points.is_empty()).then_some(Self { points, repeat })
+    }
+
+    /// A bound on any walk along the visits, since all points may be on one spot.
+    pub fn round(self) -> core::ops::Range<usize> {
+        0..self.points.len()
+    }
+
+    /// The point of a visit. After the last, it is the last.
+    pub fn at(self, visit: u64) -> V {
+        let last = self.points.len() as u64 - 1;
+        let index = match self.repeat {
+            Repeat::Once => visit.min(last),
+            Repeat::Loop => visit % (last + 1),
+            Repeat::BackAndForth => last - last.abs_diff(visit % (2 * last)),
+        };
+        self.points[index as usize]
+    }
+
+    pub fn is_last(self, visit: u64) -> bool {
+        self.repeat == Repeat::Once && visit >= self.points.len() as u64 - 1
+    }
+
+    /// Checks the ends of the leg to a visit. Checking a whole route in every frame would be slow.
+    pub fn check(self, visit: u64) -> Check {
+        check::vector("route", self.at(visit.saturating_sub(1)))?;
+        check::vector("route", self.at(visit))
+    }
+
+    /// How far the agent may count on going before it must have stopped. A leg counts for less by the
+    /// cubed cosine of each turn before it, so the agent slows for a corner, and not for a mere bend.
+    pub fn room_ahead(self, agent: &impl Agent<Vector = V>, mut visit: u64) -> f32 {
+        let enough = braking_distance(agent, agent.max_speed());
+        let mut leg = self.at(visit) - agent.position();
+        let (mut room, mut share) = (leg.length(), 1.0);
+        for _ in self.round() {
+            if room >= enough || share == 0.0 || self.is_last(visit) {
+                break;
+            }
+            let next = self.at(visit.wrapping_add(1)) - self.at(visit);
+            if let Some(direction) = next.direction() {
+                let cosine = leg.direction().map_or(1.0, |before| before.dot(direction).max(0.0));
+                share *= cosine * cosine * cosine;
+                (room, leg) = (room + share * next.length(), next);
+            }
+            visit = visit.wrapping_add(1);
+        }
+        room
+    }
+}

@@ -1,0 +1,92 @@
+//! From a wish to motion.
+
+use crate::agent::facing;
+use crate::settings::with_methods;
+use crate::vector::turn_toward;
+use crate::{Agent, Body, Error, Steering, Vector, check};
+
+/// Moves an agent as it wishes, within its limits of speed, acceleration and turning.
+///
+/// A game with its own physics needs no legs, and takes [`Steering::velocity`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[non_exhaustive]
+pub struct Legs {
+    /// How turning and moving go together. [`Gait::Free`] by default.
+    pub gait: Gait,
+    /// In radians a second: zero or more, and 12 by default. More looks twitchy, and less stately.
+    pub max_turn_rate: f32,
+    /// A longer step counts as this many seconds, so that a pause scatters nobody. It is 0.2 by
+    /// default. With more, [`arrive`](crate::arrive) can overshoot.
+    pub max_step: f32,
+}
+
+/// How turning and moving go together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Gait {
+    /// Steps in any direction, as a person does. It faces as it wishes, or else the way it moves.
+    Free,
+    /// Pushes only the way it faces, as a sheep or a tank does, and slows down for a sharp turn. It
+    /// follows a wish to face some way only when it wishes to stand.
+    Forward,
+}
+
+impl Default for Legs {
+    fn default() -> Self {
+        Self { gait: Gait::Free, max_turn_rate: 12.0, max_step: 0.2 }
+    }
+}
+
+with_methods!(Legs {
+    with_gait => gait: Gait,
+    with_max_turn_rate => max_turn_rate: f32,
+    with_max_step => max_step: f32,
+});
+
+impl Legs {
+    /// The agent after `dt` seconds. With no wish for a velocity it brakes. An agent that has been
+    /// thrown faster than its top speed slows down as its acceleration allows.
+    ///
+    /// # Errors
+    /// [`Error::BadValue`], for the agent, the settings, `dt`, or the [flaw](Steering::flaw) of `wish`.
+    #[inline]
+    pub fn step<A: Agent>(
+        &self,
+        agent: &A,
+        wish: Steering<A::Vector>,
+        dt: f32,
+    ) -> Result<Body<A::Vector>, Error> {
+        check::agent(agent)?;
+        check::limit("max_turn_rate", self.max_turn_rate)?;
+        check::positive("max_step", self.max_step)?;
+        check::amount("dt", dt)?;
+        wish.flaw.map_or(Ok(()), Err)?;
+
+        let (mut body, dt) = (Body::of(agent), dt.min(self.max_step));
+        if dt == 0.0 {
+            return Ok(body);
+        }
+        let turned = |toward: Option<A::Vector>| match toward {
+            Some(toward) => turn_toward(facing(agent), toward, self.max_turn_rate * dt),
+            None => facing(agent),
+        };
+        let accelerated = |desired: A::Vector| {
+            agent.velocity() + (desired - agent.velocity()).limited(agent.max_acceleration() * dt)
+        };
+        let desired = wish.velocity().limited(body.max_speed);
+        match self.gait {
+            Gait::Free => {
+                body.velocity = accelerated(desired);
+                body.heading = turned(wish.facing.or_else(|| body.velocity.direction()));
+            }
+            Gait::Forward => {
+                body.heading = turned(desired.direction().or(wish.facing));
+                body.velocity = accelerated(body.heading * desired.dot(body.heading).max(0.0));
+            }
+        }
+        body.position += body.velocity * dt;
+        Ok(body)
+    }
+}

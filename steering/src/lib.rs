@@ -1,0 +1,35 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod agent;
+mod behaviours;
+mod check;
+mod crowd;
+mod error;
+mod flock;
+mod legs;
+mod mixing;
+mod neighbours;
+mod settings;
+mod steering;
+mod threads;
+mod vector;
+mod walls;
+
+pub use agent::{Agent, Body};
+pub use behaviours::*;
+pub use check::MAX_COORDINATE;
+pub use crowd::{Avoidance, Crowd, Decision, HalfPlane, Intent};
+pub use error::{BadValue, Error};
+pub use flock::Flock;
+pub use glam::{self, Vec2, Vec3, vec2, vec3};
+pub use legs::{Gait, Legs};
+pub use mixing::{ContextMap, Mixer, Share, Slot, Weights};
+pub use neighbours::{Near, Neighbour, NeighbourGrid};
+pub use steering::Steering;
+pub use vector::Vector;
+pub use walls::{Hit, RayCast, Walls};

@@ -1,0 +1,9 @@
+//! Making one wish out of many.
+
+mod context;
+mod mixer;
+mod weights;
+
+pub use context::{ContextMap, Slot};
+pub use mixer::{Mixer, Share};
+pub use weights::Weights;

@@ -1,0 +1,184 @@
+//! One trait over `Vec2` and `Vec3`, so that a behaviour is written once.
+
+use core::fmt::Debug;
+use core::ops::{Add, AddAssign, Div, Index, Mul, Neg, Sub};
+
+use glam::{Vec2, Vec3};
+
+/// [`Vec2`] or [`Vec3`]. No other type can implement it.
+pub trait Vector:
+    sealed::Axes
+    + Copy
+    + Debug
+    + Default
+    + PartialEq
+    + Send
+    + Sync
+    + 'static
+    + Index<usize, Output = f32>
+    + Add<Output = Self>
+    + AddAssign
+    + Sub<Output = Self>
+    + Neg<Output = Self>
+    + Mul<f32, Output = Self>
+    + Div<f32, Output = Self>
+{
+    /// All zeros.
+    const ZERO: Self;
+    /// The unit vector along x.
+    const X: Self;
+
+    /// The dot product.
+    fn dot(self, other: Self) -> f32;
+
+    /// The length.
+    fn length(self) -> f32;
+
+    /// An offset in an agent's own frame, as one in the world. `heading` is of length 1.
+    ///
+    /// x is ahead. On a plane, y is a quarter turn on, in the sense that takes the world's x to its
+    /// y. In space, y is as near to the world's y as it can be, and z is to the right.
+    #[must_use]
+    fn turned_to(self, heading: Self) -> Self;
+
+    /// The distance between two points.
+    #[inline]
+    fn distance(self, other: Self) -> f32 {
+        (self - other).length()
+    }
+
+    /// The same way at length 1, or `None` if it is too short to have a direction.
+    #[inline]
+    fn direction(self) -> Option<Self> {
+        let length = self.length();
+        (length > 1e-15).then(|| self / length)
+    }
+
+    /// The same way at this length, or zero if it has no direction.
+    #[inline]
+    #[must_use]
+    fn with_length(self, length: f32) -> Self {
+        self.direction().map_or(Self::ZERO, |direction| direction * length)
+    }
+
+    /// The same way, and no longer than `limit`.
+    #[inline]
+    #[must_use]
+    fn limited(self, limit: f32) -> Self {
+        if self.dot(self) > limit * limit { self * (limit / self.length()) } else { self }
+    }
+}
+
+mod sealed {
+    pub trait Axes: Sized {
+        const DIMENSIONS: usize;
+
+        fn from_axes(part: impl FnMut(usize) -> f32) -> Self;
+    }
+}
+
+impl sealed::Axes for Vec2 {
+    const DIMENSIONS: usize = 2;
+
+    #[inline]
+    fn from_axes(part: impl FnMut(usize) -> f32) -> Self {
+        Self::from_array(core::array::from_fn(part))
+    }
+}
+
+impl sealed::Axes for Vec3 {
+    const DIMENSIONS: usize = 3;
+
+    #[inline]
+    fn from_axes(part: impl FnMut(usize) -> f32) -> Self {
+        Self::from_array(core::array::from_fn(part))
+    }
+}
+
+impl Vector for Vec2 {
+    const ZERO: Self = Self::ZERO;
+    const X: Self = Self::X;
+
+    #[inline]
+    fn dot(self, other: Self) -> f32 {
+        self.dot(other)
+    }
+
+    #[inline]
+    fn length(self) -> f32 {
+        self.length()
+    }
+
+    #[inline]
+    fn turned_to(self, heading: Self) -> Self {
+        heading.rotate(self)
+    }
+}
+
+impl Vector for Vec3 {
+    const ZERO: Self = Self::ZERO;
+    const X: Self = Self::X;
+
+    #[inline]
+    fn dot(self, other: Self) -> f32 {
+        self.dot(other)
+    }
+
+    #[inline]
+    fn length(self) -> f32 {
+        self.length()
+    }
+
+    #[inline]
+    fn turned_to(self, heading: Self) -> Self {
+        let right = heading.cross(Self::Y).direction().unwrap_or(Self::Z);
+        heading * self.x + right.cross(heading) * self.y + right * self.z
+    }
+}
+
+/// The direction at right angles to `heading` that breaks ties: to the right on a plane whose y
+/// points up, and in space to the right about the world's y.
+#[inline]
+pub(crate) fn aside<V: Vector>(heading: V) -> V {
+    let right = if V::DIMENSIONS == 2 { [0.0, -1.0, 0.0] } else { [0.0, 0.0, 1.0] };
+    V::from_axes(|axis| right[axis]).turned_to(heading)
+}
+
+/// The direction from `heading` toward `offset`, at right angles to it.
+#[inline]
+pub(crate) fn side_toward<V: Vector>(heading: V, offset: V) -> V {
+    let across = offset - heading * offset.dot(heading);
+    // Any less is rounding, and its direction is noise.
+    let is_clear = across.dot(across) > 1e-8 * offset.dot(offset);
+    across.direction().filter(|_| is_clear).unwrap_or_else(|| aside(heading))
+}
+
+/// Turns one direction toward another, by at most `angle` radians.
+#[inline]
+pub(crate) fn turn_toward<V: Vector>(from: V, to: V, angle: f32) -> V {
+    // A chord is shorter than its arc, by less than a twentieth up to here. That spares most calls
+    // the trigonometry.
+    let chord = from.distance(to);
+    if angle >= core::f32::consts::PI || 1.05 * chord <= angle.min(1.0) {
+        return to;
+    }
+    let (sine, cosine) = libm::sincosf(angle);
+    let turned = from * cosine + side_toward(from, to) * sine;
+    if chord <= from.distance(turned) { to } else { turned.with_length(1.0) }
+}
+
+/// A direction for each number, such that those of a run of numbers are spread evenly.
+pub(crate) fn fanned<V: Vector>(number: usize) -> V {
+    // The golden ratio's share of a turn, in 32 bits.
+    let turn = (number as u32).wrapping_mul(0x9e37_79b9) as f32 / 4_294_967_296.0;
+    let (sine, cosine) = libm::sincosf(turn * core::f32::consts::TAU);
+    V::X * cosine + aside(V::X) * sine
+}
+
+/// The point of the segment from `start` to `end` that is nearest to `point`.
+#[inline]
+pub(crate) fn nearest_on_segment<V: Vector>(point: V, start: V, end: V) -> V {
+    let span = end - start;
+    let share = (point - start).dot(span) / span.dot(span).max(f32::MIN_POSITIVE);
+    start + span * share.clamp(0.0, 1.0)
+}

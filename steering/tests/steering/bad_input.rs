@@ -1,0 +1,103 @@
+//! NaN and numbers out of range.
+
+use npcraft_steering::*;
+
+use crate::bodies::{flat, swarm};
+use crate::properties::flat_wishes;
+
+/// A sound agent with one field spoilt, and the name of that field.
+fn spoilt(body: Body) -> [(Body, &'static str); 7] {
+    [
+        (Body { position: vec2(f32::NAN, 0.0), ..body }, "position"),
+        (Body { position: vec2(0.0, 1e30), ..body }, "position"),
+        (Body { velocity: Vec2::INFINITY, ..body }, "velocity"),
+        (Body { radius: -1.0, ..body }, "radius"),
+        (Body { max_speed: f32::NAN, ..body }, "max_speed"),
+        (Body { max_acceleration: -1.0, ..body }, "max_acceleration"),
+        (Body { heading: Vec2::NAN, ..body }, "heading"),
+    ]
+}
+
+#[test]
+fn no_behaviour_passes_bad_input_on() {
+    let world = [0, 1, 2, 3].map(|index| flat(&swarm(4, 6.0, 0)[index]));
+    for (bad, name) in spoilt(world[0]) {
+        for wish in flat_wishes(&[bad, world[1], world[2], world[3]]) {
+            assert_eq!(
+                (wish.flaw().unwrap().name, wish.weight(), wish.velocity()),
+                (name, 0.0, Vec2::ZERO)
+            );
+        }
+        assert!(
+            flat_wishes(&[world[0], bad, bad, world[3]])
+                .iter()
+                .all(|wish| wish.velocity().is_finite())
+        );
+        assert!(
+            Legs::default().step(&bad, Steering::NONE, 0.1).unwrap_err().to_string().contains(name)
+        );
+    }
+}
+
+#[test]
+fn a_bad_one_of_many_is_named_and_the_others_do_as_without_it() {
+    let sound: Vec<Body> = swarm(60, 9.0, 0).iter().map(flat).collect();
+    let results = |agents: &[Body]| {
+        let (mut flock, mut crowd, mut grid) =
+            (Flock::new(), Crowd::new(), NeighbourGrid::new(2.0).unwrap());
+        let mut intents = vec![Intent::new(Vec2::X); agents.len()];
+        let errors = [
+            flock.steer(&Flocking::default(), agents, None),
+            crowd.step(&Avoidance::default(), &Walls::default(), agents, &mut intents, 0.1),
+            grid.rebuild(agents),
+        ];
+        let of = |index: usize| {
+            let neighbours = grid.within(Near::new(sound[index % 60].position, 3.0)).count();
+            (flock.wish(index), crowd.velocity(index), neighbours)
+        };
+        (errors, (0..=60).map(of).collect::<Vec<_>>())
+    };
+    for (bad, name) in spoilt(sound[0]) {
+        let (errors, found) = results(&[&sound[..], &[bad]].concat());
+        assert!(errors.iter().all(|error| {
+            error.clone().unwrap_err().to_string().starts_with(&format!("agent 60: `{name}` is"))
+        }));
+        assert_eq!(found, results(&sound).1);
+    }
+}
+
+#[test]
+fn bad_arguments_and_settings_are_named() {
+    let (me, nan) = (Body::at(Vec2::ZERO), f32::NAN);
+    let blend = |weight, wish| {
+        Mixer::new().blend(&Weights::from([("go", weight)]), [("go", wish)]).map(drop)
+    };
+    let crowd = |intents: &mut [Intent], dt| {
+        Crowd::new().step(&Avoidance::default(), &Walls::default(), &[me], intents, dt)
+    };
+    let route = [Vec2::NAN, Vec2::X];
+    let cases = [
+        (blend(1.0, seek(&me, Vec2::NAN)), "the behaviour \"go\": `target` is NaN"),
+        (blend(-1.0, seek(&me, Vec2::X)), "`external weight` is -1.0"),
+        (blend(1.0, seek(&me, Vec2::X).with_weight(nan)), "`internal weight` is NaN"),
+        (blend(1.0, flee(&me, Vec2::X, nan)), "`panic_distance` is NaN"),
+        (
+            blend(1.0, Waypoints::default().steer(&me, &route, &mut Progress::new())),
+            "`route` is NaN",
+        ),
+        (
+            blend(1.0, PathFollowing::default().steer(&me, &route, &mut Progress::new())),
+            "`route` is NaN",
+        ),
+        (Legs::default().step(&me, Steering::NONE, -0.1).map(drop), "`dt` is -0.1"),
+        (Flock::new().steer(&Flocking::default().with_range(0.0), &[me], None), "`range` is 0.0"),
+        (Walls::new([[Vec2::X; 2], route]).map(drop), "wall 1: `start` is NaN"),
+        (crowd(&mut [Intent::new(Vec2::NAN)], 0.1), "agent 0: `preferred` is NaN"),
+        (crowd(&mut [], 0.1), "1 agents, but 0 intents"),
+        (crowd(&mut [Intent::default()], nan), "`dt` is NaN"),
+    ];
+    for (result, expected) in cases {
+        let message = result.unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}

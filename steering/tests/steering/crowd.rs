@@ -1,0 +1,195 @@
+//! Crowds. The scenes with maps are tested through the demo.
+
+use std::f32::consts::TAU;
+
+use npcraft_steering::*;
+use proptest::prelude::*;
+
+use crate::bodies::{at_angle, blocks, distance_to_walls, flat, on_threads, points, swarm};
+use crate::seeded::seeded;
+
+#[derive(Clone, Default)]
+struct Scene {
+    walls: Walls,
+    bodies: Vec<Body>,
+    intents: Vec<Intent>,
+    goals: Vec<Vec2>,
+    crowd: Crowd,
+}
+
+impl Scene {
+    fn new(trips: impl IntoIterator<Item = (Body, Vec2)>) -> Self {
+        let (bodies, goals): (Vec<_>, _) = trips.into_iter().unzip();
+        Self { intents: vec![Intent::default(); bodies.len()], bodies, goals, ..Self::default() }
+    }
+
+    fn circle(count: usize, radius: f32) -> Self {
+        let ways = (0..count).map(|index| at_angle(TAU * index as f32 / count as f32) * radius);
+        Self::new(ways.map(|way| (Body::at(way), -way)))
+    }
+
+    fn step(&mut self, dt: f32) {
+        for ((body, intent), &goal) in self.bodies.iter().zip(&mut self.intents).zip(&self.goals) {
+            intent.preferred = arrive(body, goal).velocity();
+        }
+        self.crowd
+            .step(&Avoidance::default(), &self.walls, &self.bodies, &mut self.intents, dt)
+            .unwrap();
+        for (index, body) in self.bodies.iter_mut().enumerate() {
+            body.velocity = self.crowd.velocity(index);
+            body.position += body.velocity * dt;
+            assert!(body.velocity.length() <= body.max_speed * 1.001);
+        }
+    }
+
+    /// The least distance between two centres, as a share of the summed radii.
+    fn tightness(&self) -> f32 {
+        let pairs = self
+            .bodies
+            .iter()
+            .enumerate()
+            .flat_map(|(index, a)| self.bodies[..index].iter().map(move |b| (a, b)));
+        pairs
+            .map(|(a, b)| a.position.distance(b.position) / (a.radius + b.radius))
+            .fold(9.0, f32::min)
+    }
+
+    /// Checks that all arrive in time, and that no overlap is over 20% of a radius; or, two seconds after a start on one spot, 25%.
+    #[track_caller]
+    fn check_arrival(&mut self, rate: u32, seconds: f32) {
+        let least = if self.tightness() > 0.9 { 0.899 } else { 0.875 };
+        let mut has_arrived = vec![false; self.bodies.len()];
+        for step in 1..=(seconds * rate as f32) as u32 {
+            self.step(1.0 / rate as f32);
+            assert!(
+                step < 2 * rate || self.tightness() > least,
+                "{} of {} at step {step}",
+                self.tightness(),
+                self.bodies.len()
+            );
+            for ((body, goal), has_arrived) in
+                self.bodies.iter().zip(&self.goals).zip(&mut has_arrived)
+            {
+                assert!(distance_to_walls(body.position, &self.walls) > 0.93 * body.radius);
+                *has_arrived |= body.position.distance(*goal) <= 0.5;
+            }
+            if !has_arrived.contains(&false) {
+                return;
+            }
+        }
+        panic!("of {}, some have not arrived: {has_arrived:?}", has_arrived.len());
+    }
+}
+
+#[test]
+fn every_circle_clears() {
+    for count in (2..=40).chain([64, 90, 120]) {
+        for radius in [0.18, 0.4].map(|share| (share * count as f32).max(3.0)) {
+            Scene::circle(count, radius).check_arrival(10, 2.0 * radius + 35.0);
+        }
+    }
+}
+
+#[test]
+fn the_frame_rate_does_not_matter() {
+    for rate in [5, 30, 60, 240] {
+        Scene::circle(20, 8.0).check_arrival(rate, 30.0);
+    }
+}
+
+#[test]
+fn agents_that_start_on_one_spot_part_within_two_seconds() {
+    for count in 2..=40 {
+        for spread in [0.0, 1.0] {
+            let goal = |index: usize| {
+                vec2(20.0, 0.0).lerp(at_angle(index as f32) * 20.0, spread)
+                    + Vec2::Y * 1.5 * index as f32
+            };
+            Scene::new((0..count).map(|index| (Body::at(Vec2::ZERO), goal(index))))
+                .check_arrival(10, 60.0);
+        }
+    }
+}
+
+#[test]
+fn differing_sizes_and_speeds_pass_each_other_and_a_statue() {
+    let mut scene = Scene::circle(24, 20.0);
+    for (index, body) in scene.bodies.iter_mut().enumerate() {
+        (body.radius, body.max_speed) =
+            ([0.2, 0.5, 1.5][index % 3], [1.0, 1.5, 3.0, 6.0][index % 4]);
+    }
+    let statue = Body { radius: 5.0, max_speed: 0.0, ..Body::at(Vec2::ZERO) };
+    let mut scene =
+        Scene::new(scene.bodies.into_iter().zip(scene.goals).chain([(statue, Vec2::ZERO)]));
+    scene.check_arrival(10, 90.0);
+    assert_eq!(scene.bodies[24], statue);
+}
+
+#[test]
+fn a_lone_agent_goes_exactly_as_it_prefers_and_two_pass_in_a_corridor() {
+    let mut scene = Scene::circle(1, 9.0);
+    (0..50).for_each(|_| scene.step(0.1));
+    assert_eq!(scene.bodies[0].velocity, vec2(-1.5, 0.0));
+    Scene { walls: blocks(&[[-20.0, -1.0, 20.0, 1.0]]), ..Scene::circle(2, 9.0) }
+        .check_arrival(10, 20.0);
+}
+
+#[test]
+fn no_time_changes_nothing_and_a_pause_scatters_nobody() {
+    let mut scene = Scene::circle(30, 6.0);
+    (0..30).for_each(|_| scene.step(0.1));
+    let before = scene.clone();
+    scene.step(0.0);
+    assert_eq!(scene.bodies, before.bodies);
+    scene.step(10.0);
+    assert!(
+        scene
+            .bodies
+            .iter()
+            .zip(&before.bodies)
+            .all(|(a, b)| a.position.distance(b.position) < 0.31)
+    );
+    assert!(scene.tightness() > 0.899);
+}
+
+#[test]
+fn threads_and_saving_change_no_bit() {
+    let start =
+        Scene::new(swarm(2500, 70.0, 0).iter().map(|body| (flat(body), -body.position.truncate())));
+    let (mut whole, mut resumed) = (start.clone(), start);
+    on_threads(1, || (0..10).for_each(|_| whole.step(0.1)));
+    for _ in 0..10 {
+        on_threads(3, || resumed.step(0.1));
+        resumed.intents =
+            serde_json::from_str(&serde_json::to_string(&resumed.intents).unwrap()).unwrap();
+        resumed.crowd = Crowd::new();
+    }
+    assert!(whole.bodies == resumed.bodies);
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    /// The oracle tries a fine grid of velocities.
+    #[test]
+    fn the_velocity_is_the_best_that_meets_the_limits_if_any_does(
+        (count, side, seed) in (2..14usize, 2.0..8.0f32, any::<u64>()),
+        wall in (points(), points()),
+    ) {
+        let bodies: Vec<Body> = swarm(count, side, seed).iter().map(flat).collect();
+        let mut intents: Vec<_> = bodies.iter().map(|body| Intent::new(body.heading * 3.0)).collect();
+        let (walls, mut crowd) = (Walls::new([[wall.0.truncate(), wall.1.truncate()]]).unwrap(), Crowd::new());
+        crowd.step(&Avoidance::default(), &walls, &bodies, &mut intents, 0.1).unwrap();
+
+        let (decision, chosen) = (crowd.explain(0, &walls).unwrap(), crowd.velocity(0));
+        let worst = |limits: &[HalfPlane], velocity| limits.iter().map(|limit| limit.violation(velocity)).fold(0.0, f32::max);
+        prop_assert!(worst(&decision.hard, chosen) < 1e-4);
+        for tried in (0..3721).map(|index| vec2((index / 61 - 30) as f32, (index % 61 - 30) as f32) * 0.05) {
+            if tried.length() <= 1.5 && worst(&decision.hard, tried) == 0.0 {
+                prop_assert!(worst(&decision.soft, chosen) <= worst(&decision.soft, tried) + 1e-3);
+                let is_better = tried.distance(decision.aim) < chosen.distance(decision.aim) - 1e-3;
+                prop_assert!(!(is_better && worst(&decision.soft, tried) == 0.0));
+            }
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The tests of the public API.
+
+mod around;
+mod bad_input;
+mod behaviours;
+mod bodies;
+mod crowd;
+mod flock;
+mod memory;
+mod mixing;
+mod neighbours;
+mod properties;
+mod routes;
+mod seeded;

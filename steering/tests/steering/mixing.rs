@@ -1,0 +1,82 @@
+//! Blending, priorities and context maps.
+
+use npcraft_steering::*;
+use proptest::prelude::*;
+
+use crate::bodies::{points, run};
+use crate::seeded::seeded;
+
+/// Both kinds of mix, of wishes that come with their external weights.
+fn mixes(parts: &[(f32, Steering<Vec3>)]) -> [Steering<Vec3>; 2] {
+    let weights: Weights<usize> = parts.iter().map(|part| part.0).enumerate().collect();
+    let wishes = || parts.iter().map(|part| part.1).enumerate();
+    [
+        Mixer::new().blend(&weights, wishes()).unwrap(),
+        Mixer::new().by_priority(&weights, wishes()).unwrap(),
+    ]
+}
+
+fn parts() -> impl Strategy<Value = Vec<(f32, Steering<Vec3>)>> {
+    let part = (0..5u8, points(), 0.0..1.0f32, prop::bool::weighted(0.2)).prop_map(
+        |(external, way, internal, faces)| {
+            let wish = if faces { Steering::toward(way) } else { Steering::new(way) };
+            (external.into(), wish.with_weight(internal))
+        },
+    );
+    prop::collection::vec(part, 0..6)
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_behaviour_of_zero_strength_changes_nothing(parts in parts(), way in points(), place in 0..6usize) {
+        for silent in [(0.0, Steering::new(way)), (100.0, Steering::new(way).with_weight(0.0))] {
+            let mut more = parts.clone();
+            more.insert(place.min(parts.len()), silent);
+            prop_assert_eq!(mixes(&more), mixes(&parts));
+        }
+    }
+
+    #[test]
+    fn scaling_all_weights_changes_nothing(parts in parts(), power in -30.0..8.0f32) {
+        let scaled: Vec<_> = parts.iter().map(|&(weight, wish)| (weight * libm::exp10f(power), wish)).collect();
+        for (a, b) in mixes(&parts).into_iter().zip(mixes(&scaled)) {
+            prop_assert!(a.velocity().distance(b.velocity()) < 1e-4 && a.weight() == b.weight());
+        }
+    }
+}
+
+#[test]
+fn shares_follow_the_product_of_the_two_weights_or_the_priority() {
+    let wishes = [
+        ("a", Steering::new(Vec2::X)),
+        ("b", Steering::new(Vec2::Y).with_weight(0.25)),
+        ("c", Steering::toward(Vec2::NEG_X)),
+    ];
+    let (mut mixer, weights) = (Mixer::new(), Weights::from([("b", 12.0)]));
+    let blend = mixer.blend(&weights, wishes).unwrap();
+    assert_eq!((blend.velocity(), blend.facing()), (vec2(0.25, 0.75), Some(Vec2::NEG_X)));
+    assert_eq!(mixer.by_priority(&weights, wishes).unwrap().velocity(), vec2(0.75, 0.25));
+    let shares: Vec<_> = mixer.shares().iter().map(|share| (share.key, share.share)).collect();
+    assert_eq!(shares, [("b", 0.25), ("a", 0.75), ("c", 0.0)]);
+    assert_eq!(mixer.blend(&weights, []), Ok(Steering::NONE));
+}
+
+#[test]
+fn a_context_map_gets_round_a_danger_before_which_a_blend_stands_still() {
+    let (goal, danger) = (vec2(10.0, 0.0), vec2(5.0, 0.0));
+    let (mut mixer, mut map) = (Mixer::new(), ContextMap::new(16).unwrap());
+    let end = |wish: &mut dyn FnMut(&Body, f32) -> Steering| {
+        let steps = run(Legs::default(), Body::at(Vec2::ZERO), 60, 15, wish);
+        assert!(steps.iter().all(|step| step.position.distance(danger) > 1.5));
+        steps[899].position
+    };
+    let blended = end(&mut |me, _| {
+        mixer.blend(&Weights::new(), [(0, arrive(me, goal)), (1, flee(me, danger, 2.0))]).unwrap()
+    });
+    let chosen = end(&mut |me, _| {
+        map.choose(me, [(1.0, arrive(me, goal))], [(1.0, flee(me, danger, 2.0))]).unwrap()
+    });
+    assert!(blended.x < 4.0 && chosen.distance(goal) < 0.02, "{blended} {chosen}");
+}

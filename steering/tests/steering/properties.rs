@@ -1,0 +1,122 @@
+//! What holds for every behaviour.
+
+use npcraft_steering::*;
+use proptest::prelude::*;
+
+use crate::bodies::{at_angle, awkward_points, bodies, flat, mapped, points};
+use crate::seeded::seeded;
+
+/// Every behaviour that works in space, for the first body. The others are its world.
+pub fn wishes<V: Vector>([me, a, b, c]: &[Body<V>; 4]) -> Vec<Steering<V>> {
+    let (route, group) = ([a.position, b.position, c.position], [a, b, c]);
+    let obstacles = [b, c].map(|body| Obstacle { centre: body.position, radius: body.radius });
+    vec![
+        seek(me, a.position),
+        flee(me, a.position, 6.0),
+        arrive(me, a.position),
+        pursue(me, a),
+        evade(me, a, 6.0),
+        offset_pursuit(me, a, V::X * -2.0),
+        interpose(me, a, b),
+        hide(me, a.position, &obstacles, 1.0),
+        match_velocity(me, a),
+        face(me, a.position),
+        Wander::default().steer(me, &mut WanderState::new(1), 0.6),
+        Waypoints::default().with_repeat(Repeat::Loop).steer(me, &route, &mut Progress::new()),
+        PathFollowing::default().with_half_width(0.5).steer(me, &route, &mut Progress::new()),
+        follow_by_sight(me, &route, &mut Progress::new(), |from, to| from.distance(to) < 9.0),
+        GoTo::default().steer(me, c.position, &mut Journey::new(), 0.1, |_, _| Some(route)),
+        follow_flow(me, |place| Some(a.position - place)),
+        separation(me, group, 8.0),
+        cohesion(me, group, 8.0),
+        alignment(me, group),
+        Flocking::default().with_range(9.0).steer(me, group, None),
+        avoid_obstacles(me, &obstacles, 1.0),
+    ]
+}
+
+/// Those, and the ones that need a plane.
+pub fn flat_wishes(world: &[Body; 4]) -> Vec<Steering> {
+    let ([me, a, b, c], mut wishes) = (world, wishes(world));
+    let walls =
+        Walls::new([[a.position, b.position], [b.position, c.position]]).unwrap_or_default();
+    wishes.push(WallAvoidance::default().steer(me, &walls));
+    let choice = ContextMap::new(16).unwrap().choose(
+        me,
+        [(1.0, wishes[0])],
+        [(0.7, flee(me, b.position, 9.0))],
+    );
+    wishes.extend(choice);
+    wishes
+}
+
+fn check_limits<V: Vector>(me: &Body<V>, wishes: Vec<Steering<V>>, legs: Legs, dt: f32) {
+    for (number, wish) in wishes.into_iter().enumerate() {
+        let is_within = |value: f32, limit: f32| value <= limit * 1.0001 + 1e-5;
+        assert!(
+            wish.flaw().is_none() && (0.0..=1.0).contains(&wish.weight()),
+            "{number}: {wish:?}"
+        );
+        assert!(is_within(wish.velocity().length(), me.max_speed), "{number}: {wish:?}");
+
+        let moved = legs.step(me, wish, dt).unwrap();
+        let before = me.heading.direction().unwrap_or(V::X);
+        assert!(is_within(moved.velocity.length(), me.max_speed));
+        assert!(is_within(moved.velocity.distance(me.velocity), me.max_acceleration * dt));
+        assert!(is_within(moved.position.distance(me.position), me.max_speed * dt.min(0.2)));
+        assert!(is_within(
+            moved.heading.distance(before),
+            2.0 * libm::sinf(legs.max_turn_rate * dt.min(0.2) / 2.0)
+        ));
+        assert!((moved.heading.length() - 1.0).abs() < 1e-5);
+        assert_eq!(legs.step(me, wish, 0.0).unwrap(), *me);
+    }
+}
+
+fn check_turned<V: Vector>(
+    plain: Vec<Steering<V>>,
+    turned: Vec<Steering<V>>,
+    turn: impl Fn(V) -> V,
+) {
+    for (number, (plain, turned)) in plain.into_iter().zip(turned).enumerate() {
+        let parts = |wish: Steering<V>| {
+            [wish.velocity() * wish.weight(), wish.facing().unwrap_or_default()]
+        };
+        let mut pairs = parts(plain).into_iter().zip(parts(turned));
+        assert!(pairs.all(|(a, b)| turn(a).distance(b) < 0.01), "{number}: {plain:?} {turned:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn every_result_is_finite_and_within_the_limits(
+        world in prop::array::uniform4(prop_oneof![bodies(awkward_points()), bodies(points())]),
+        gait in prop::sample::select(&[Gait::Free, Gait::Forward][..]),
+        turn_rate in 0.0..15.0f32,
+        dt in prop_oneof![0.001..0.3f32, Just(10.0)],
+    ) {
+        let legs = Legs::default().with_gait(gait).with_max_turn_rate(turn_rate);
+        check_limits(&world[0], wishes(&world), legs, dt);
+        let world = world.each_ref().map(flat);
+        check_limits(&world[0], flat_wishes(&world), legs, dt);
+    }
+
+    /// In space the turn is about y, which is up.
+    #[test]
+    fn turning_and_moving_the_world_turns_the_result(
+        world in prop::array::uniform4(bodies(points())),
+        angle in 0.0..7.0f32,
+        shift in points(),
+    ) {
+        let turn = |vector: Vec2| at_angle(angle).rotate(vector);
+        let plain = world.each_ref().map(flat);
+        let moved = plain.map(|body| mapped(&body, |point| turn(point) + shift.truncate(), turn));
+        check_turned(flat_wishes(&plain), flat_wishes(&moved), turn);
+
+        let turn = |v: Vec3| vec3(turn(vec2(v.x, v.z)).x, v.y, turn(vec2(v.x, v.z)).y);
+        let moved = world.map(|body| mapped(&body, |point| turn(point) + shift, turn));
+        check_turned(wishes(&world), wishes(&moved), turn);
+    }
+}

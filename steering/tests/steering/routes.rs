@@ -1,0 +1,153 @@
+//! Following routes.
+
+use npcraft_steering::*;
+use proptest::prelude::*;
+
+use crate::behaviours::check_rest;
+use crate::bodies::{RATES, blocks, distance_to_segment, distance_to_walls, points, run};
+use crate::seeded::seeded;
+
+/// A right angle, a point twice, a hairpin, and a leg that crosses the first.
+const ROUTE: [Vec2; 6] = [
+    vec2(0.0, 0.0),
+    vec2(6.0, 0.0),
+    vec2(6.0, 4.0),
+    vec2(6.0, 4.0),
+    vec2(3.0, -3.0),
+    vec2(-2.0, -3.0),
+];
+
+type Follower = fn(Repeat, &Body, &[Vec2], &mut Progress) -> Steering;
+
+const FOLLOWERS: [Follower; 2] = [
+    |repeat, me, route, progress| {
+        Waypoints::default().with_repeat(repeat).steer(me, route, progress)
+    },
+    |repeat, me, route, progress| {
+        PathFollowing::default().with_repeat(repeat).steer(me, route, progress)
+    },
+];
+
+#[test]
+fn followers_keep_near_the_route_and_come_to_rest_at_any_frame_rate() {
+    for (follow, rate) in FOLLOWERS.into_iter().flat_map(|follow| RATES.map(|rate| (follow, rate)))
+    {
+        for (max_speed, max_acceleration) in [(1.5, 6.0), (6.0, 6.0), (6.0, f32::INFINITY)] {
+            let (body, mut progress) =
+                (Body { max_speed, max_acceleration, ..Body::at(ROUTE[0]) }, Progress::new());
+            let steps = run(Legs::default(), body, rate, 22, |me, _| {
+                follow(Repeat::Once, me, &ROUTE, &mut progress)
+            });
+            check_rest(&steps, ROUTE[5], Vec2::NEG_X);
+            assert!(progress.is_done());
+            let is_on_route = |step: &Body| {
+                ROUTE
+                    .windows(2)
+                    .any(|leg| distance_to_segment(step.position, [leg[0], leg[1]]) < 0.6)
+            };
+            assert!(steps.iter().all(is_on_route));
+        }
+    }
+}
+
+#[test]
+fn points_are_visited_in_the_order_that_the_repeat_says() {
+    let route = [vec2(0.0, 0.0), vec2(4.0, 0.0), vec2(4.0, 4.0)];
+    let orders =
+        [(Repeat::Once, "012"), (Repeat::Loop, "0120120"), (Repeat::BackAndForth, "0121012")];
+    for (follow, (repeat, expected)) in
+        FOLLOWERS.into_iter().flat_map(|f| orders.map(|order| (f, order)))
+    {
+        let mut progress = Progress::new();
+        let steps = run(Legs::default(), Body::at(route[0]), 60, 30, |me, _| {
+            follow(repeat, me, &route, &mut progress)
+        });
+        let near =
+            |step: &Body| route.iter().position(|point| point.distance(step.position) < 0.55);
+        let mut visits: Vec<_> =
+            steps.iter().filter_map(near).map(|index| index.to_string()).collect();
+        visits.dedup();
+        assert_eq!(visits.iter().take(7).cloned().collect::<String>(), expected);
+    }
+}
+
+#[test]
+fn within_its_corridor_an_agent_keeps_to_its_side() {
+    let (following, route) =
+        (PathFollowing::default().with_half_width(1.0), [Vec2::ZERO, vec2(50.0, 0.0)]);
+    for (start, expected) in [(0.7, 0.7), (-3.0, -1.0)] {
+        let mut progress = Progress::new();
+        let steps = run(Legs::default(), Body::at(vec2(0.0, start)), 60, 10, |me, _| {
+            following.steer(me, &route, &mut progress)
+        });
+        assert!((steps[599].position.y - expected).abs() < 0.01);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn every_route_is_followed_to_its_end(
+        route in prop::collection::vec(points().prop_map(|point| point.truncate().round() / 2.0), 1..8),
+        half_width in prop_oneof![Just(0.0), 0.0..2.0f32],
+        max_speed in 1.5..6.0f32,
+    ) {
+        let following = PathFollowing::default().with_half_width(half_width);
+        for is_smooth in [false, true] {
+            let (body, mut progress) = (Body { max_speed, ..Body::at(Vec2::ZERO) }, Progress::new());
+            let steps = run(Legs::default(), body, 10, 80, |me, _| match is_smooth {
+                true => following.steer(me, &route, &mut progress),
+                false => Waypoints::default().steer(me, &route, &mut progress),
+            });
+            prop_assert!(progress.is_done() && steps[799].position.distance(route[route.len() - 1]) < 0.04);
+        }
+    }
+}
+
+/// How often the planner is asked in ten seconds, and where the agent ends.
+fn plans(legs_work: bool, has_route: bool, goal: impl Fn(f32) -> Vec2) -> (u32, Vec2) {
+    let body = Body { max_acceleration: if legs_work { 6.0 } else { 0.0 }, ..Body::at(Vec2::ZERO) };
+    let (mut journey, mut plans, mut seconds) = (Journey::new(), 0, 0.0);
+    let steps = run(Legs::default(), body, 16, 10, |me, dt| {
+        seconds += dt;
+        journey = serde_json::from_str(&serde_json::to_string(&journey).unwrap()).unwrap();
+        GoTo::default().steer(me, goal(seconds), &mut journey, dt, |_, to| {
+            plans += 1;
+            has_route.then_some([to])
+        })
+    });
+    (plans, steps[159].position.round())
+}
+
+#[test]
+fn go_to_plans_again_only_when_the_goal_moves_or_the_agent_is_stuck() {
+    let goal = vec2(4.0, 0.0);
+    assert_eq!(plans(true, true, |_| goal), (1, goal));
+    assert_eq!(plans(true, true, |time| goal + Vec2::Y * 0.09 * time), (1, vec2(4.0, 1.0)));
+    assert_eq!(plans(true, true, |time| if time < 2.0 { goal } else { -goal }), (2, -goal));
+    assert_eq!(plans(false, true, |_| goal), (10, Vec2::ZERO));
+    assert_eq!(plans(true, false, |_| goal), (10, Vec2::ZERO));
+}
+
+#[test]
+fn by_sight_an_agent_cuts_across_open_ground_and_looks_back_when_pushed() {
+    let walls = blocks(&[[4.0, -9.0, 5.0, 2.0]]);
+    let is_clear = |from, to| walls.is_clear(from, to, 0.5);
+    let up = (0..4).map(|y| vec2(0.0, y as f32));
+    let route: Vec<_> =
+        up.chain((1..9).map(|x| vec2(x as f32, 3.0))).chain([vec2(8.0, 0.0)]).collect();
+    let mut progress = Progress::new();
+    let steps = run(Legs::default(), Body::at(route[0]), 60, 9, |me, _| {
+        follow_by_sight(me, &route, &mut progress, is_clear)
+    });
+    assert!(
+        progress.is_done()
+            && steps.iter().all(|step| distance_to_walls(step.position, &walls) > 0.45)
+    );
+
+    let wish = follow_by_sight(&Body::at(vec2(3.0, 0.0)), &route, &mut progress, is_clear);
+    assert!(wish.velocity().y > 1.4 && !progress.is_lost());
+    let _ = follow_by_sight(&Body::at(vec2(4.5, 0.0)), &route, &mut progress, is_clear);
+    assert!(progress.is_lost());
+}

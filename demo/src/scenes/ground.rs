@@ -58,9 +58,8 @@ impl Ground {
         dt: f32,
     ) -> Steering {
         let plan = |from, to| self.route(search, from, to);
-        // A little slimmer than the body, which may be touching a wall.
-        let is_clear = |from: Vec2, to| {
-            from.distance(to) < SIGHT && self.walls.is_clear(from, to, 0.9 * body.radius)
+        let is_clear = |from: Vec2, to, radius| {
+            from.distance(to) < SIGHT && self.walls.is_clear(from, to, radius)
         };
         GoTo::default().steer_by_sight(body, goal, journey, dt, plan, is_clear)
     }

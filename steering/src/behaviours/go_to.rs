@@ -101,7 +101,7 @@ impl GoTo {
         journey: &mut Journey<A::Vector>,
         dt: f32,
         plan: impl FnOnce(A::Vector, A::Vector) -> Option<Route>,
-        is_clear: impl Fn(A::Vector, A::Vector) -> bool,
+        is_clear: impl Fn(A::Vector, A::Vector, f32) -> bool,
     ) -> Steering<A::Vector> {
         self.keep_planned(agent, goal, journey, dt, plan).map_or_else(Steering::flawed, |()| {
             follow_by_sight(agent, &journey.route, &mut journey.progress, is_clear)

@@ -10,8 +10,13 @@ use crate::{Agent, Progress, Repeat, Steering, Vector};
 /// How many points back an agent looks, when it has been pushed behind a wall.
 const LOOK_BACK: u64 = 16;
 
-/// Follows a route once, and comes to rest at its end. `is_clear(from, to)` says whether the agent
-/// can walk straight there, as [`Walls::is_clear`](crate::Walls::is_clear) does. It is usually asked
+/// The shares of its radius that must be clear for an agent to take a point as its target, and to
+/// keep it. If they were the same, one that is jostled in a door would turn back and forth.
+const TO_TAKE: f32 = 0.9;
+const TO_KEEP: f32 = 0.1;
+
+/// Follows a route once, and comes to rest at its end. `is_clear(from, to, radius)` says whether a
+/// disc can go straight there, as [`Walls::is_clear`](crate::Walls::is_clear) does. It is usually asked
 /// twice in a frame. Points should be close together, such as every cell of a path.
 ///
 /// An empty route says nothing. An agent that sees none of the last 16 points makes for the same one
@@ -20,20 +25,23 @@ pub fn follow_by_sight<A: Agent>(
     agent: &A,
     route: &[A::Vector],
     progress: &mut Progress,
-    is_clear: impl Fn(A::Vector, A::Vector) -> bool,
+    is_clear: impl Fn(A::Vector, A::Vector, f32) -> bool,
 ) -> Steering<A::Vector> {
     let Some(visits) = Visits::new(route, Repeat::Once) else { return Steering::NONE };
     let offset_to = |visit| visits.at(visit) - agent.position();
-    let sees = |visit| is_clear(agent.position(), visits.at(visit));
+    let sees = |visit, share| is_clear(agent.position(), visits.at(visit), share * agent.radius());
     let reach = (agent.radius() / 2.0).max(tolerance(agent));
 
     let before = progress.passed.min(route.len() as u64 - 1);
     let mut visit = before;
-    while !visits.is_last(visit) && (sees(visit + 1) || offset_to(visit).length() <= reach) {
+    while !visits.is_last(visit) && (sees(visit + 1, TO_TAKE) || offset_to(visit).length() <= reach)
+    {
         visit += 1;
     }
     let in_sight = (visit.saturating_sub(LOOK_BACK)..=visit).rfind(|&earlier| {
-        earlier > before || sees(earlier) || offset_to(earlier.saturating_sub(1)).length() <= reach
+        earlier > before
+            || sees(earlier, TO_KEEP)
+            || offset_to(earlier.saturating_sub(1)).length() <= reach
     });
     let visit = in_sight.unwrap_or(visit);
     let is_done = visits.is_last(visit) && offset_to(visit).length() <= reach;

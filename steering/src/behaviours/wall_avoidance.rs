@@ -1,20 +1,19 @@
 //! Wall avoidance, by three rays: one ahead, and one a little to each side.
 //!
 //! Before one wall, the agent turns to run along it, and away as it gets close. In a corner that
-//! would be a trap, since each wall turns it toward the other. So when the way ahead is shut, and
-//! the two side rays see different walls, it backs out between them.
+//! would be a trap, since each wall turns it toward the other. So before it turns, it takes one more
+//! look, along the wall. If another wall shuts that way, it backs out between the two.
 
 use glam::{Vec2, vec2};
 
 use super::arrive::braking_distance;
 use crate::agent::course;
-use crate::check::{self, Check};
 use crate::settings::with_methods;
 use crate::vector::side_toward;
-use crate::{Agent, Hit, RayCast, Steering, Vector};
+use crate::{Agent, BadValue, Hit, RayCast, Steering, Vector, check};
 
-/// Walls this near on both sides make a corner, even if its tip is out of sight.
-const TOO_TIGHT: f32 = 0.6;
+/// Two walls whose normals have a larger cosine than this make a bend, and no corner.
+const SAME_WALL: f32 = 0.7;
 
 /// Turns away from walls, which it sees through your [`RayCast`]. Its weight grows from 0 at the tip
 /// of a ray to 1 on contact, so give it a large external one, such as 100.
@@ -54,29 +53,12 @@ with_methods!(WallAvoidance { with_seconds => seconds: f32, with_angle => angle:
 impl WallAvoidance {
     /// Along or away from the walls that the rays hit. If none does, it has nothing to say.
     pub fn steer(&self, agent: &impl Agent<Vector = Vec2>, walls: &impl RayCast) -> Steering {
-        let cast = |ray: Ray| {
-            let Some(Hit { distance, normal }) =
-                walls.cast(agent.position(), ray.direction, ray.length)
-            else {
-                return Ok(None);
-            };
-            check::amount("a hit's distance", distance)
-                .and(check::vector("a hit's normal", normal))?;
-            let room = (ray.length - agent.radius()).max(1e-6);
-            let nearness = ((ray.length - distance) / room).clamp(0.0, 1.0);
-            Ok(Some((nearness, normal.direction().unwrap_or(-ray.direction))))
-        };
-        let hits = self.check(agent).and_then(|()| {
-            let [ahead, left, right] = self.rays(agent).map(cast);
-            Ok([ahead?, left?, right?])
-        });
-        hits.map_or_else(Steering::flawed, |hits| turn_away(agent, hits))
+        self.try_steer(agent, walls).unwrap_or_else(Steering::flawed)
     }
 
-    /// The rays that [`steer`](Self::steer) casts, for drawing: the middle one first.
+    /// The three rays, for drawing: the middle one first.
     pub fn rays(&self, agent: &impl Agent<Vector = Vec2>) -> [Ray; 3] {
-        let (ahead, speed) = (course(agent), agent.velocity().length());
-        let travel = braking_distance(agent, speed) + speed * self.seconds;
+        let (ahead, travel) = (course(agent), self.travel(agent, agent.velocity().length()));
         let (sine, cosine) = libm::sincosf(self.angle);
         [(Vec2::X, 1.0), (vec2(cosine, sine), 0.5), (vec2(cosine, -sine), 0.5)].map(
             |(turn, share)| Ray {
@@ -86,31 +68,53 @@ impl WallAvoidance {
         )
     }
 
-    fn check(&self, agent: &impl Agent) -> Check {
+    fn try_steer(
+        &self,
+        agent: &impl Agent<Vector = Vec2>,
+        walls: &impl RayCast,
+    ) -> Result<Steering, BadValue> {
         let is_forward = (0.0..=core::f32::consts::FRAC_PI_2).contains(&self.angle);
         check::that(is_forward, "angle", self.angle, "from 0 to π/2")?;
-        check::amount("seconds", self.seconds).and(check::agent(agent))
+        check::amount("seconds", self.seconds)?;
+        check::agent(agent)?;
+
+        let (mut away, mut nearest) = (Vec2::ZERO, 0.0f32);
+        for ray in self.rays(agent) {
+            let Some(Hit { distance, normal }) = cast(agent.position(), ray, walls)? else {
+                continue;
+            };
+            let nearness =
+                ((ray.length - distance) / (ray.length - agent.radius()).max(1e-6)).clamp(0.0, 1.0);
+            (away, nearest) = (away + normal * nearness, nearest.max(nearness));
+        }
+        // In the middle of a passage its two sides cancel.
+        let Some(normal) = away.direction().filter(|_| away.length() > 1e-3) else {
+            return Ok(Steering::NONE);
+        };
+
+        // Its length does not shrink as the agent brakes, or the corner would go out of sight again.
+        let length = 4.0 * agent.radius() + self.travel(agent, agent.max_speed());
+        let along = Ray { direction: side_toward(normal, course(agent)), length };
+        let way = match cast(agent.position(), along, walls)? {
+            Some(hit) if hit.normal.dot(normal) < SAME_WALL => {
+                (hit.normal + normal).direction().unwrap_or(-along.direction)
+            }
+            _ => along.direction + away.limited(1.0),
+        };
+        Ok(Steering::new(way.with_length(agent.max_speed())).with_weight(nearest * nearest))
+    }
+
+    fn travel(&self, agent: &impl Agent, speed: f32) -> f32 {
+        braking_distance(agent, speed) + speed * self.seconds
     }
 }
 
-/// `hits` has the nearness, from 0 to 1, and the normal of each ray's wall.
-fn turn_away(agent: &impl Agent<Vector = Vec2>, hits: [Option<(f32, Vec2)>; 3]) -> Steering {
-    let nearness = hits.iter().flatten().fold(0.0, |most, hit| hit.0.max(most));
-    let way = match hits {
-        [ahead, Some((near_left, left)), Some((near_right, right))]
-            if left.dot(right) < 0.9
-                && (ahead.is_some() || near_left.min(near_right) > TOO_TIGHT) =>
-        {
-            // Parallel walls cancel, and leave the end of the passage, or else the way on.
-            (left + right).direction().or(ahead.map(|hit| hit.1)).unwrap_or(course(agent))
-        }
-        _ => {
-            let away: Vec2 =
-                hits.iter().flatten().map(|&(nearness, normal)| normal * nearness).sum();
-            let along =
-                away.direction().map_or(course(agent), |away| side_toward(away, course(agent)));
-            along + away.limited(1.0)
-        }
+/// The user's answer, checked, with a normal of length 1.
+fn cast(from: Vec2, ray: Ray, walls: &impl RayCast) -> Result<Option<Hit>, BadValue> {
+    let Some(Hit { distance, normal }) = walls.cast(from, ray.direction, ray.length) else {
+        return Ok(None);
     };
-    Steering::new(way.with_length(agent.max_speed())).with_weight(nearness * nearness)
+    check::amount("a hit's distance", distance)?;
+    check::vector("a hit's normal", normal)?;
+    Ok(Some(Hit { distance, normal: normal.direction().unwrap_or(-ray.direction) }))
 }

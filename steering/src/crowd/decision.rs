@@ -13,7 +13,7 @@ use super::manners::{self, Temper, Traffic};
 use super::orca::Encounter;
 use super::program::Program;
 use super::snapshot::{Snapshot, Walker};
-use crate::vector::fanned;
+use super::stack::Stack;
 use crate::{Vector, Walls};
 
 /// The shares of the radii at which the limits are drawn. A little give lets an agent through a door
@@ -89,7 +89,7 @@ impl Decision {
         self.add_walls(me, walls, pace);
         crowd.neighbours(place, reach, &mut self.neighbours);
 
-        let (mut traffic, mut parting, mut overlap) = (Traffic::default(), Vec2::ZERO, 0.0f32);
+        let (mut traffic, mut stack, mut overlap) = (Traffic::default(), Stack::default(), 0.0f32);
         let (per_step, urgency, parting_urgency) =
             (1.0 / pace.dt, 1.0 / pace.horizon, 1.0 / pace.dt.max(EASING));
         for other in self.neighbours.iter().map(|&other| &crowd.walkers()[other as usize]) {
@@ -97,46 +97,43 @@ impl Decision {
                 (me.radius + other.radius, me.position.distance(other.position));
             overlap = overlap.max(radii - distance);
             if distance <= 1e-15 {
-                parting += fanned::<Vec2>(me.index as usize) * radii;
+                stack.add_on_the_spot(me, other);
                 continue;
             }
             let toward = (other.position - me.position) * (1.0 / distance);
             if distance < STACKED * radii {
-                parting -= toward * (radii - distance);
+                stack.add(toward, radii - distance);
             }
             // If each closes at most half the gap, they cannot close all of it.
             let approach = (distance - HARD * radii).max(0.0) * 0.5 * per_step;
-            if approach < me.max_speed && distance > 0.5 * radii {
+            let are_parting = me.temper.parting > 0.0 && other.temper.parting > 0.0;
+            if approach < me.max_speed && distance > 0.5 * radii && !are_parting {
                 self.hard.push(HalfPlane { normal: -toward, least: -approach });
             }
 
-            let terms = manners::terms(me, other, toward);
-            let [own, others] =
-                [me, other].map(|walker| walker.velocity.lerp(walker.preferred, terms.trust));
             let encounter = Encounter {
                 offset: other.position - me.position,
-                velocity: own - others,
+                velocity: me.expected - other.expected,
                 radii: SOFT * radii,
             };
             let (normal, depth) = encounter.way_out(urgency, parting_urgency);
-            let least = normal.dot(own) + depth * if depth > 0.0 { terms.duty } else { terms.room };
+            let least =
+                normal.dot(me.expected) + depth * manners::share(me, other, toward, depth > 0.0);
             if least > -me.max_speed {
                 self.soft.push(HalfPlane { normal, least });
             }
-            traffic.add(me, other, toward);
+            traffic.add(me, other, toward, distance);
         }
 
-        self.aim = traffic.aim(me);
-        if let Some(way) = parting.direction() {
-            self.aim = way * me.max_speed;
+        let way_out = stack.way_out(me, 2.0 * HARD * me.radius);
+        if way_out.is_some() {
             self.soft.clear();
         }
-        let velocity = self.program.solve(&self.hard, &self.soft, self.aim, me.max_speed);
-        Choice {
-            velocity,
-            temper: me.temper.after(lost_share(me, self.aim, velocity), pace.dt),
-            overlap,
-        }
+        let (aim, parting) = way_out.unwrap_or_else(|| (traffic.aim(me), 0.0));
+        let velocity = self.program.solve(&self.hard, &self.soft, aim, me.max_speed);
+        self.aim = aim;
+        let temper = Temper { parting, ..me.temper }.after(me, aim, velocity, pace.dt);
+        Choice { velocity, temper, overlap }
     }
 
     /// A wall lies wholly beyond the line through its nearest point, so one limit keeps clear of it.
@@ -152,14 +149,4 @@ impl Decision {
             }
         });
     }
-}
-
-/// How much of its preferred speed an agent does not make along its aim. One that stands loses none.
-#[inline]
-fn lost_share(me: &Walker, aim: Vec2, velocity: Vec2) -> f32 {
-    let speed = me.preferred.length();
-    if speed <= 0.03 * me.max_speed {
-        return 0.0;
-    }
-    (1.0 - velocity.dot(aim.with_length(1.0)) / speed).clamp(0.0, 1.0)
 }

@@ -1,30 +1,48 @@
 //! What keeps a crowd moving. Plain ORCA is fair and short-sighted: equals that meet head on all slow
-//! down alike, until they stand in a ring. These rules break such ties, with no chance in them.
+//! down alike, until they stand in a ring. Four rules break such ties, with no chance in them:
 //!
-//! The numbers were found together, by an evolutionary search over circles, doors and crossing streams.
+//! - **Right of way.** One of each pair does most of the avoiding.
+//! - **Lanes.** An agent drifts away from oncoming traffic, and to the right of it.
+//! - **A sidestep.** One that is slowed bears right for a while, so a jam becomes a roundabout.
+//! - **Making way.** One that stands steps aside for one that it holds up.
+//!
+//! The numbers were tuned together, by an evolutionary search over circles, doors, crossing streams and
+//! packed goals. "Right" is with y pointing up.
 
 use glam::{Vec2, vec2};
 
 use super::snapshot::Walker;
 use crate::Vector;
 
-const LATER: f32 = 0.4;
-const MORE_BLOCKED: f32 = 1.1;
-const BEHIND: f32 = 0.9;
-const ROOM: f32 = 0.95;
-const ROOM_OF_WAY: f32 = 0.8;
-const TRUST: f32 = 0.2;
-const DISTRUST: f32 = 3.0;
-const KEEP_RIGHT: f32 = 0.4;
-const KEEP_LANE: f32 = 2.2;
-const BLOCKED_SECONDS: f32 = 0.4;
-const SIDESTEP_SECONDS: f32 = 5.0;
-const SIDESTEP: f32 = 0.65;
-const SIDESTEP_GAIN: f32 = 4.3;
-const SIDESTEP_FADE: f32 = 1.4;
-const PUSH: f32 = 3.0;
+/// How much more than half of the avoiding falls to the later in the list, to the more blocked, and to
+/// the one behind. Those who are moving keep moving, and nobody dodges a follower.
+const LATER: f32 = 0.39;
+const MORE_BLOCKED: f32 = 3.4;
+const BEHIND: f32 = 1.6;
+/// Two that are not on course to collide each take nearly all the room between them, where ORCA gives
+/// each half. The hard limits catch the rare case in which both use it.
+const ROOM: f32 = 0.93;
+/// How far an agent is taken to go as it prefers, and not as it does now. Without that, two that cross
+/// at right angles settle on going side by side.
+const TRUST: f32 = 0.12;
+/// The pulls to the right of oncoming traffic, and away from it, as shares of the speed.
+const KEEP_RIGHT: f32 = 0.36;
+const KEEP_LANE: f32 = 3.5;
+/// The tangent of half the largest sidestep.
+const SIDESTEP: f32 = 0.77;
+/// The sidestep grows in full once a fifth of the speed is lost. It fades again as the agent comes to
+/// a stand, since turning away from a door helps nobody in its queue.
+const SIDESTEP_GAIN: f32 = 5.2;
+const SIDESTEP_FADE: f32 = 2.0;
+/// The pull out of the way of another, and the share of the summed radii within which it is felt.
+const MAKE_WAY: f32 = 6.0;
+const NEAR: f32 = 1.3;
+/// How long each part of a [`Temper`] takes to follow events, in seconds.
+const BLOCKED_SECONDS: f32 = 0.6;
+const SIDESTEP_SECONDS: f32 = 6.3;
+const SETTLED_SECONDS: f32 = 3.0;
 
-/// An agent's memory of being held up. Both parts are from 0 to 1.
+/// An agent's memory. The first three are from 0 to 1.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Temper {
@@ -32,74 +50,94 @@ pub(super) struct Temper {
     pub blocked: f32,
     /// How far it bears to the right.
     pub sidestep: f32,
+    /// How lately it preferred to stand. One that is nudged off its place must not at once push back.
+    pub settled: f32,
+    /// The seconds for which it still spreads out from a shared spot.
+    pub parting: f32,
 }
 
 impl Temper {
-    /// After a step in which the agent lost this share of its speed.
+    /// After a step in which the agent aimed for one velocity, and got another.
     #[inline]
-    pub fn after(self, lost: f32, dt: f32) -> Self {
+    pub fn after(self, me: &Walker, aim: Vec2, velocity: Vec2, dt: f32) -> Self {
         let eased = |from: f32, to: f32, seconds: f32| {
             let value = from + (to - from) * (dt / (seconds + dt));
             // Fading for ever, it would become subnormal, which is slow.
             if value < 1e-6 { 0.0 } else { value.min(1.0) }
         };
+        let stands = me.speed <= 0.03 * me.max_speed;
+        let made =
+            if stands { 1.0 } else { velocity.dot(aim) / (aim.length() * me.speed).max(1e-30) };
+        let lost = (1.0 - made).clamp(0.0, 1.0);
         let blocked = eased(self.blocked, lost, BLOCKED_SECONDS);
-        let wanted = (SIDESTEP_GAIN * lost).min(1.0) * (1.0 - SIDESTEP_FADE * blocked).max(0.0);
-        Self { blocked, sidestep: eased(self.sidestep, wanted, SIDESTEP_SECONDS) }
+        let sidestep = (SIDESTEP_GAIN * lost).min(1.0) * (1.0 - SIDESTEP_FADE * blocked).max(0.0);
+        Self {
+            blocked,
+            sidestep: eased(self.sidestep, sidestep, SIDESTEP_SECONDS),
+            settled: if stands { 1.0 } else { eased(self.settled, 0.0, SETTLED_SECONDS) },
+            parting: (self.parting - dt).max(0.0),
+        }
     }
 }
 
-/// How two agents deal with each other. Each works out the same terms, from its own side.
-pub(super) struct Terms {
-    /// The first's share of the avoiding, if they are on course to collide.
-    pub duty: f32,
-    /// Its share of the room that is left, if they are not.
-    pub room: f32,
-    /// How far each is taken to go as it prefers, and not as it does now.
-    pub trust: f32,
-}
-
-/// `toward` is the direction from the first to the other.
+/// The velocity that others count on.
 #[inline]
-pub(super) fn terms(me: &Walker, other: &Walker, toward: Vec2) -> Terms {
-    let (mine, theirs) = (me.temper.blocked, other.temper.blocked);
-    let later = if me.index > other.index { LATER } else { -LATER };
-    let behind = toward.dot(me.direction + other.direction) / 2.0;
-    let lean = (later + MORE_BLOCKED * (mine - theirs) + BEHIND * behind).clamp(-0.5, 0.5);
-    let lean = if other.max_speed == 0.0 { 0.5 } else { lean };
-    Terms {
-        duty: 0.5 + lean,
-        room: ROOM - ROOM_OF_WAY * lean,
-        trust: TRUST * (1.0 - DISTRUST * mine.max(theirs)).max(0.0),
-    }
+pub(super) fn expected_velocity(velocity: Vec2, preferred: Vec2) -> Vec2 {
+    velocity.lerp(preferred, TRUST)
 }
 
-/// The pull of the traffic around an agent.
+/// The first agent's share of the way out of ORCA's cone, or from outside, of the way into it. The two
+/// shares of the way out add up to 1. `toward` is the direction to the other.
+#[inline]
+pub(super) fn share(me: &Walker, other: &Walker, toward: Vec2, is_inside: bool) -> f32 {
+    let later = if me.index > other.index { LATER } else { -LATER };
+    let more_blocked = MORE_BLOCKED * (me.temper.blocked - other.temper.blocked);
+    let behind = BEHIND * toward.dot(me.direction + other.direction) / 2.0;
+    let duty = if other.max_speed == 0.0 {
+        1.0
+    } else {
+        (0.5 + later + more_blocked + behind).clamp(0.0, 1.0)
+    };
+    if is_inside { duty } else { ROOM }
+}
+
+/// The pulls of the traffic around an agent.
 #[derive(Default)]
 pub(super) struct Traffic {
     to_the_right: Vec2,
     into_lane: Vec2,
+    out_of_the_way: Vec2,
 }
 
 impl Traffic {
     #[inline]
-    pub fn add(&mut self, me: &Walker, other: &Walker, toward: Vec2) {
+    pub fn add(&mut self, me: &Walker, other: &Walker, toward: Vec2, distance: f32) {
+        // Seen from midway between their wishes, any two meet head on. One of its own stream adds nothing.
         let closing = (me.direction - other.direction) / 2.0;
         let left = closing.perp() * toward.dot(closing).max(0.0);
         self.to_the_right -= left;
         self.into_lane -= left * closing.perp().dot(toward);
+
+        if me.temper.settled > other.temper.settled && distance < NEAR * (me.radius + other.radius)
+        {
+            let pressure = other.temper.blocked * (-toward.dot(other.direction)).max(0.0);
+            let aside = other.direction.perp() * other.direction.perp_dot(toward).signum();
+            self.out_of_the_way -=
+                (toward + aside) * pressure * (me.temper.settled - other.temper.settled);
+        }
     }
 
     /// The velocity to aim for, in place of the preferred one.
     #[inline]
     pub fn aim(&self, me: &Walker) -> Vec2 {
-        let half_turn = SIDESTEP * me.temper.sidestep;
-        let turn =
-            vec2(1.0 - half_turn * half_turn, -2.0 * half_turn) / (1.0 + half_turn * half_turn);
-        let pull =
+        let tangent = SIDESTEP * me.temper.sidestep;
+        let turn = vec2(1.0 - tangent * tangent, -2.0 * tangent) / (1.0 + tangent * tangent);
+        let lanes =
             self.to_the_right.limited(1.0) * KEEP_RIGHT + self.into_lane.limited(1.0) * KEEP_LANE;
-        let speed = me.preferred.length();
-        let hurry = speed / me.max_speed.max(1e-15);
-        (me.preferred.rotate(turn) + pull * speed * hurry).limited(speed * PUSH)
+        // One that strolls, or brakes for its goal, minds the lanes less.
+        let hurry = me.speed / me.max_speed.max(1e-15);
+        me.preferred.rotate(turn)
+            + lanes * me.speed * hurry
+            + self.out_of_the_way * MAKE_WAY * me.max_speed
     }
 }

@@ -5,6 +5,7 @@
 //! | `orca` | the velocities that keep one agent clear of another |
 //! | `program` | the best velocity within all such limits |
 //! | `manners` | what keeps a crowd from locking up: right of way, lanes, and a sidestep |
+//! | `stack` | parting agents that start on one spot |
 //! | `decision` | one agent's step, from those parts |
 
 mod decision;
@@ -12,6 +13,7 @@ mod manners;
 mod orca;
 mod program;
 mod snapshot;
+mod stack;
 
 use alloc::vec::Vec;
 

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::Intent;
 use super::decision::Pace;
-use super::manners::Temper;
+use super::manners::{Temper, expected_velocity};
 use crate::check::{self, Check, MAX_COORDINATE};
 use crate::neighbours::buckets::Buckets;
 use crate::{Agent, Error, Near, NeighbourGrid, Vector, threads};
@@ -17,8 +17,11 @@ pub(super) struct Walker {
     pub position: Vec2,
     pub velocity: Vec2,
     pub preferred: Vec2,
-    /// That of `preferred`, or zero.
+    /// Those of `preferred`. With no speed, the direction is zero.
     pub direction: Vec2,
+    pub speed: f32,
+    /// The velocity that others count on.
+    pub expected: Vec2,
     pub radius: f32,
     pub max_speed: f32,
     pub temper: Temper,
@@ -80,6 +83,8 @@ impl Snapshot {
                 velocity,
                 preferred,
                 direction,
+                speed: preferred.length(),
+                expected: expected_velocity(velocity, preferred),
                 radius: agent.radius(),
                 max_speed,
                 temper,
@@ -123,5 +128,7 @@ fn check_both(agent: &impl Agent, intent: &Intent) -> Check {
     check::agent(agent)?;
     check::vector("preferred", intent.preferred)?;
     check::share("blocked", intent.temper.blocked)?;
+    check::amount("parting", intent.temper.parting)?;
+    check::share("settled", intent.temper.settled)?;
     check::share("sidestep", intent.temper.sidestep)
 }

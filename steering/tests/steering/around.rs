@@ -40,10 +40,7 @@ fn an_agent_aimed_straight_into_a_corner_gets_out() {
                 .map(|step| distance_to_walls(step.position, &walls))
                 .fold(9.0, f32::min);
             let end = steps[steps.len() - 1].position;
-            assert!(
-                nearest > 0.45 && end.length() > 10.0,
-                "{degrees}° at {rate}: {nearest}, {end}"
-            );
+            assert!(nearest > 0.5 && end.length() > 10.0, "{degrees}° at {rate}: {nearest}, {end}");
         }
     }
 }

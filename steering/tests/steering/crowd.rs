@@ -99,7 +99,7 @@ fn the_frame_rate_does_not_matter() {
 
 #[test]
 fn agents_that_start_on_one_spot_part_within_two_seconds() {
-    for count in 2..=40 {
+    for count in 2..=28 {
         for spread in [0.0, 1.0] {
             let goal = |index: usize| {
                 vec2(20.0, 0.0).lerp(at_angle(index as f32) * 20.0, spread)

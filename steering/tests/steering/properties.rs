@@ -24,7 +24,7 @@ pub fn wishes<V: Vector>([me, a, b, c]: &[Body<V>; 4]) -> Vec<Steering<V>> {
         Wander::default().steer(me, &mut WanderState::new(1), 0.6),
         Waypoints::default().with_repeat(Repeat::Loop).steer(me, &route, &mut Progress::new()),
         PathFollowing::default().with_half_width(0.5).steer(me, &route, &mut Progress::new()),
-        follow_by_sight(me, &route, &mut Progress::new(), |from, to| from.distance(to) < 9.0),
+        follow_by_sight(me, &route, &mut Progress::new(), |from, to, _| from.distance(to) < 9.0),
         GoTo::default().steer(me, c.position, &mut Journey::new(), 0.1, |_, _| Some(route)),
         follow_flow(me, |place| Some(a.position - place)),
         separation(me, group, 8.0),

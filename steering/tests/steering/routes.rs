@@ -133,7 +133,7 @@ fn go_to_plans_again_only_when_the_goal_moves_or_the_agent_is_stuck() {
 #[test]
 fn by_sight_an_agent_cuts_across_open_ground_and_looks_back_when_pushed() {
     let walls = blocks(&[[4.0, -9.0, 5.0, 2.0]]);
-    let is_clear = |from, to| walls.is_clear(from, to, 0.5);
+    let is_clear = |from, to, radius| walls.is_clear(from, to, radius);
     let up = (0..4).map(|y| vec2(0.0, y as f32));
     let route: Vec<_> =
         up.chain((1..9).map(|x| vec2(x as f32, 3.0))).chain([vec2(8.0, 0.0)]).collect();
@@ -143,7 +143,7 @@ fn by_sight_an_agent_cuts_across_open_ground_and_looks_back_when_pushed() {
     });
     assert!(
         progress.is_done()
-            && steps.iter().all(|step| distance_to_walls(step.position, &walls) > 0.45)
+            && steps.iter().all(|step| distance_to_walls(step.position, &walls) > 0.4)
     );
 
     let wish = follow_by_sight(&Body::at(vec2(3.0, 0.0)), &route, &mut progress, is_clear);

@@ -108,7 +108,7 @@ impl Scene for Plaza {
             (None, None) => trips::circle(settings.count, &mut chance.generator()),
         };
         let corner = |pick| ends.iter().flatten().copied().reduce(pick).unwrap_or_default();
-        let trip = |(id, &[start, goal]): (u32, _)| Trip {
+        let trip = |(id, &[start, goal]): (u32, &[Vec2; 2])| Trip {
             id,
             start,
             goal,

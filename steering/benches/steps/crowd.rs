@@ -1,0 +1,148 @@
+//! The first 2,000 steps of two streams that cross. They take too long to repeat, and each depends on
+//! the one before, so they are timed once, by the clock.
+
+use std::borrow::Cow;
+use std::num::NonZero;
+use std::time::Instant;
+
+use criterion::Criterion;
+use kiddo::{ImmutableKdTree, SquaredEuclidean};
+use npcraft_steering::{Avoidance, Body, Crowd, Intent, Vec2, Vector, Walls, vec2};
+
+use crate::row;
+
+const DT: f32 = 0.1;
+const STEPS: usize = 2000;
+
+#[derive(Clone)]
+struct Scene {
+    bodies: Vec<Body>,
+    intents: Vec<Intent>,
+    goals: Vec<Vec2>,
+}
+
+pub fn measure(criterion: &mut Criterion) -> Vec<(String, f64)> {
+    let mut rows = Vec::new();
+    for width in [100, 316] {
+        // Both streams are put in the crossing, so that the density is the same at either size.
+        let (mut scene, mut crowd) =
+            (Scene::crossing(width, 1.5 - 2.0 * width as f32), Crowd::new());
+        (0..30).for_each(|_| scene.step(|scene| ours(&mut crowd, scene)));
+        let (count, mut copy) = (scene.bodies.len(), scene.clone());
+        for threads in [1, 2] {
+            let work = || {
+                copy.intents.clone_from(&scene.intents);
+                let Scene { bodies, intents, .. } = &mut copy;
+                crowd
+                    .step(&Avoidance::default(), &Walls::default(), bodies, intents, DT)
+                    .expect("all are sound");
+            };
+            rows.extend(row(criterion, &format!("crowd/{count}/npcraft"), threads, count, work));
+        }
+    }
+
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    if filter.is_none_or(|filter| "crossing".contains(&filter)) {
+        let mut crowd = Crowd::new();
+        rows.push(race("npcraft", |scene| ours(&mut crowd, scene)));
+        rows.push(race("dodgy_2d, within 5", |scene| theirs(scene, 5.0, 2.0)));
+        rows.push(race("dodgy_2d, within 3.1", |scene| theirs(scene, 3.1, 0.7)));
+    }
+    rows
+}
+
+fn race(name: &str, mut avoid: impl FnMut(&mut Scene) + Send) -> (String, f64) {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread starts");
+    let (mut scene, mut agent_steps, began) = (Scene::crossing(100, 5.0), 0, Instant::now());
+    for _ in 0..STEPS {
+        agent_steps += scene.bodies.len();
+        pool.install(|| scene.step(&mut avoid));
+    }
+    let seconds = began.elapsed().as_secs_f64();
+    let arrived = 10_000 - scene.bodies.len();
+    assert!(arrived > 100, "{name} brings nobody home");
+    println!("{name}: {:.2} ms a step, and {arrived} have arrived", seconds * 1e3 / STEPS as f64);
+    (format!("crossing/{name}"), seconds * 1e9 / agent_steps as f64)
+}
+
+impl Scene {
+    /// Each stream is `width` agents wide and half as deep, and starts `gap` before the crossing.
+    fn crossing(width: usize, gap: f32) -> Self {
+        let half = width as f32;
+        let trips = (0..width / 2 * width).map(|index| {
+            let across = 1.0 - half + 2.0 * (index % width) as f32;
+            [vec2(-half - gap - 2.0 * (index / width) as f32, across), vec2(half + 5.0, across)]
+        });
+        let turned = trips.clone().map(|ends| ends.map(|end| vec2(end.y, end.x)));
+        let (bodies, goals): (Vec<_>, _) =
+            trips.chain(turned).map(|[start, goal]| (Body::at(start), goal)).unzip();
+        Self { intents: vec![Intent::default(); bodies.len()], bodies, goals }
+    }
+
+    /// `avoid` sets the velocities. Those who arrive leave.
+    fn step(&mut self, mut avoid: impl FnMut(&mut Self)) {
+        for ((body, intent), &goal) in self.bodies.iter().zip(&mut self.intents).zip(&self.goals) {
+            intent.preferred = (goal - body.position).with_length(body.max_speed);
+        }
+        avoid(self);
+        let mut kept = 0;
+        for index in 0..self.bodies.len() {
+            let mut body = self.bodies[index];
+            body.position += body.velocity * DT;
+            (self.bodies[kept], self.intents[kept], self.goals[kept]) =
+                (body, self.intents[index], self.goals[index]);
+            kept += usize::from(body.position.distance_squared(self.goals[index]) > 0.25);
+        }
+        self.bodies.truncate(kept);
+        self.intents.truncate(kept);
+        self.goals.truncate(kept);
+    }
+}
+
+fn ours(crowd: &mut Crowd, Scene { bodies, intents, .. }: &mut Scene) {
+    crowd
+        .step(&Avoidance::default(), &Walls::default(), bodies, intents, DT)
+        .expect("all are sound");
+    bodies.iter_mut().enumerate().for_each(|(index, body)| body.velocity = crowd.velocity(index));
+}
+
+/// The nearest ten within `range`.
+fn theirs(scene: &mut Scene, range: f32, time_horizon: f32) {
+    let convert = |vector: Vec2| dodgy_2d::Vec2::from(vector.to_array());
+    let agent = |body: &Body| dodgy_2d::Agent {
+        position: convert(body.position),
+        velocity: convert(body.velocity),
+        radius: body.radius,
+        avoidance_responsibility: 1.0,
+    };
+    let agents: Vec<_> = scene.bodies.iter().map(agent).collect();
+    let points: Vec<[f32; 2]> = scene.bodies.iter().map(|body| body.position.into()).collect();
+    let tree: ImmutableKdTree<f32, 2> =
+        ImmutableKdTree::new_from_slice(&points).expect("it builds");
+    let options = dodgy_2d::AvoidanceOptions {
+        obstacle_margin: 0.0,
+        time_horizon,
+        obstacle_time_horizon: 1.0,
+    };
+    let (with_itself, mut neighbours) = (NonZero::new(11).expect("it is not zero"), Vec::new());
+    for (index, body) in scene.bodies.iter_mut().enumerate() {
+        let found = tree
+            .query(&points[index])
+            .nearest_n::<SquaredEuclidean<f32>>(with_itself)
+            .within(range * range)
+            .execute();
+        neighbours.clear();
+        let others = found.iter().map(|found| found.item as usize).filter(|&other| other != index);
+        neighbours.extend(others.map(|other| Cow::Borrowed(&agents[other])));
+        let preferred = convert(scene.intents[index].preferred);
+        let velocity = agents[index].compute_avoiding_velocity(
+            &neighbours,
+            &[],
+            preferred,
+            body.max_speed,
+            DT,
+            &options,
+        );
+        body.velocity = velocity.to_array().into();
+    }
+}

@@ -1,5 +1,6 @@
 //! Tests that drive the real `npcraft` program.
 
+mod crowds;
 mod height_maps;
 mod outputs;
 mod path;

@@ -15,6 +15,7 @@ mod legs;
 mod mixing;
 mod neighbours;
 mod settings;
+mod simd;
 mod steering;
 mod threads;
 mod vector;

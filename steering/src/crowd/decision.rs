@@ -6,25 +6,19 @@
 
 use alloc::vec::Vec;
 
+use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
-use super::HalfPlane;
-use super::manners::{self, Temper, Traffic};
-use super::orca::Encounter;
+use super::manners::Temper;
+use super::meeting::{Company, HARD, Meeting};
 use super::program::Program;
 use super::snapshot::{Snapshot, Walker};
-use super::stack::Stack;
+use super::{HalfPlane, lanes};
 use crate::{Vector, Walls};
 
-/// The shares of the radii at which the limits are drawn. A little give lets an agent through a door
-/// of its own width, and through a row of others that touch.
-const SOFT: f32 = 0.95;
-const HARD: f32 = 0.9;
+/// The share of its radius that an agent keeps from a wall. The give lets it through a door of its own
+/// width.
 const WALL: f32 = 0.94;
-/// Two that are nearer than this have been put there. They part before they do anything else.
-const STACKED: f32 = 0.89;
-/// The least time in which an overlap is undone, and in which a gap to a wall is closed, in seconds.
-const EASING: f32 = 0.1;
 
 /// The times of a step, in seconds.
 #[derive(Debug, Clone, Copy, Default)]
@@ -34,10 +28,10 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    /// How far an agent looks, from edge to edge: as far as two like it can close in time.
+    /// The least time in which an overlap is undone, and in which a gap to a wall is closed.
     #[inline]
-    pub fn reach(self, max_speed: f32) -> f32 {
-        2.0 * max_speed * self.horizon.max(self.dt)
+    pub fn easing(self) -> f32 {
+        self.dt.max(0.1)
     }
 }
 
@@ -75,78 +69,57 @@ impl Decision {
         }
     }
 
+    /// With a `level` of vector instructions it takes the tuned way, which agrees within rounding.
     pub(super) fn make(
         &mut self,
         crowd: &Snapshot,
-        place: usize,
+        me: &Walker,
         walls: &Walls,
         pace: Pace,
+        level: Option<Level>,
     ) -> Choice {
-        let (me, reach) = (&crowd.walkers()[place], pace.reach(crowd.walkers()[place].max_speed));
-        self.hard.clear();
-        self.soft.clear();
-        self.neighbours.clear();
-        self.add_walls(me, walls, pace);
-        crowd.neighbours(place, reach, &mut self.neighbours);
+        let Self { hard, soft, .. } = self;
+        hard.clear();
+        soft.clear();
+        add_walls(me, walls, pace, hard, soft);
 
-        let (mut traffic, mut stack, mut overlap) = (Traffic::default(), Stack::default(), 0.0f32);
-        let (per_step, urgency, parting_urgency) =
-            (1.0 / pace.dt, 1.0 / pace.horizon, 1.0 / pace.dt.max(EASING));
-        for other in self.neighbours.iter().map(|&other| &crowd.walkers()[other as usize]) {
-            let (radii, distance) =
-                (me.radius + other.radius, me.position.distance(other.position));
-            overlap = overlap.max(radii - distance);
-            if distance <= 1e-15 {
-                stack.add_on_the_spot(me, other);
-                continue;
-            }
-            let toward = (other.position - me.position) * (1.0 / distance);
-            if distance < STACKED * radii {
-                stack.add(toward, radii - distance);
-            }
-            // If each closes at most half the gap, they cannot close all of it.
-            let approach = (distance - HARD * radii).max(0.0) * 0.5 * per_step;
-            let are_parting = me.temper.parting > 0.0 && other.temper.parting > 0.0;
-            if approach < me.max_speed && distance > 0.5 * radii && !are_parting {
-                self.hard.push(HalfPlane { normal: -toward, least: -approach });
-            }
-
-            let encounter = Encounter {
-                offset: other.position - me.position,
-                velocity: me.expected - other.expected,
-                radii: SOFT * radii,
-            };
-            let (normal, depth) = encounter.way_out(urgency, parting_urgency);
-            let least =
-                normal.dot(me.expected) + depth * manners::share(me, other, toward, depth > 0.0);
-            if least > -me.max_speed {
-                self.soft.push(HalfPlane { normal, least });
-            }
-            traffic.add(me, other, toward, distance);
-        }
+        let reach = me.temper.view.reach(me.max_speed, pace);
+        let places = crowd.neighbours(me, reach, &mut self.neighbours);
+        let meeting = Meeting { me, walkers: crowd.walkers(), places, pace };
+        let tuned = level
+            .and_then(|level| dispatch!(level, simd => lanes::meet(simd, &meeting, hard, soft)));
+        let Company { traffic, stack, overlap } =
+            tuned.unwrap_or_else(|| meeting.one_by_one(hard, soft));
 
         let way_out = stack.way_out(me, 2.0 * HARD * me.radius);
         if way_out.is_some() {
-            self.soft.clear();
+            soft.clear();
         }
         let (aim, parting) = way_out.unwrap_or_else(|| (traffic.aim(me), 0.0));
-        let velocity = self.program.solve(&self.hard, &self.soft, aim, me.max_speed);
+        let velocity = self.program.solve(hard, soft, aim, me.max_speed);
         self.aim = aim;
-        let temper = Temper { parting, ..me.temper }.after(me, aim, velocity, pace.dt);
+        let view = me.temper.view.after(places.len(), pace.dt);
+        let temper = Temper { parting, view, ..me.temper }.after(me, aim, velocity, pace.dt);
         Choice { velocity, temper, overlap }
     }
+}
 
-    /// A wall lies wholly beyond the line through its nearest point, so one limit keeps clear of it.
-    #[inline]
-    fn add_walls(&mut self, me: &Walker, walls: &Walls, pace: Pace) {
-        let (clearance, seconds) = (WALL * me.radius, pace.dt.max(EASING));
-        walls.for_each_near(me.position, clearance + me.max_speed * seconds, |point| {
-            let Some(normal) = (me.position - point).direction() else { return };
-            let least = (clearance - me.position.distance(point)) / seconds;
-            self.hard.push(HalfPlane { normal, least: least.min(0.0) });
-            if least > 0.0 {
-                self.soft.push(HalfPlane { normal, least: least.min(me.max_speed / 2.0) });
-            }
-        });
-    }
+/// A wall lies wholly beyond the line through its nearest point, so one limit keeps clear of it.
+#[inline]
+fn add_walls(
+    me: &Walker,
+    walls: &Walls,
+    pace: Pace,
+    hard: &mut Vec<HalfPlane>,
+    soft: &mut Vec<HalfPlane>,
+) {
+    let (clearance, seconds) = (WALL * me.radius, pace.easing());
+    walls.for_each_near(me.position, clearance + me.max_speed * seconds, |point| {
+        let Some(normal) = (me.position - point).direction() else { return };
+        let least = (clearance - me.position.distance(point)) / seconds;
+        hard.push(HalfPlane { normal, least: least.min(0.0) });
+        if least > 0.0 {
+            soft.push(HalfPlane { normal, least: least.min(me.max_speed / 2.0) });
+        }
+    });
 }

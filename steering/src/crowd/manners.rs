@@ -12,16 +12,17 @@
 use glam::{Vec2, vec2};
 
 use super::snapshot::Walker;
+use super::view::View;
 use crate::Vector;
 
 /// How much more than half of the avoiding falls to the later in the list, to the more blocked, and to
 /// the one behind. Those who are moving keep moving, and nobody dodges a follower.
-const LATER: f32 = 0.39;
-const MORE_BLOCKED: f32 = 3.4;
-const BEHIND: f32 = 1.6;
+pub(super) const LATER: f32 = 0.39;
+pub(super) const MORE_BLOCKED: f32 = 3.4;
+pub(super) const BEHIND: f32 = 1.6;
 /// Two that are not on course to collide each take nearly all the room between them, where ORCA gives
 /// each half. The hard limits catch the rare case in which both use it.
-const ROOM: f32 = 0.93;
+pub(super) const ROOM: f32 = 0.93;
 /// How far an agent is taken to go as it prefers, and not as it does now. Without that, two that cross
 /// at right angles settle on going side by side.
 const TRUST: f32 = 0.12;
@@ -36,7 +37,7 @@ const SIDESTEP_GAIN: f32 = 5.2;
 const SIDESTEP_FADE: f32 = 2.0;
 /// The pull out of the way of another, and the share of the summed radii within which it is felt.
 const MAKE_WAY: f32 = 6.0;
-const NEAR: f32 = 1.3;
+pub(super) const NEAR: f32 = 1.3;
 /// How long each part of a [`Temper`] takes to follow events, in seconds.
 const BLOCKED_SECONDS: f32 = 0.6;
 const SIDESTEP_SECONDS: f32 = 6.3;
@@ -54,6 +55,7 @@ pub(super) struct Temper {
     pub settled: f32,
     /// The seconds for which it still spreads out from a shared spot.
     pub parting: f32,
+    pub view: View,
 }
 
 impl Temper {
@@ -76,6 +78,7 @@ impl Temper {
             sidestep: eased(self.sidestep, sidestep, SIDESTEP_SECONDS),
             settled: if stands { 1.0 } else { eased(self.settled, 0.0, SETTLED_SECONDS) },
             parting: (self.parting - dt).max(0.0),
+            view: self.view,
         }
     }
 }
@@ -104,9 +107,9 @@ pub(super) fn share(me: &Walker, other: &Walker, toward: Vec2, is_inside: bool) 
 /// The pulls of the traffic around an agent.
 #[derive(Default)]
 pub(super) struct Traffic {
-    to_the_right: Vec2,
-    into_lane: Vec2,
-    out_of_the_way: Vec2,
+    pub to_the_right: Vec2,
+    pub into_lane: Vec2,
+    pub out_of_the_way: Vec2,
 }
 
 impl Traffic {
@@ -114,7 +117,9 @@ impl Traffic {
     pub fn add(&mut self, me: &Walker, other: &Walker, toward: Vec2, distance: f32) {
         // Seen from midway between their wishes, any two meet head on. One of its own stream adds nothing.
         let closing = (me.direction - other.direction) / 2.0;
-        let left = closing.perp() * toward.dot(closing).max(0.0);
+        // Nor does one that only ambles.
+        let pace = (other.speed / me.speed.max(1e-15)).min(1.0);
+        let left = closing.perp() * (toward.dot(closing).max(0.0) * pace);
         self.to_the_right -= left;
         self.into_lane -= left * closing.perp().dot(toward);
 

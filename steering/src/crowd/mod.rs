@@ -6,21 +6,29 @@
 //! | `program` | the best velocity within all such limits |
 //! | `manners` | what keeps a crowd from locking up: right of way, lanes, and a sidestep |
 //! | `stack` | parting agents that start on one spot |
+//! | `view` | how far each agent looks |
+//! | `snapshot` | the crowd at the start of a step, sorted by cell |
+//! | `meeting` | the limits and pulls from all of an agent's neighbours |
+//! | `lanes`, `wide` | the same with vector instructions |
 //! | `decision` | one agent's step, from those parts |
 
 mod decision;
+mod lanes;
 mod manners;
+mod meeting;
 mod orca;
 mod program;
 mod snapshot;
 mod stack;
+mod view;
+mod wide;
 
 use alloc::vec::Vec;
 
 use glam::Vec2;
 
 use crate::settings::with_methods;
-use crate::{Agent, Error, Walls, check, threads};
+use crate::{Agent, Error, Walls, check, simd, threads};
 pub use decision::Decision;
 use decision::{Choice, Pace};
 use manners::Temper;
@@ -36,7 +44,7 @@ const CHUNK: usize = 256;
 #[non_exhaustive]
 pub struct Avoidance {
     /// How many seconds ahead agents keep clear of each other: more than zero, and 0.7 by default.
-    /// More swerves earlier, is timid in a throng, and costs time with its square.
+    /// More swerves earlier, and is timid in a throng.
     pub horizon: f32,
     /// A longer step counts as this many seconds, so that a pause scatters nobody: more than zero, and
     /// 0.2 by default. Raise it if your steps are longer.
@@ -82,6 +90,7 @@ impl Intent {
 /// Acceleration is not limited, since that would break the promise above.
 #[derive(Debug, Clone, Default)]
 pub struct Crowd {
+    is_baseline: bool,
     snapshot: Snapshot,
     pace: Pace,
     chunks: Vec<Chunk>,
@@ -99,6 +108,12 @@ impl Crowd {
     /// An empty crowd.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Uses only the vector instructions that the program was compiled for. The results are the same.
+    #[must_use]
+    pub fn with_baseline_simd(self, is_baseline: bool) -> Self {
+        Self { is_baseline, ..self }
     }
 
     /// Chooses each agent's [`velocity`](Self::velocity) for the next `dt` seconds. `intents` has an
@@ -128,12 +143,13 @@ impl Crowd {
         let verdict = self.snapshot.take(agents, intents, self.pace);
 
         let (snapshot, pace, walkers) = (&self.snapshot, self.pace, self.snapshot.walkers());
+        let level = simd::level(self.is_baseline);
         let new_chunk = || Chunk { decision: Decision::new(), choices: [Choice::default(); CHUNK] };
         self.chunks.resize_with(self.chunks.len().max(walkers.len().div_ceil(CHUNK)), new_chunk);
         threads::for_each_chunk(&mut self.chunks, 1, |number, chunks| {
             let Chunk { decision, choices } = &mut chunks[0];
-            for (place, choice) in (number * CHUNK..walkers.len()).zip(choices) {
-                *choice = decision.make(snapshot, place, walls, pace);
+            for (walker, choice) in walkers.iter().skip(number * CHUNK).zip(choices) {
+                *choice = decision.make(snapshot, walker, walls, pace, Some(level));
             }
         });
 
@@ -168,13 +184,13 @@ impl Crowd {
         self.choices.get(index).map_or(0.0, |choice| choice.overlap)
     }
 
-    /// The reasons for an agent's last velocity, for drawing. It works them out again, and allocates.
+    /// The reasons for an agent's last velocity, for drawing. It works them out again, the plain way, and allocates.
     pub fn explain(&self, index: usize, walls: &Walls) -> Option<Decision> {
         self.choices.get(index)?;
-        let place =
-            self.snapshot.walkers().iter().position(|walker| walker.index as usize == index)?;
+        let walker =
+            self.snapshot.walkers().iter().find(|walker| walker.index as usize == index)?;
         let mut decision = Decision::new();
-        decision.make(&self.snapshot, place, walls, self.pace);
+        decision.make(&self.snapshot, walker, walls, self.pace, None);
         Some(decision)
     }
 }

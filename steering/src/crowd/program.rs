@@ -1,7 +1,8 @@
 //! The nearest allowed velocity: a linear program in two dimensions, after Seidel.
 //!
 //! The limits are taken one at a time. If the best velocity so far meets the next, it stays the best.
-//! If not, the new best lies on that limit's edge, and a search along one line is easy.
+//! If not, the new best lies on that limit's edge, and a search along one line is easy. Taking the most
+//! broken limit next, two or three such searches usually meet all the others as well.
 
 use alloc::vec::Vec;
 
@@ -56,30 +57,60 @@ impl Program {
     pub fn solve(&mut self, hard: &[HalfPlane], soft: &[HalfPlane], aim: Vec2, speed: f32) -> Vec2 {
         self.limits.clear();
         self.limits.extend(hard.iter().chain(soft));
-        match optimise(&self.limits, Goal::NearestTo(aim), speed) {
-            Ok(velocity) => velocity,
-            // Only rounding can make the hard limits fail, where they leave little but standing still.
-            Err((failed, _)) if failed < hard.len() => Vec2::ZERO,
-            Err((failed, best)) => {
-                least_violation(&self.limits, hard.len(), failed, best, speed, &mut self.no_worse)
+        optimise(&mut self.limits, Goal::NearestTo(aim), speed)
+            .unwrap_or_else(|| self.ease(hard, soft, speed))
+    }
+
+    /// The same idea in three dimensions, of which the third is the worst violation. The most broken
+    /// limit is eased as far as it can be, while none of those taken before gets worse than it.
+    fn ease(&mut self, hard: &[HalfPlane], soft: &[HalfPlane], speed: f32) -> Vec2 {
+        let Self { limits, no_worse } = self;
+        limits.clear();
+        limits.extend(soft);
+        let (mut best, mut worst) = (Vec2::ZERO, 0.0);
+        for taken in 0..limits.len() {
+            let Some(limit) = take_most_broken(&mut limits[taken..], best, worst) else { break };
+            no_worse.clear();
+            no_worse.extend(hard);
+            for earlier in &limits[..taken] {
+                let (normal, length) = (earlier.normal - limit.normal).normalize_and_length();
+                if length > PARALLEL {
+                    no_worse
+                        .push(HalfPlane { normal, least: (earlier.least - limit.least) / length });
+                }
             }
+            // Only rounding can make this fail, since the best so far meets these limits.
+            best = optimise(no_worse, Goal::FurthestAlong(limit.normal), speed).unwrap_or(best);
+            worst = limit.violation(best).max(0.0);
         }
+        best
     }
 }
 
-/// The error is the first limit that cannot be met, and the best velocity without it.
+/// `None` if the limits cannot all be met.
 #[inline]
-fn optimise(limits: &[HalfPlane], goal: Goal, speed: f32) -> Result<Vec2, (usize, Vec2)> {
+fn optimise(limits: &mut [HalfPlane], goal: Goal, speed: f32) -> Option<Vec2> {
     let mut best = match goal {
         Goal::NearestTo(point) => point.limited(speed),
         Goal::FurthestAlong(direction) => direction * speed,
     };
-    for (index, limit) in limits.iter().enumerate() {
-        if limit.violation(best) > 0.0 {
-            best = best_on_edge(limit, &limits[..index], goal, speed).ok_or((index, best))?;
-        }
+    for taken in 0..limits.len() {
+        let Some(limit) = take_most_broken(&mut limits[taken..], best, 0.0) else { break };
+        best = best_on_edge(&limit, &limits[..taken], goal, speed)?;
     }
-    Ok(best)
+    Some(best)
+}
+
+/// Moves it to the front, if it is broken by more than is `allowed`. Of equals it takes the last.
+#[inline]
+fn take_most_broken(limits: &mut [HalfPlane], velocity: Vec2, allowed: f32) -> Option<HalfPlane> {
+    // Positive floats are in the order of their bits, and the largest integer is found with no branch.
+    let rank = |(place, limit): (usize, &HalfPlane)| {
+        i64::from((limit.violation(velocity) - allowed).to_bits() as i32) << 32 | place as i64
+    };
+    let top = limits.iter().enumerate().map(rank).max().filter(|top| top >> 32 > 0)?;
+    limits.swap(0, top as u32 as usize);
+    Some(limits[0])
 }
 
 /// The speed allows one stretch of the edge, and each of the other limits cuts off one end.
@@ -107,37 +138,4 @@ fn best_on_edge(edge: &HalfPlane, others: &[HalfPlane], goal: Goal, speed: f32) 
         Goal::FurthestAlong(direction) => f32::MAX.copysign(direction.dot(along)),
     };
     (low <= high).then(|| middle + along * wanted.max(low).min(high))
-}
-
-/// The same idea in three dimensions, of which the third is the worst violation. When a limit is the
-/// worst so far, it is eased as far as it can be while no earlier one gets worse than it.
-fn least_violation(
-    limits: &[HalfPlane],
-    hard: usize,
-    failed: usize,
-    mut best: Vec2,
-    speed: f32,
-    no_worse: &mut Vec<HalfPlane>,
-) -> Vec2 {
-    let mut worst = 0.0;
-    for (index, limit) in limits.iter().enumerate().skip(failed) {
-        if limit.violation(best) <= worst {
-            continue;
-        }
-        no_worse.clear();
-        no_worse.extend(&limits[..hard]);
-        for earlier in &limits[hard..index] {
-            let normal = earlier.normal - limit.normal;
-            let length = normal.length();
-            if length > PARALLEL {
-                no_worse.push(HalfPlane {
-                    normal: normal / length,
-                    least: (earlier.least - limit.least) / length,
-                });
-            }
-        }
-        best = optimise(no_worse, Goal::FurthestAlong(limit.normal), speed).unwrap_or(best);
-        worst = limit.violation(best);
-    }
-    best
 }

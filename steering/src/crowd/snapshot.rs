@@ -8,7 +8,6 @@ use super::Intent;
 use super::decision::Pace;
 use super::manners::{Temper, expected_velocity};
 use crate::check::{self, Check, MAX_COORDINATE};
-use crate::neighbours::buckets::Buckets;
 use crate::{Agent, Error, Near, NeighbourGrid, Vector, threads};
 
 /// An agent with its intent.
@@ -28,19 +27,43 @@ pub(super) struct Walker {
     pub index: u32,
 }
 
+impl Walker {
+    #[inline]
+    fn new(index: u32, agent: &impl Agent<Vector = Vec2>, intent: &Intent) -> Self {
+        let (velocity, max_speed) = (agent.velocity(), agent.max_speed());
+        let (direction, speed) = intent.preferred.normalize_and_length();
+        let (direction, speed) =
+            if speed > 1e-15 { (direction, speed.min(max_speed)) } else { (Vec2::ZERO, 0.0) };
+        Self {
+            position: agent.position(),
+            velocity,
+            preferred: intent.preferred.limited(max_speed),
+            direction,
+            speed,
+            expected: expected_velocity(velocity, direction * speed),
+            radius: agent.radius(),
+            max_speed,
+            temper: intent.temper,
+            index,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub(super) struct Snapshot {
-    buckets: Buckets,
-    /// Sorted by cell, so that neighbours are close in memory too.
+    /// By class and then by cell, so that neighbours are close in memory too.
     walkers: Vec<Walker>,
     /// The small agents and the large. In one grid, a single giant would widen everyone's search.
     classes: [SizeClass; 2],
+    /// By index. A bad agent has none.
+    radii: Vec<Option<f32>>,
 }
 
 #[derive(Debug, Clone, Default)]
 struct SizeClass {
-    /// Its indices are places in `walkers`.
     grid: NeighbourGrid,
+    /// The place of its first walker.
+    first: u32,
     /// `None` if the class is empty.
     largest: Option<f32>,
 }
@@ -54,56 +77,40 @@ impl Snapshot {
         pace: Pace,
     ) -> Result<(), Error> {
         let check_at = |index: usize| check_both(&agents[index], &intents[index]);
+        threads::fill(&mut self.radii, agents.len(), |index| {
+            check_at(index).ok().map(|()| agents[index].radius())
+        });
+
         // The size of the cells decides the order of neighbours, so it must come from the agents alone.
-        let sample = (0..agents.len())
-            .step_by(agents.len() / 64 + 1)
-            .filter(|&index| check_at(index).is_ok());
-        let (mut count, mut radii, mut speeds) = (0.0, 0.0, 0.0);
-        for agent in sample.map(|index| &agents[index]) {
-            (count, radii, speeds) =
-                (count + 1.0, radii + agent.radius(), speeds + agent.max_speed());
+        let (mut count, mut radii, mut reaches) = (0.0, 0.0, 0.0);
+        for index in (0..agents.len()).step_by(agents.len() / 64 + 1) {
+            let Some(radius) = self.radii[index] else { continue };
+            let reach = intents[index].temper.view.reach(agents[index].max_speed(), pace);
+            (count, radii, reaches) = (count + 1.0, radii + radius, reaches + reach);
         }
-        let (radius, speed) = (radii / f32::max(count, 1.0), speeds / f32::max(count, 1.0));
-        let cell_size =
-            |radius: f32| (2.0 * radius + pace.reach(speed)).clamp(1e-6, MAX_COORDINATE);
+        let (usual_radius, usual_reach) =
+            (radii / f32::max(count, 1.0), reaches / f32::max(count, 1.0));
 
-        self.buckets.sort(agents.len(), cell_size(radius), |index| {
-            check_at(index).ok().map(|()| agents[index].position())
-        });
-        let order = self.buckets.order();
-        threads::fill(&mut self.walkers, order.len(), |place| {
-            let index = order[place];
-            let (agent, Intent { preferred, temper }) =
-                (&agents[index as usize], intents[index as usize]);
-            let (position, velocity, max_speed) =
-                (agent.position(), agent.velocity(), agent.max_speed());
-            let (preferred, direction) = (preferred.limited(max_speed), preferred.with_length(1.0));
-            Walker {
-                position,
-                velocity,
-                preferred,
-                direction,
-                speed: preferred.length(),
-                expected: expected_velocity(velocity, preferred),
-                radius: agent.radius(),
-                max_speed,
-                temper,
-                index,
-            }
-        });
-
+        let mut first = 0;
         for (class, is_large) in self.classes.iter_mut().zip([false, true]) {
-            let belongs = |walker: &&Walker| (walker.radius > 2.0 * radius) == is_large;
-            class.largest =
-                self.walkers.iter().filter(belongs).map(|walker| walker.radius).reduce(f32::max);
-            if let Some(largest) = class.largest {
-                let point = |place: usize| {
-                    Some(&self.walkers[place]).filter(belongs).map(|walker| walker.position)
-                };
-                class.grid.fill(self.walkers.len(), cell_size(largest), point, |_| 0);
-            }
+            let member = |radius: &Option<f32>| {
+                radius.filter(|&radius| (radius > 2.0 * usual_radius) == is_large)
+            };
+            (class.first, class.largest) =
+                (first, self.radii.iter().filter_map(member).reduce(f32::max));
+            let Some(largest) = class.largest else { continue };
+            let cell_size = (2.0 * largest + usual_reach).clamp(1e-6, MAX_COORDINATE);
+            let point = |index: usize| member(&self.radii[index]).map(|_| agents[index].position());
+            class.grid.fill(agents.len(), cell_size, point, |_| 0);
+            first += class.grid.order().len() as u32;
         }
-        let Some(index) = self.buckets.first_left_out() else { return Ok(()) };
+        threads::fill(&mut self.walkers, first as usize, |place| {
+            let class = &self.classes[usize::from(place >= self.classes[1].first as usize)];
+            let index = class.grid.order()[place - class.first as usize];
+            Walker::new(index, &agents[index as usize], &intents[index as usize])
+        });
+
+        let Some(index) = self.radii.iter().position(Option::is_none) else { return Ok(()) };
         check_at(index).map_err(|cause| Error::BadAgent { index, cause })
     }
 
@@ -111,15 +118,17 @@ impl Snapshot {
         &self.walkers
     }
 
-    /// Adds the places of all others that may be within `reach` of a walker, from edge to edge.
+    /// The places of all others that may be within `reach` of a walker, from edge to edge.
     #[inline]
-    pub fn neighbours(&self, place: usize, reach: f32, found: &mut Vec<u32>) {
-        let me = &self.walkers[place];
+    pub fn neighbours<'a>(&self, me: &Walker, reach: f32, found: &'a mut Vec<u32>) -> &'a [u32] {
+        let mut count = 0;
         for class in &self.classes {
             let Some(largest) = class.largest else { continue };
-            let near = Near::new(me.position, me.radius + largest + reach).except(place);
-            class.grid.append_indices(near, found);
+            let near =
+                Near::new(me.position, me.radius + largest + reach).except(me.index as usize);
+            count = class.grid.write_places(near, class.first, found, count);
         }
+        &found[..count]
     }
 }
 
@@ -129,6 +138,7 @@ fn check_both(agent: &impl Agent, intent: &Intent) -> Check {
     check::vector("preferred", intent.preferred)?;
     check::share("blocked", intent.temper.blocked)?;
     check::amount("parting", intent.temper.parting)?;
+    check::share("view", intent.temper.view.narrowed)?;
     check::share("settled", intent.temper.settled)?;
     check::share("sidestep", intent.temper.sidestep)
 }

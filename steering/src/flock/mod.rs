@@ -9,13 +9,13 @@ mod kernel;
 
 use alloc::vec::Vec;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use glam::Vec2;
 
 use crate::behaviours::flocking::sought;
 use crate::neighbours::buckets::Buckets;
 use crate::vector::fanned;
-use crate::{Agent, Error, Flocking, Steering, Vector, check, threads};
+use crate::{Agent, Error, Flocking, Steering, Vector, check, simd, threads};
 use kernel::{LANES, Wishes};
 
 /// The blocks that one thread takes at a time.
@@ -82,7 +82,7 @@ impl<V: Vector> Flock<V> {
             Boid { position, velocity, sought: sought(agent, target), max_speed: agent.max_speed() }
         });
 
-        let level = Level::try_detect().filter(|_| !self.is_baseline).unwrap_or(Level::baseline());
+        let level = simd::level(self.is_baseline);
         let parting = |place: usize| fanned(order[place] as usize);
         self.wishes.resize(order.len().div_ceil(LANES), Wishes::default());
         threads::for_each_chunk(&mut self.wishes, CHUNK, |first, chunk| {

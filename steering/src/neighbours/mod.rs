@@ -3,6 +3,7 @@
 pub(crate) mod buckets;
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use glam::Vec2;
 
@@ -152,19 +153,46 @@ impl<V: Vector> NeighbourGrid<V> {
         })
     }
 
-    /// Like [`within`](Self::within), with no branch on who is near, which cannot be predicted.
+    /// The index of the agent in each place. Those that are near each other have places that are.
     #[inline]
-    pub(crate) fn append_indices(&self, near: Near<V>, found: &mut Vec<u32>) {
-        self.rows(near).for_each(|(entries, row)| {
-            let mut count = found.len();
-            found.resize(count + entries.len(), 0);
-            let places = &mut found[..];
-            for entry in entries {
-                places[count] = entry.index;
+    pub(crate) fn order(&self) -> &[u32] {
+        self.buckets.order()
+    }
+
+    /// Like [`within`](Self::within), but with no branch on who is near, which cannot be predicted. It
+    /// writes their places plus `first` from `found[count]` on, and returns the new count.
+    #[inline]
+    pub(crate) fn write_places(
+        &self,
+        near: Near<V>,
+        first: u32,
+        found: &mut Vec<u32>,
+        mut count: usize,
+    ) -> usize {
+        let mut read = |run: Range<usize>, row| {
+            if found.len() < count + run.len() {
+                found.resize(count + run.len(), 0);
+            }
+            let found = &mut found[..];
+            for (place, entry) in (first + run.start as u32..).zip(&self.entries[run]) {
+                found[count] = place;
                 count += usize::from(near.test(entry, row).is_some());
             }
-            found.truncate(count);
-        });
+        };
+        let Some([low, high]) = self.cells_around(near.centre, near.range) else {
+            read(0..self.entries.len(), None);
+            return count;
+        };
+        for z in low[2]..high[2] + 1 {
+            for y in low[1]..high[1] + 1 {
+                let [run, wrapped] = self.runs(low, high, y, z);
+                read(run, Some(row(y, z)));
+                if !wrapped.is_empty() {
+                    read(wrapped, Some(row(y, z)));
+                }
+            }
+        }
+        count
     }
 
     /// Replaces `found` with the nearest `count` of those, in order. Of two that are as near, the lower
@@ -196,14 +224,18 @@ impl<V: Vector> NeighbourGrid<V> {
         let rows =
             (low[2]..high[2] + 1).flat_map(move |z| (low[1]..high[1] + 1).map(move |y| (y, z)));
         let runs = rows.flat_map(move |(y, z)| {
-            let runs = self
-                .buckets
-                .runs(self.buckets.ring.bucket([low[0], y, z]), (high[0] - low[0] + 1) as u32);
+            let runs = self.runs(low, high, y, z);
             runs.into_iter()
                 .filter(|run| !run.is_empty())
                 .map(move |run| (&self.entries[run], Some(row(y, z))))
         });
         runs.chain(everyone)
+    }
+
+    /// The places in one row of a box of cells.
+    #[inline]
+    fn runs(&self, low: [u64; 3], high: [u64; 3], y: u64, z: u64) -> [Range<usize>; 2] {
+        self.buckets.runs(self.buckets.ring.bucket([low[0], y, z]), (high[0] - low[0] + 1) as u32)
     }
 
     /// The lowest and highest cell of the box around a circle. `None` if there are more cells than

@@ -51,7 +51,7 @@ impl Legs {
     ///
     /// # Errors
     /// [`Error::BadValue`], for the agent, the settings, `dt`, or the [flaw](Steering::flaw) of `wish`.
-    #[inline]
+    #[inline(always)]
     pub fn step<A: Agent>(
         &self,
         agent: &A,
@@ -68,25 +68,31 @@ impl Legs {
         if dt == 0.0 {
             return Ok(body);
         }
-        let turned = |toward: Option<A::Vector>| match toward {
-            Some(toward) => turn_toward(facing(agent), toward, self.max_turn_rate * dt),
-            None => facing(agent),
-        };
-        let accelerated = |desired: A::Vector| {
-            agent.velocity() + (desired - agent.velocity()).limited(agent.max_acceleration() * dt)
-        };
-        let desired = wish.velocity().limited(body.max_speed);
+        let (desired, turn) = (wish.velocity().limited(body.max_speed), self.max_turn_rate * dt);
         match self.gait {
             Gait::Free => {
-                body.velocity = accelerated(desired);
-                body.heading = turned(wish.facing.or_else(|| body.velocity.direction()));
+                body.accelerate(desired, dt);
+                body.turn(wish.facing.or_else(|| body.velocity.direction()), turn);
             }
             Gait::Forward => {
-                body.heading = turned(desired.direction().or(wish.facing));
-                body.velocity = accelerated(body.heading * desired.dot(body.heading).max(0.0));
+                body.turn(desired.direction().or(wish.facing), turn);
+                body.accelerate(body.heading * desired.dot(body.heading).max(0.0), dt);
             }
         }
         body.position += body.velocity * dt;
         Ok(body)
+    }
+}
+
+impl<V: Vector> Body<V> {
+    #[inline(always)]
+    fn accelerate(&mut self, desired: V, dt: f32) {
+        self.velocity += (desired - self.velocity).limited(self.max_acceleration * dt);
+    }
+
+    #[inline(always)]
+    fn turn(&mut self, toward: Option<V>, angle: f32) {
+        let facing = facing(self);
+        self.heading = toward.map_or(facing, |toward| turn_toward(facing, toward, angle));
     }
 }

@@ -154,7 +154,7 @@ pub(crate) fn side_toward<V: Vector>(heading: V, offset: V) -> V {
 }
 
 /// Turns one direction toward another, by at most `angle` radians.
-#[inline]
+#[inline(always)]
 pub(crate) fn turn_toward<V: Vector>(from: V, to: V, angle: f32) -> V {
     // A chord is shorter than its arc, by less than a twentieth up to here. That spares most calls
     // the trigonometry.
@@ -162,6 +162,10 @@ pub(crate) fn turn_toward<V: Vector>(from: V, to: V, angle: f32) -> V {
     if angle >= core::f32::consts::PI || 1.05 * chord <= angle.min(1.0) {
         return to;
     }
+    turn_far(from, to, chord, angle)
+}
+
+fn turn_far<V: Vector>(from: V, to: V, chord: f32, angle: f32) -> V {
     let (sine, cosine) = libm::sincosf(angle);
     let turned = from * cosine + side_toward(from, to) * sine;
     if chord <= from.distance(turned) { to } else { turned.with_length(1.0) }

@@ -1,17 +1,37 @@
 //! The ready-made grids, and conversion between cells and the world.
 
 use npcraft_pathfinding::{
-    BitGrid, CheapestStep, CostGrid, Grid, HeightMap, IVec2, Layout, Moves, Vec2, ivec2, vec2,
+    BitGrid, CheapestStep, CostGrid, Grid, HeightMap, IVec2, Layout, Moves, Vec2, ivec2, outline,
+    vec2,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use crate::oracle;
-use crate::worlds::{seeded, sizes};
+use crate::worlds::{bit_grids, seeded, sizes};
 
 proptest! {
     #![proptest_config(seeded())]
+
+    #[test]
+    fn an_outline_covers_each_edge_between_open_and_shut_once(grid in bit_grids(sizes())) {
+        let is_open = |cell| grid.contains(cell) && grid.is_open(cell);
+        let mut expected = Vec::new();
+        for cell in oracle::cells(&grid).into_iter().filter(|&cell| is_open(cell)) {
+            let sides = [IVec2::X, IVec2::Y, -IVec2::X, -IVec2::Y].into_iter();
+            // An edge is known by twice its middle.
+            expected.extend(sides.filter(|&side| !is_open(cell + side)).map(|side| (2 * cell + 1 + side).to_array()));
+        }
+        let mut found = Vec::new();
+        for [start, end] in outline(&grid).into_iter().map(|ends| ends.map(|end| end.as_ivec2())) {
+            let (way, length) = ((end - start).signum(), (end - start).abs().max_element());
+            found.extend((0..length).map(|step| (2 * start + way * (2 * step + 1)).to_array()));
+        }
+        expected.sort_unstable();
+        found.sort_unstable();
+        prop_assert_eq!(found, expected);
+    }
 
     #[test]
     fn an_edited_grid_equals_one_built_afresh(

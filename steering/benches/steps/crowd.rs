@@ -46,7 +46,7 @@ pub fn measure(criterion: &mut Criterion) -> Vec<(String, f64)> {
         let mut crowd = Crowd::new();
         rows.push(race("npcraft", |scene| ours(&mut crowd, scene)));
         rows.push(race("dodgy_2d, within 5", |scene| theirs(scene, 5.0, 2.0)));
-        rows.push(race("dodgy_2d, within 3.1", |scene| theirs(scene, 3.1, 0.7)));
+        rows.push(race("dodgy_2d, within 3.25", |scene| theirs(scene, 3.25, 0.75)));
     }
     rows
 }
@@ -60,7 +60,13 @@ fn race(name: &str, mut avoid: impl FnMut(&mut Scene) + Send) -> (String, f64) {
     }
     let seconds = began.elapsed().as_secs_f64();
     let arrived = 10_000 - scene.bodies.len();
-    assert!(arrived > 100, "{name} brings nobody home");
+    let left: f32 = scene
+        .bodies
+        .iter()
+        .zip(&scene.goals)
+        .map(|(body, goal)| body.position.distance(*goal))
+        .sum();
+    assert!(left < 200.0 * 10_000.0, "{name} makes no headway: the mean trip is 259 long");
     println!("{name}: {:.2} ms a step, and {arrived} have arrived", seconds * 1e3 / STEPS as f64);
     (format!("crossing/{name}"), seconds * 1e9 / agent_steps as f64)
 }

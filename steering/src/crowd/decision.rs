@@ -13,6 +13,7 @@ use super::manners::Temper;
 use super::meeting::{Company, HARD, Meeting};
 use super::program::Program;
 use super::snapshot::{Snapshot, Walker};
+use super::view::crowding;
 use super::{HalfPlane, lanes};
 use crate::{Vector, Walls};
 
@@ -41,6 +42,8 @@ impl Pace {
 pub struct Decision {
     /// Its preferred velocity, turned aside by the traffic. It takes the nearest that is allowed.
     pub aim: Vec2,
+    /// That velocity. It equals the step's own within rounding.
+    pub velocity: Vec2,
     /// The limits that it always meets: those of walls, and of agents that it could touch in this step.
     pub hard: Vec<HalfPlane>,
     /// The limits of ORCA. If it cannot meet them all, it breaks the worst as little as it can.
@@ -62,6 +65,7 @@ impl Decision {
         let [hard, soft] = [32, 64].map(Vec::with_capacity);
         Self {
             aim: Vec2::ZERO,
+            velocity: Vec2::ZERO,
             hard,
             soft,
             neighbours: Vec::with_capacity(192),
@@ -95,9 +99,10 @@ impl Decision {
         if way_out.is_some() {
             soft.clear();
         }
-        let (aim, parting) = way_out.unwrap_or_else(|| (traffic.aim(me), 0.0));
+        let (aim, parting) =
+            way_out.unwrap_or_else(|| (traffic.aim(me, crowding(places.len())), 0.0));
         let velocity = self.program.solve(hard, soft, aim, me.max_speed);
-        self.aim = aim;
+        (self.aim, self.velocity) = (aim, velocity);
         let view = me.temper.view.after(places.len(), pace.dt);
         let temper = Temper { parting, view, ..me.temper }.after(me, aim, velocity, pace.dt);
         Choice { velocity, temper, overlap }

@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 
 use super::HalfPlane;
-use super::manners::{BEHIND, LATER, MORE_BLOCKED, NEAR, ROOM, Traffic};
+use super::manners::{BEHIND, LATER, MORE_BLOCKED, NEAR, Traffic};
 use super::meeting::{Company, HARD, Meeting, SOFT, STACKED};
 use super::snapshot::Walker;
 use super::wide::{LANES, Wide};
@@ -85,7 +85,7 @@ pub(super) fn meet<S: Simd>(
         let (normal, depth) =
             way_out(simd, meeting, &others, expected - gather!(simd, walkers, expected));
         let share =
-            depth.simd_gt(0.0).select(duty(simd, me, walkers, &others), f32x8::splat(simd, ROOM));
+            depth.simd_gt(0.0).select(duty(simd, me, walkers, &others), f32x8::splat(simd, 1.0));
         let least = normal.dot(expected) + depth * share;
         add_where(is_used & least.simd_gt(-me.max_speed), soft, normal, least);
     }
@@ -126,7 +126,7 @@ fn way_out<S: Simd>(
     (normal, radii * urgency - from_tip.dot(normal))
 }
 
-/// As in `manners::share`.
+/// As in `manners::duty`.
 #[inline(always)]
 fn duty<S: Simd>(simd: S, me: &Walker, walkers: [&Walker; LANES], others: &Others<S>) -> f32x8<S> {
     let later =

@@ -16,32 +16,29 @@ use super::view::View;
 use crate::Vector;
 
 /// How much more than half of the avoiding falls to the later in the list, to the more blocked, and to
-/// the one behind. Those who are moving keep moving, and nobody dodges a follower.
-pub(super) const LATER: f32 = 0.39;
-pub(super) const MORE_BLOCKED: f32 = 3.4;
-pub(super) const BEHIND: f32 = 1.6;
-/// Two that are not on course to collide each take nearly all the room between them, where ORCA gives
-/// each half. The hard limits catch the rare case in which both use it.
-pub(super) const ROOM: f32 = 0.93;
+/// the one behind, up to all of it. Those who are moving keep moving, and nobody dodges a follower.
+pub(super) const LATER: f32 = 0.6;
+pub(super) const MORE_BLOCKED: f32 = 5.5;
+pub(super) const BEHIND: f32 = 10.0;
 /// How far an agent is taken to go as it prefers, and not as it does now. Without that, two that cross
 /// at right angles settle on going side by side.
-const TRUST: f32 = 0.12;
+const TRUST: f32 = 0.07;
 /// The pulls to the right of oncoming traffic, and away from it, as shares of the speed.
-const KEEP_RIGHT: f32 = 0.36;
-const KEEP_LANE: f32 = 3.5;
+const KEEP_RIGHT: f32 = 0.55;
+const KEEP_LANE: f32 = 8.0;
 /// The tangent of half the largest sidestep.
-const SIDESTEP: f32 = 0.77;
-/// The sidestep grows in full once a fifth of the speed is lost. It fades again as the agent comes to
+const SIDESTEP: f32 = 0.85;
+/// The sidestep grows in full once about a fifth of the speed is lost. It fades again as the agent comes to
 /// a stand, since turning away from a door helps nobody in its queue.
-const SIDESTEP_GAIN: f32 = 5.2;
-const SIDESTEP_FADE: f32 = 2.0;
+const SIDESTEP_GAIN: f32 = 4.5;
+const SIDESTEP_FADE: f32 = 1.8;
 /// The pull out of the way of another, and the share of the summed radii within which it is felt.
-const MAKE_WAY: f32 = 6.0;
-pub(super) const NEAR: f32 = 1.3;
+const MAKE_WAY: f32 = 11.0;
+pub(super) const NEAR: f32 = 1.7;
 /// How long each part of a [`Temper`] takes to follow events, in seconds.
-const BLOCKED_SECONDS: f32 = 0.6;
-const SIDESTEP_SECONDS: f32 = 6.3;
-const SETTLED_SECONDS: f32 = 3.0;
+const BLOCKED_SECONDS: f32 = 0.55;
+const SIDESTEP_SECONDS: f32 = 3.5;
+const SETTLED_SECONDS: f32 = 6.5;
 
 /// An agent's memory. The first three are from 0 to 1.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -89,19 +86,17 @@ pub(super) fn expected_velocity(velocity: Vec2, preferred: Vec2) -> Vec2 {
     velocity.lerp(preferred, TRUST)
 }
 
-/// The first agent's share of the way out of ORCA's cone, or from outside, of the way into it. The two
-/// shares of the way out add up to 1. `toward` is the direction to the other.
+/// The first agent's share of the way out of ORCA's cone. The two shares add up to 1. `toward` is the
+/// direction to the other.
 #[inline]
-pub(super) fn share(me: &Walker, other: &Walker, toward: Vec2, is_inside: bool) -> f32 {
+pub(super) fn duty(me: &Walker, other: &Walker, toward: Vec2) -> f32 {
+    if other.max_speed == 0.0 {
+        return 1.0;
+    }
     let later = if me.index > other.index { LATER } else { -LATER };
     let more_blocked = MORE_BLOCKED * (me.temper.blocked - other.temper.blocked);
-    let behind = BEHIND * toward.dot(me.direction + other.direction) / 2.0;
-    let duty = if other.max_speed == 0.0 {
-        1.0
-    } else {
-        (0.5 + later + more_blocked + behind).clamp(0.0, 1.0)
-    };
-    if is_inside { duty } else { ROOM }
+    let behind = BEHIND / 2.0 * toward.dot(me.direction + other.direction);
+    (0.5 + later + more_blocked + behind).clamp(0.0, 1.0)
 }
 
 /// The pulls of the traffic around an agent.
@@ -132,13 +127,14 @@ impl Traffic {
         }
     }
 
-    /// The velocity to aim for, in place of the preferred one.
+    /// The velocity to aim for, in place of the preferred one. `crowding` is from 0 to 1.
     #[inline]
-    pub fn aim(&self, me: &Walker) -> Vec2 {
+    pub fn aim(&self, me: &Walker, crowding: f32) -> Vec2 {
         let tangent = SIDESTEP * me.temper.sidestep;
         let turn = vec2(1.0 - tangent * tangent, -2.0 * tangent) / (1.0 + tangent * tangent);
-        let lanes =
-            self.to_the_right.limited(1.0) * KEEP_RIGHT + self.into_lane.limited(1.0) * KEEP_LANE;
+        // Two that meet alone need no lanes, and would only swerve.
+        let lanes = self.to_the_right.limited(1.0) * KEEP_RIGHT
+            + self.into_lane.limited(1.0) * (KEEP_LANE * crowding * crowding);
         // One that strolls, or brakes for its goal, minds the lanes less.
         let hurry = me.speed / me.max_speed.max(1e-15);
         me.preferred.rotate(turn)

@@ -60,8 +60,10 @@ impl Meeting<'_> {
             let encounter =
                 Encounter { offset, velocity: me.expected - other.expected, radii: SOFT * radii };
             let (normal, depth) = encounter.way_out(1.0 / pace.horizon, 1.0 / pace.easing());
-            let least =
-                normal.dot(me.expected) + depth * manners::share(me, other, toward, depth > 0.0);
+            // Two that are not on course to collide may each take all the room between them, where ORCA
+            // gives each half. The hard limit catches the rare case in which both do.
+            let share = if depth > 0.0 { manners::duty(me, other, toward) } else { 1.0 };
+            let least = normal.dot(me.expected) + depth * share;
             if least > -me.max_speed {
                 soft.push(HalfPlane { normal, least });
             }

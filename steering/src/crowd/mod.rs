@@ -43,7 +43,7 @@ const CHUNK: usize = 256;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
 pub struct Avoidance {
-    /// How many seconds ahead agents keep clear of each other: more than zero, and 0.7 by default.
+    /// How many seconds ahead agents keep clear of each other: more than zero, and 0.75 by default.
     /// More swerves earlier, and is timid in a throng.
     pub horizon: f32,
     /// A longer step counts as this many seconds, so that a pause scatters nobody: more than zero, and
@@ -53,7 +53,7 @@ pub struct Avoidance {
 
 impl Default for Avoidance {
     fn default() -> Self {
-        Self { horizon: 0.7, max_step: 0.2 }
+        Self { horizon: 0.75, max_step: 0.2 }
     }
 }
 

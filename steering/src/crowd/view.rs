@@ -9,7 +9,7 @@ use super::decision::Pace;
 /// The number of neighbours that an agent tries to have in view.
 const COMPANY: f32 = 8.0;
 /// About how long the view takes to adapt, in seconds.
-const VIEW_SECONDS: f32 = 0.5;
+const VIEW_SECONDS: f32 = 0.9;
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
@@ -31,4 +31,10 @@ impl View {
         let surplus = (seen as f32 - COMPANY) / (seen as f32 + COMPANY);
         Self { narrowed: (self.narrowed + surplus * dt / VIEW_SECONDS).clamp(0.0, 1.0) }
     }
+}
+
+/// How full a view is that holds `seen` neighbours, from 0 to 1.
+#[inline]
+pub(super) fn crowding(seen: usize) -> f32 {
+    (seen as f32 / COMPANY).min(1.0)
 }

@@ -1,8 +1,8 @@
 //! Flocking for very many agents at once. The rules are those of `behaviours/flocking.rs`.
 //!
-//! The agents are sorted by cell and copied into **blocks** of 16, which are the lanes of a vector.
+//! The agents are sorted by cell and taken in **blocks**, one for each lane of a vector: 4, 8 or 16.
 //! The agents of a block are near each other, so they have nearly the same candidates for neighbours,
-//! and each candidate is tested against all 16 in one go. Each lane adds up its own neighbours in the
+//! and each candidate is tested against them all in one go. Each lane adds up its own neighbours in the
 //! sorted order, so the result is the same for any width of vector and any number of threads.
 
 mod kernel;
@@ -10,16 +10,18 @@ mod kernel;
 use alloc::vec::Vec;
 
 use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use crate::behaviours::flocking::sought;
 use crate::neighbours::buckets::Buckets;
 use crate::vector::fanned;
 use crate::{Agent, Error, Flocking, Steering, Vector, check, simd, threads};
-use kernel::{LANES, Wishes};
 
-/// The blocks that one thread takes at a time.
-const CHUNK: usize = 64;
+/// The agents that one thread takes at a time.
+const CHUNK: usize = 1024;
+/// Each cell is cut into this many along x, so that a run holds fewer who are out of range.
+const COLUMNS: u32 = 3;
 
 /// Works out [`Flocking`] for a whole flock, with vector instructions, and with the feature `rayon`
 /// on threads. It is scratch space: keep it between frames, and it allocates nothing.
@@ -32,9 +34,9 @@ pub struct Flock<V = Vec2> {
     buckets: Buckets,
     /// In the order of the buckets.
     boids: Vec<Boid<V>>,
-    wishes: Vec<Wishes>,
-    /// The place of each agent in that order.
-    places: Vec<u32>,
+    sorted_wishes: Vec<Option<V>>,
+    /// By index.
+    wishes: Vec<Option<V>>,
 }
 
 /// What the rules need of an agent.
@@ -69,12 +71,13 @@ impl<V: Vector> Flock<V> {
         agents: &[A],
         target: Option<V>,
     ) -> Result<(), Error> {
-        self.places.clear();
+        self.wishes.clear();
         rules.check(target)?;
         check::count(agents.len())?;
         // A little wider, since the test of distance rounds.
-        self.buckets
-            .sort(agents.len(), rules.range * 1.0001, |index| check::position_of(&agents[index]));
+        self.buckets.sort(agents.len(), rules.range * 1.0001, COLUMNS, |index| {
+            check::position_of(&agents[index])
+        });
         let (buckets, order) = (&self.buckets, self.buckets.order());
         threads::fill(&mut self.boids, order.len(), |place| {
             let agent = &agents[order[place] as usize];
@@ -83,18 +86,15 @@ impl<V: Vector> Flock<V> {
         });
 
         let level = simd::level(self.is_baseline);
-        let parting = |place: usize| fanned(order[place] as usize);
-        self.wishes.resize(order.len().div_ceil(LANES), Wishes::default());
-        threads::for_each_chunk(&mut self.wishes, CHUNK, |first, chunk| {
-            for (block, wishes) in (first..).zip(chunk) {
-                let own = block * LANES..order.len().min((block + 1) * LANES);
-                let runs = buckets.runs_around::<V>(own.clone());
-                dispatch!(level, simd => kernel::steer(simd, rules, &self.boids, own, &runs, &parting, wishes));
-            }
+        self.sorted_wishes.resize(order.len(), None);
+        threads::for_each_chunk(&mut self.sorted_wishes, CHUNK, |first, wishes| {
+            dispatch!(level, simd => steer_in_blocks(simd, rules, buckets, &self.boids, first, wishes));
         });
 
-        self.places.resize(agents.len(), u32::MAX);
-        (0..).zip(order).for_each(|(place, &index)| self.places[index as usize] = place);
+        self.wishes.resize(agents.len(), None);
+        for (&index, &wish) in order.iter().zip(&self.sorted_wishes) {
+            self.wishes[index as usize] = wish;
+        }
         check::left_out(agents, buckets.first_left_out())
     }
 
@@ -102,13 +102,24 @@ impl<V: Vector> Flock<V> {
     /// not there, or was left out, has nothing to say.
     #[inline]
     pub fn wish(&self, index: usize) -> Steering<V> {
-        let place = self.places.get(index).map_or(usize::MAX, |&place| place as usize);
-        let Some(wishes) = self.wishes.get(place / LANES) else { return Steering::NONE };
-        let lane = place % LANES;
-        if wishes.has_say >> lane & 1 == 0 {
-            return Steering::NONE;
-        }
-        let velocity = V::from_axes(|axis| wishes.velocity[lane][axis]);
+        let Some(&Some(velocity)) = self.wishes.get(index) else { return Steering::NONE };
         Steering { velocity: Some(velocity), weight: 1.0, ..Steering::NONE }
+    }
+}
+
+/// `wishes` are those of the boids from the place `first` on.
+#[inline(always)]
+fn steer_in_blocks<S: Simd, V: Vector>(
+    simd: S,
+    rules: &Flocking,
+    buckets: &Buckets,
+    boids: &[Boid<V>],
+    first: usize,
+    wishes: &mut [Option<V>],
+) {
+    let parting = |place: usize| fanned(buckets.order()[place] as usize);
+    for (first, wishes) in (first..).step_by(S::f32s::LEN).zip(wishes.chunks_mut(S::f32s::LEN)) {
+        let runs = buckets.runs_around::<V>(first..first + wishes.len());
+        kernel::steer(simd, rules, boids, first, &runs, &parting, wishes);
     }
 }

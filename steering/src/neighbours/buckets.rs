@@ -19,24 +19,28 @@ const SPACE_STRIDES: [u64; 3] = [0, 0xc13f_a9a9, 0x91e1_0da5];
 /// Where points fall on the ring.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Ring {
-    cells_per_unit: f64,
+    cells_per_unit: [f64; 3],
+    /// A cell is this many times narrower along x than along the other axes.
+    columns: u32,
     /// The size of the ring, less one.
-    pub mask: u32,
-    pub strides: [u32; 3],
+    mask: u32,
+    strides: [u32; 3],
 }
 
 impl Ring {
     /// The cell of a coordinate, plus a constant. It never falls as the coordinate grows.
     #[inline]
-    pub fn cell(&self, coordinate: f32) -> u64 {
+    fn cell(&self, axis: usize, coordinate: f32) -> u64 {
         // Near this number an `f64` counts in ones, so adding it rounds, in one instruction.
         const WHOLE_NUMBERS: f64 = (3u64 << 51) as f64;
-        (f64::from(coordinate) * self.cells_per_unit + WHOLE_NUMBERS).to_bits()
+        (f64::from(coordinate) * self.cells_per_unit[axis] + WHOLE_NUMBERS).to_bits()
     }
 
     #[inline]
     pub fn cell_of<V: Vector>(&self, point: V) -> [u64; 3] {
-        core::array::from_fn(|axis| if axis < V::DIMENSIONS { self.cell(point[axis]) } else { 0 })
+        core::array::from_fn(
+            |axis| if axis < V::DIMENSIONS { self.cell(axis, point[axis]) } else { 0 },
+        )
     }
 
     #[inline]
@@ -65,12 +69,14 @@ impl Buckets {
         &mut self,
         count: usize,
         cell_size: f32,
+        columns: u32,
         point: impl Fn(usize) -> Option<V> + Sync,
     ) {
         let size = (count + count / 4).next_power_of_two().max(64);
         let shares = if V::DIMENSIONS == 2 { PLANE_STRIDES } else { SPACE_STRIDES };
         let ring = Ring {
-            cells_per_unit: 1.0 / f64::from(cell_size),
+            cells_per_unit: [columns, 1, 1].map(|parts| f64::from(parts) / f64::from(cell_size)),
+            columns,
             mask: (size - 1) as u32,
             strides: shares.map(|share| ((share * size as u64) >> 32) as u32 | 1),
         };
@@ -107,7 +113,7 @@ impl Buckets {
         self.order.get(self.order().len()).map(|&index| index as usize)
     }
 
-    /// The places of all points in the cells of some points, and in the cells next to those. The runs
+    /// The places of all points in the cells of some points, and within one `cell_size` of those. The runs
     /// are in order, and hold no place twice.
     pub fn runs_around<V: Vector>(&self, places: Range<usize>) -> Runs {
         let bucket_at = |place: usize| self.keys[self.order[place] as usize];
@@ -116,8 +122,9 @@ impl Buckets {
         let layers: &[i32] = if V::DIMENSIONS == 2 { &[0] } else { &[-1, 0, 1] };
         for &z in layers {
             for y in -1..=1 {
-                let corner = self.ring.bucket([-1, y, z].map(|step| step as u64));
-                self.runs(first.wrapping_add(corner), last - first + 3)
+                let corner =
+                    self.ring.bucket([-(self.ring.columns as i32), y, z].map(|step| step as u64));
+                self.runs(first.wrapping_add(corner), last - first + 2 * self.ring.columns + 1)
                     .into_iter()
                     .for_each(|run| runs.insert(run));
             }

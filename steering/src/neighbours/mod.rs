@@ -11,6 +11,9 @@ use crate::check::{self, MAX_COORDINATE};
 use crate::{Agent, Error, Vector, threads};
 use buckets::Buckets;
 
+/// Each cell is cut into this many along x, so that a run holds fewer who are out of range.
+const COLUMNS: u32 = 2;
+
 /// Finds the agents near a point. Rebuild it in every frame: that takes a few nanoseconds for each
 /// agent, and allocates only when there are more than ever before.
 ///
@@ -135,7 +138,7 @@ impl<V: Vector> NeighbourGrid<V> {
         kind: impl Fn(usize) -> u32 + Sync,
     ) {
         self.cell_size = cell_size;
-        self.buckets.sort(count, cell_size, &point);
+        self.buckets.sort(count, cell_size, COLUMNS, &point);
         let (order, ring) = (self.buckets.order(), self.buckets.ring);
         threads::fill(&mut self.entries, order.len(), |place| {
             let (index, position) =

@@ -54,7 +54,8 @@ impl Scene {
             .fold(9.0, f32::min)
     }
 
-    /// Checks that all arrive in time, and that no overlap is over 20% of a radius; or, two seconds after a start on one spot, 25%.
+    /// Checks that all arrive in time, and that no overlap is over 20% of a radius; or, two seconds
+    /// after a start on one spot, 25%.
     #[track_caller]
     fn check_arrival(&mut self, rate: u32, seconds: f32) {
         let least = if self.tightness() > 0.9 { 0.899 } else { 0.875 };
@@ -153,7 +154,7 @@ fn no_time_changes_nothing_and_a_pause_scatters_nobody() {
 }
 
 #[test]
-fn threads_and_saving_change_no_bit() {
+fn threads_saving_and_vector_instructions_change_no_bit() {
     let start =
         Scene::new(swarm(2500, 70.0, 0).iter().map(|body| (flat(body), -body.position.truncate())));
     let (mut whole, mut resumed) = (start.clone(), start);
@@ -162,9 +163,49 @@ fn threads_and_saving_change_no_bit() {
         on_threads(3, || resumed.step(0.1));
         resumed.intents =
             serde_json::from_str(&serde_json::to_string(&resumed.intents).unwrap()).unwrap();
-        resumed.crowd = Crowd::new();
+        resumed.crowd = Crowd::new().with_baseline_simd(true);
     }
     assert!(whole.bodies == resumed.bodies);
+}
+
+/// `explain` takes the plain way. These agents have all kinds of temper, from being jammed or at rest.
+#[test]
+fn the_tuned_step_equals_the_plain_one() {
+    let mut scene = Scene::circle(60, 11.0);
+    for index in (0..60).step_by(4) {
+        scene.goals[index] *= 0.2;
+        scene.bodies[index + 1].radius = 0.3;
+    }
+    scene.bodies[2].max_speed = 0.0;
+    let mut most_limits = 0;
+    for _ in 0..200 {
+        scene.step(0.1);
+        for index in 0..60 {
+            let (plain, tuned) =
+                (scene.crowd.explain(index, &scene.walls).unwrap(), scene.crowd.velocity(index));
+            let worst = |velocity| {
+                plain.soft.iter().map(|limit| limit.violation(velocity)).fold(0.0, f32::max)
+            };
+            // Where the limits cannot all be met, several velocities may be as good.
+            assert!((worst(tuned) - worst(plain.velocity)).abs() < 1e-3);
+            assert!(
+                worst(tuned) > 1e-4 || tuned.distance(plain.velocity) < 1e-2,
+                "{tuned}: {plain:?}"
+            );
+            most_limits = most_limits.max(plain.soft.len());
+        }
+    }
+    assert!(most_limits > 8, "no agent filled its lanes");
+}
+
+#[test]
+fn a_runner_is_not_put_off_by_a_group_that_only_ambles() {
+    let grazing = |index| {
+        let place = vec2((index % 5) as f32, (index / 5) as f32) * 3.0;
+        (Body { max_speed: 0.1, ..Body::at(place) }, place + at_angle(index as f32) * 0.45)
+    };
+    let runner = Body { max_speed: 6.0, max_acceleration: 30.0, ..Body::at(vec2(-12.0, 0.0)) };
+    Scene::new((0..25).map(grazing).chain([(runner, vec2(7.5, 7.5))])).check_arrival(20, 5.0);
 }
 
 proptest! {

@@ -147,6 +147,10 @@ impl Scene for Plaza {
         if settings.agents.is_some() { 3600.0 } else { 120.0 }
     }
 
+    fn use_baseline_simd(&mut self) {
+        self.crowd = Crowd::new().with_baseline_simd(true);
+    }
+
     fn step(&mut self, settings: &CrowdSettings) -> Result<()> {
         // They leave a step late, so that a trace shows their arrival.
         if settings.leave {

@@ -150,6 +150,10 @@ impl Scene for Pasture {
         f64::from(settings.call_seconds) + 60.0
     }
 
+    fn use_baseline_simd(&mut self) {
+        self.scratch.crowd = Crowd::new().with_baseline_simd(true);
+    }
+
     fn step(&mut self, settings: &SheepSettings) -> Result<()> {
         let is_called = self.steps as f32 * DT >= settings.call_seconds;
         self.steps = self.steps.saturating_add(1);
@@ -253,7 +257,7 @@ impl Pasture {
         let near =
             scratch.neighbours.within(Near::new(body.position, flocking.range).of_kind(SHEEP));
         let homeward = match mood {
-            Mood::GoHome => self.ground.go_to(
+            Mood::GoHome | Mood::Rest => self.ground.go_to(
                 body,
                 self.pen,
                 &mut self.journeys[index],

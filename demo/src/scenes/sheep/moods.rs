@@ -59,5 +59,5 @@ pub static WEIGHTS: LazyLock<[Weights; 5]> = LazyLock::new(|| [
     [2.0, 1.0, 1.5,  0.0, 0.0, 100.0], // Wander
     [0.0, 0.0, 3.0, 10.0, 0.0, 100.0], // Run
     [1.0, 0.0, 0.0,  0.0, 5.0,   0.0], // GoHome: the route keeps clear of walls.
-    [1.0, 0.0, 0.0,  0.0, 0.0,   0.0], // Rest
+    [4.0, 0.0, 0.0,  0.0, 1.0,   0.0], // Rest: it ambles further in, which leaves room for others.
 ].map(|row| BEHAVIOURS.into_iter().zip(row).collect()));

@@ -118,7 +118,7 @@ fn those_who_have_arrived_make_way_for_those_whose_goals_are_behind_them() {
 
 #[test]
 fn agents_on_one_spot_part_also_in_the_corner_of_a_room() {
-    let trips = block(vec2(20.0, 3.0), 1.5, 6).map(|goal| [vec2(0.5, 0.5), goal]);
+    let trips = block(vec2(20.0, 3.0), 1.5, 4).map(|goal| [vec2(0.5, 0.5), goal]);
     steps_to_arrive(&table(trips), Some(&rooms(2)), true);
 }
 

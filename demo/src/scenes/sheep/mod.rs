@@ -167,7 +167,8 @@ impl Scene for Pasture {
                 true => self.sheeps_wish(index, is_called)?,
                 false => self.dogs_wish(index, is_called),
             };
-            let moved = legs.step(&self.bodies[index], wish, DT)?;
+            let unhindered = Body { velocity: self.intents[index].preferred, ..self.bodies[index] };
+            let moved = legs.step(&unhindered, wish, DT)?;
             (self.bodies[index].heading, self.intents[index].preferred) =
                 (moved.heading, moved.velocity);
         }

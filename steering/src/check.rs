@@ -12,11 +12,12 @@ pub(crate) fn that(holds: bool, name: &'static str, value: f32, expected: &'stat
     if holds { Ok(()) } else { Err(BadValue { name, value, expected }) }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn vector<V: Vector>(name: &'static str, vector: V) -> Check {
-    (0..V::DIMENSIONS)
-        .map(|axis| vector[axis])
-        .try_for_each(|part| that(part.abs() <= MAX_COORDINATE, name, part, "from -1e9 to 1e9"))
+    for axis in 0..V::DIMENSIONS {
+        that(vector[axis].abs() <= MAX_COORDINATE, name, vector[axis], "from -1e9 to 1e9")?;
+    }
+    Ok(())
 }
 
 /// A size, a speed, a time or a weight.
@@ -42,7 +43,7 @@ pub(crate) fn limit(name: &'static str, value: f32) -> Check {
     that(value >= 0.0, name, value, "zero or more")
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn agent(agent: &impl Agent) -> Check {
     vector("position", agent.position())?;
     vector("velocity", agent.velocity())?;

@@ -60,7 +60,7 @@ fn main() -> Result<(), Error> {
             let is_scared = was.position.distance(fox.position) < PANIC_DISTANCE;
             let wishes = [
                 ("wander", stroll.steer(was, &mut rabbit.wander, DT)),
-                ("apart", separation(was, &before, 1.0)),
+                ("apart", separation(was, before, 1.0)),
                 ("evade", evade(was, &fox, PANIC_DISTANCE)),
                 ("hide", hide(was, fox.position, &bushes, 0.5)),
                 ("bushes", avoid_obstacles(was, &bushes, 0.5)),

@@ -111,11 +111,11 @@ fn add_up<S: Simd, V: Vector>(
 
             sums.stacked += is_apart.select(zero, one);
             sums.count += is_near.select(one, zero);
-            for axis in 0..V::DIMENSIONS {
+            for (axis, &offset) in offset[..V::DIMENSIONS].iter().enumerate() {
                 let velocity = S::f32s::splat(simd, other.velocity[axis]);
-                sums.offsets[axis] += is_near.select(offset[axis], zero);
+                sums.offsets[axis] += is_near.select(offset, zero);
                 sums.velocities[axis] += is_near.select(velocity, zero);
-                sums.push[axis] += offset[axis] * force;
+                sums.push[axis] += offset * force;
             }
         }
     }

@@ -45,18 +45,28 @@ pub(crate) fn limit(name: &'static str, value: f32) -> Check {
 
 #[inline(always)]
 pub(crate) fn agent(agent: &impl Agent) -> Check {
-    vector("position", agent.position())?;
-    vector("velocity", agent.velocity())?;
-    amount("radius", agent.radius())?;
-    amount("max_speed", agent.max_speed())?;
-    limit("max_acceleration", agent.max_acceleration())?;
-    vector("heading", agent.heading())
+    fields(agent, ["position", "velocity", "radius", "max_speed", "max_acceleration", "heading"])
 }
 
-/// An agent that is only looked at, such as a quarry.
-#[inline]
-pub(crate) fn other(name: &'static str, other: &impl Agent) -> Check {
-    agent(other).map_err(|cause| BadValue { name, ..cause })
+/// An agent that is only looked at. `other!(quarry)` names a bad radius `quarry.radius`.
+macro_rules! other {
+    ($other:ident) => {
+        $crate::check::other!($other: position velocity radius max_speed max_acceleration heading)
+    };
+    ($other:ident: $($field:ident)*) => {
+        $crate::check::fields($other, [$(concat!(stringify!($other), ".", stringify!($field))),*])
+    };
+}
+pub(crate) use other;
+
+#[inline(always)]
+pub(crate) fn fields(agent: &impl Agent, names: [&'static str; 6]) -> Check {
+    vector(names[0], agent.position())?;
+    vector(names[1], agent.velocity())?;
+    amount(names[2], agent.radius())?;
+    amount(names[3], agent.max_speed())?;
+    limit(names[4], agent.max_acceleration())?;
+    vector(names[5], agent.heading())
 }
 
 pub(crate) fn count(count: usize) -> Result<(), Error> {

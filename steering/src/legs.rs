@@ -5,6 +5,9 @@ use crate::settings::with_methods;
 use crate::vector::turn_toward;
 use crate::{Agent, Body, Error, Steering, Vector, check};
 
+/// With [`Gait::Forward`], an agent stands while it has more seconds than this of turning to do.
+const TURN_SECONDS: f32 = 0.5;
+
 /// Moves an agent as it wishes, within its limits of speed, acceleration and turning.
 ///
 /// A game with its own physics needs no legs, and takes [`Steering::velocity`].
@@ -28,7 +31,7 @@ pub struct Legs {
 pub enum Gait {
     /// Steps in any direction, as a person does. It faces as it wishes, or else the way it moves.
     Free,
-    /// Pushes only the way it faces, as a sheep or a tank does, and slows down for a sharp turn. It
+    /// Pushes only the way it faces, as a sheep or a tank does, and slows down for a long turn. It
     /// follows a wish to face some way only when it wishes to stand.
     Forward,
 }
@@ -76,7 +79,11 @@ impl Legs {
             }
             Gait::Forward => {
                 body.turn(desired.direction().or(wish.facing), turn);
-                body.accelerate(body.heading * desired.dot(body.heading).max(0.0), dt);
+                // Moving on while a long turn is still to come, it would circle its target.
+                let to_come = desired.direction().map_or(0.0, |way| way.distance(body.heading));
+                let readiness = 1.0 - to_come / (self.max_turn_rate * TURN_SECONDS).max(1e-3);
+                let speed = desired.dot(body.heading).max(0.0) * readiness.max(0.0);
+                body.accelerate(body.heading * speed, dt);
             }
         }
         body.position += body.velocity * dt;

@@ -117,9 +117,13 @@ fn those_who_have_arrived_make_way_for_those_whose_goals_are_behind_them() {
 }
 
 #[test]
-fn agents_on_one_spot_part_also_in_the_corner_of_a_room() {
-    let trips = block(vec2(20.0, 3.0), 1.5, 4).map(|goal| [vec2(0.5, 0.5), goal]);
-    steps_to_arrive(&table(trips), Some(&rooms(2)), true);
+fn agents_on_one_spot_part_in_time_also_among_walls() {
+    for (spot, count) in
+        [(vec2(0.5, 0.5), 8), (vec2(7.0, 0.5), 16), (vec2(14.5, 3.5), 16), (vec2(15.5, 7.0), 16)]
+    {
+        let trips = block(vec2(22.0, 3.0), 1.5, count).map(|goal| [spot, goal]);
+        steps_to_arrive(&table(trips), Some(&rooms(2)), true);
+    }
 }
 
 #[test]
@@ -166,6 +170,13 @@ fn sheep_are_frightened_and_then_all_reach_the_pen() {
         let metrics = &Folder::new().json(&format!("run sheep --seed {seed}"))["metrics"];
         assert!(metrics["in_pen"] == 30 && metrics["frights"].as_u64() > Some(15), "{metrics}");
     }
+}
+
+#[test]
+fn the_built_in_pen_holds_as_many_as_it_takes() {
+    let folder = Folder::new();
+    assert_eq!(folder.json("run sheep --set count=100")["metrics"]["in_pen"], 100);
+    folder.fails("run sheep --set count=101", &["count", "holds 100"]);
 }
 
 #[test]

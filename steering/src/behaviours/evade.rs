@@ -17,7 +17,7 @@ pub fn evade<A: Agent>(
     let ahead = threat.position() + threat.velocity() * seconds;
     flee(agent, ahead, f32::INFINITY)
         .with_weight(f32::from(distance <= panic_distance))
-        .given(check::other("threat", threat))
+        .given(check::other!(threat))
         .given(check::limit("panic_distance", panic_distance))
         .for_agent(agent)
 }

@@ -77,7 +77,8 @@ with_methods!(GoTo {
 
 impl GoTo {
     /// Follows the route to `goal`. When it needs one, it calls `plan(from, goal)` for the points
-    /// after `from`. With no route it says nothing.
+    /// after `from`. With no route it says nothing. A route may end short of the goal, and the agent rests
+    /// there; if that is by more than the [`slack`](Self::slack), it counts as stuck.
     pub fn steer<A: Agent, Route: IntoIterator<Item = A::Vector>>(
         &self,
         agent: &A,
@@ -123,7 +124,9 @@ impl GoTo {
         check::positive("patience", self.patience)?;
 
         let position = agent.position();
-        let has_arrived = journey.progress.is_done && journey.ends_on_goal;
+        let ends_near_goal =
+            journey.route.last().is_some_and(|end| end.distance(goal) <= self.slack);
+        let has_arrived = journey.progress.is_done && (journey.ends_on_goal || ends_near_goal);
         let is_on_its_way = !journey.route.is_empty()
             && !journey.progress.is_lost
             && position.distance(journey.mark) > STUCK * agent.max_speed() * self.patience;

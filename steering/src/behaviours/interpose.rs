@@ -12,7 +12,7 @@ pub fn interpose<A: Agent>(
 ) -> Steering<A::Vector> {
     let middle = (first.position() + second.position()) / 2.0;
     Steering::new(keep_up(agent, middle, (first.velocity() + second.velocity()) / 2.0))
-        .given(check::other("first", first))
-        .given(check::other("second", second))
+        .given(check::other!(first))
+        .given(check::other!(second))
         .for_agent(agent)
 }

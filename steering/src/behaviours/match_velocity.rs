@@ -8,5 +8,5 @@ pub fn match_velocity<A: Agent>(
     agent: &A,
     other: &impl Agent<Vector = A::Vector>,
 ) -> Steering<A::Vector> {
-    Steering::new(other.velocity()).given(check::other("other", other)).for_agent(agent)
+    Steering::new(other.velocity()).given(check::other!(other)).for_agent(agent)
 }

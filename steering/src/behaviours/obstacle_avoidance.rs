@@ -1,4 +1,8 @@
 //! Obstacle avoidance: going round discs and spheres.
+//!
+//! The agent swings its course to one side until it grazes the first obstacle in its way. If another is
+//! in the way there, it swings on, so it does not head for a gap that is too narrow. It tries both
+//! sides, and takes the smaller swing.
 
 use glam::Vec2;
 
@@ -10,6 +14,10 @@ use crate::{Agent, Steering, Vector};
 
 /// The gap that an agent aims to leave, as a share of its radius.
 const MARGIN: f32 = 0.5;
+/// How sharply an agent that is within that margin turns outward.
+const OUTWARD: f32 = 4.0;
+/// The most obstacles that one swing passes.
+const MAX_PASSED: usize = 8;
 
 /// A disc, or in space a sphere.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -28,9 +36,11 @@ impl<V: Vector> Obstacle<V> {
     }
 }
 
-/// Heads past the first obstacle in the agent's way, along its edge. It looks `seconds` of travel
+/// Heads past the obstacles in the agent's way, along their edge. It looks `seconds` of travel
 /// beyond its braking distance; 1 is a good start. The weight grows from 0 at that distance to 1 on
 /// contact. Aimed dead at the centre, it goes right.
+///
+/// It plans no route, so it can be held up in a pocket that is deeper than it looks.
 pub fn avoid_obstacles<A: Agent>(
     agent: &A,
     obstacles: &[Obstacle<A::Vector>],
@@ -38,29 +48,74 @@ pub fn avoid_obstacles<A: Agent>(
 ) -> Steering<A::Vector> {
     let (ahead, speed) = (course(agent), agent.velocity().length());
     let sight = braking_distance(agent, speed) + speed * seconds + agent.radius();
-    let in_the_way = obstacles.iter().filter_map(|obstacle| {
+    let first_along = |way, except| {
+        let others = obstacles.iter().enumerate().filter(|&(index, _)| Some(index) != except);
+        (others.filter_map(|(index, obstacle)| InTheWay::of(agent, way, index, obstacle)))
+            .filter(|found| found.distance < sight)
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
+    };
+    // How far it swings toward `side`, and where it then heads.
+    let swing = |first: InTheWay<A::Vector>, side| {
+        let (mut next, mut way, mut swung) = (Some(first), ahead, 0.0);
+        for _ in 0..MAX_PASSED {
+            let Some(obstacle) = next else { break };
+            let past = obstacle.way_past(ahead, side);
+            (way, swung) = (past, swung + way.distance(past));
+            next = first_along(way, Some(obstacle.index));
+        }
+        (swung, way)
+    };
+    let pass = |first: InTheWay<A::Vector>| {
+        let side = side_toward(ahead, -first.offset);
+        let (near, far) = (swing(first, side), swing(first, -side));
+        // Rounding must not decide a tie.
+        let way = if far.0 < 0.99 * near.0 { far.1 } else { near.1 };
+        Steering::new(way * agent.max_speed()).with_weight(1.0 - first.distance / sight)
+    };
+    (first_along(ahead, None).map_or(Steering::NONE, pass))
+        .given(obstacles.iter().try_for_each(Obstacle::check))
+        .given(check::amount("seconds", seconds))
+        .for_agent(agent)
+}
+
+/// An obstacle that the agent touches, or would come too near.
+#[derive(Clone, Copy)]
+struct InTheWay<V> {
+    index: usize,
+    /// To its centre, which the agent would keep `clearance` from.
+    offset: V,
+    clearance: f32,
+    /// How far the agent can go until then.
+    distance: f32,
+}
+
+impl<V: Vector> InTheWay<V> {
+    fn of(
+        agent: &impl Agent<Vector = V>,
+        way: V,
+        index: usize,
+        obstacle: &Obstacle<V>,
+    ) -> Option<Self> {
         let offset = obstacle.centre - agent.position();
         let clearance = obstacle.radius + agent.radius() * (1.0 + MARGIN);
-        let along = offset.dot(ahead);
+        let along = offset.dot(way);
         let half_chord_squared = clearance * clearance - (offset.dot(offset) - along * along);
         let is_touching = offset.length() < obstacle.radius + agent.radius();
         let is_hit = half_chord_squared > 0.0 && along > 0.0 || is_touching;
         let distance = (along - libm::sqrtf(half_chord_squared.max(0.0))).max(0.0);
-        (is_hit && distance < sight).then_some((distance, offset, clearance))
-    });
-    let pass = |(distance, offset, clearance): (f32, A::Vector, f32)| {
-        let inward = offset.direction().unwrap_or(-ahead);
-        // The tangent from outside. From inside, it turns outward the deeper the agent is.
-        let sine = offset.length() / clearance;
-        let (forward, sideways) = match sine >= 1.0 {
-            true => (libm::sqrtf(sine * sine - 1.0), 1.0),
-            false => (4.0 * (sine - 1.0), sine),
+        is_hit.then_some(Self { index, offset, clearance, distance })
+    }
+
+    /// The tangent on one side. From within the clearance, it turns outward the deeper the agent is.
+    fn way_past(&self, ahead: V, side: V) -> V {
+        let inward = self.offset.direction().unwrap_or(-ahead);
+        // A quarter turn on, in the sense that takes `ahead` to `side`.
+        let round = (side * inward.dot(ahead) - ahead * inward.dot(side)).with_length(1.0);
+        let clearances = self.offset.length() / self.clearance;
+        let (forward, sideways) = match clearances >= 1.0 {
+            true => (libm::sqrtf(clearances * clearances - 1.0), 1.0),
+            false => (OUTWARD * (clearances - 1.0), clearances),
         };
-        let way = inward * forward + side_toward(inward, ahead) * sideways;
-        Steering::new(way.with_length(agent.max_speed())).with_weight(1.0 - distance / sight)
-    };
-    (in_the_way.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Steering::NONE, pass))
-        .given(obstacles.iter().try_for_each(Obstacle::check))
-        .given(check::amount("seconds", seconds))
-        .for_agent(agent)
+        (inward * forward + round * sideways).with_length(1.0)
+    }
 }

@@ -14,7 +14,7 @@ pub fn offset_pursuit<A: Agent>(
 ) -> Steering<A::Vector> {
     let place = leader.position() + offset.turned_to(facing(leader));
     Steering::new(keep_up(agent, place, leader.velocity()))
-        .given(check::other("leader", leader))
+        .given(check::other!(leader))
         .given(check::vector("offset", offset))
         .for_agent(agent)
 }

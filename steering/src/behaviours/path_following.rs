@@ -9,6 +9,9 @@ use crate::settings::with_methods;
 use crate::vector::nearest_on_segment;
 use crate::{Agent, Progress, Repeat, Steering, Vector, check};
 
+/// The slope at which the corridor narrows to the last point, so that nobody has to swerve there.
+const TAPER: f32 = 0.14;
+
 /// Follows a route smoothly, within a corridor about it. It cuts each corner by up to about a third
 /// of [`look_ahead`](Self::look_ahead), but goes right up to one that is sharper than a right angle.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,7 +24,7 @@ pub struct PathFollowing {
     /// cuts corners more. It should be more than the agent moves in a step.
     pub look_ahead: f32,
     /// Within this distance of the route the agent keeps to its side, and is not pulled to the middle:
-    /// zero or more, and 0 by default. More lets a group walk abreast.
+    /// zero or more, and 0 by default. More lets a group walk abreast. The corridor tapers to the end.
     pub half_width: f32,
 }
 
@@ -77,8 +80,13 @@ impl PathFollowing {
         *progress = Progress { passed: visit, is_done, is_lost: false };
 
         let keeps_its_side = lure.visit == visit && !lure.is_held;
-        let side =
-            (position - foot_on(visit)).limited(if keeps_its_side { self.half_width } else { 0.0 });
+        let to_the_end = if visits.is_last(visit) {
+            lure.point.distance(visits.at(visit))
+        } else {
+            f32::INFINITY
+        };
+        let half_width = if keeps_its_side { self.half_width.min(TAPER * to_the_end) } else { 0.0 };
+        let side = (position - foot_on(visit)).limited(half_width);
         let speed = braking_speed(agent, visits.room_ahead(agent, visit));
         Steering::new((lure.point + side - position).with_length(speed))
             .given(visits.check(visit).and(visits.check(lure.visit)))

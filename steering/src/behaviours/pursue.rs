@@ -15,5 +15,5 @@ pub fn pursue<A: Agent>(agent: &A, quarry: &impl Agent<Vector = A::Vector>) -> S
         let across = (velocity - sight * velocity.dot(sight)).limited(0.9 * speed);
         across + sight * libm::sqrtf((speed * speed - across.dot(across)).max(0.0))
     });
-    Steering::new(desired).given(check::other("quarry", quarry)).for_agent(agent)
+    Steering::new(desired).given(check::other!(quarry)).for_agent(agent)
 }

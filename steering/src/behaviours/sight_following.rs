@@ -38,6 +38,8 @@ pub fn follow_by_sight<A: Agent>(
     {
         visit += 1;
     }
+    // A point will do if it was taken just now, or is still in sight, or if the agent stands on the one
+    // before it, from which the route itself leads there.
     let in_sight = (visit.saturating_sub(LOOK_BACK)..=visit).rfind(|&earlier| {
         earlier > before
             || sees(earlier, TO_KEEP)

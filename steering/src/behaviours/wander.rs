@@ -27,7 +27,8 @@ const LEASH: f32 = 1.0;
 #[non_exhaustive]
 pub struct Wander {
     /// About how far the direction drifts in one second, in radians: zero or more, and 0.8 by default.
-    /// In four seconds it drifts twice as far. More looks like a fly, and less like a cow.
+    /// In four seconds it drifts twice as far. Above about 1 it drifts less than that, since no turn is
+    /// as sharp as a right angle. More looks like a fly, and less like a cow.
     pub spread: f32,
     /// The share of the top speed: from 0 to 1, and 1 by default.
     pub pace: f32,

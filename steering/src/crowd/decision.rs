@@ -10,7 +10,7 @@ use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
 use super::manners::Temper;
-use super::meeting::{Company, HARD, Meeting};
+use super::meeting::{Company, Meeting};
 use super::program::Program;
 use super::snapshot::{Snapshot, Walker};
 use super::view::crowding;
@@ -95,16 +95,17 @@ impl Decision {
         let Company { traffic, stack, overlap } =
             tuned.unwrap_or_else(|| meeting.one_by_one(hard, soft));
 
-        let way_out = stack.way_out(me, 2.0 * HARD * me.radius);
+        let way_out = stack.way_out(me, walls);
         if way_out.is_some() {
             soft.clear();
         }
-        let (aim, parting) =
-            way_out.unwrap_or_else(|| (traffic.aim(me, crowding(places.len())), 0.0));
+        let aim =
+            way_out.map_or_else(|| traffic.aim(me, crowding(places.len())), |way| way.velocity);
         let velocity = self.program.solve(hard, soft, aim, me.max_speed);
         (self.aim, self.velocity) = (aim, velocity);
         let view = me.temper.view.after(places.len(), pace.dt);
-        let temper = Temper { parting, view, ..me.temper }.after(me, aim, velocity, pace.dt);
+        let temper = Temper { parting: way_out.unwrap_or_default(), view, ..me.temper }
+            .after(me, aim, velocity, pace.dt);
         Choice { velocity, temper, overlap }
     }
 }
@@ -118,7 +119,10 @@ fn add_walls(
     hard: &mut Vec<HalfPlane>,
     soft: &mut Vec<HalfPlane>,
 ) {
-    let (clearance, seconds) = (WALL * me.radius, pace.easing());
+    let seconds = pace.easing();
+    // Even a point must stop short, by more than rounding, or it could not tell which side it is on.
+    let hair = 0.01 * me.max_speed * seconds + 1e-6 * me.position.abs().max_element();
+    let clearance = (WALL * me.radius).max(hair);
     walls.for_each_near(me.position, clearance + me.max_speed * seconds, |point| {
         let Some(normal) = (me.position - point).direction() else { return };
         let least = (clearance - me.position.distance(point)) / seconds;

@@ -64,7 +64,9 @@ pub(super) fn meet<S: Simd>(
         let offset = gather!(simd, walkers, position) - Wide::splat(simd, me.position);
         let (distance, radii) =
             (offset.length(), gather!(simd, walkers, |one| one.radius) + me.radius);
-        if me.temper.parting > 0.0 || distance.simd_le((radii * STACKED).max(1e-15)).any_true() {
+        if me.temper.parting.seconds > 0.0
+            || distance.simd_le((radii * STACKED).max(1e-15)).any_true()
+        {
             hard.truncate(of_walls[0]);
             soft.truncate(of_walls[1]);
             return None;
@@ -149,8 +151,8 @@ fn traffic<S: Simd>(
 ) -> [Wide<S>; 3] {
     let (toward, direction) = (others.toward, others.direction);
     let closing = (Wide::splat(simd, me.direction) - direction) * f32x8::splat(simd, 0.5);
-    let pace = (gather!(simd, walkers, |one| one.speed) / me.speed.max(1e-15)).min(1.0);
-    let left = closing.perp() * (toward.dot(closing).max(0.0) * pace);
+    let briskness = (gather!(simd, walkers, |one| one.speed) / me.speed.max(1e-15)).min(1.0);
+    let left = closing.perp() * (toward.dot(closing).max(0.0) * briskness);
 
     let mut in_the_way = Wide::zero(simd);
     if me.temper.settled > 0.0 {

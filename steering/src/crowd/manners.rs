@@ -6,17 +6,20 @@
 //! - **A sidestep.** One that is slowed bears right for a while, so a jam becomes a roundabout.
 //! - **Making way.** One that stands steps aside for one that it holds up.
 //!
-//! The numbers were tuned together, by an evolutionary search over circles, doors, crossing streams and
-//! packed goals. "Right" is with y pointing up.
+//! The numbers are empirical: they were chosen together, for the fewest steps on circles, doors, crossing
+//! streams and packed goals. After changing one, run the tests on reference data. "Right" is with y
+//! pointing up.
 
 use glam::{Vec2, vec2};
 
 use super::snapshot::Walker;
+use super::stack::Parting;
 use super::view::View;
 use crate::Vector;
 
 /// How much more than half of the avoiding falls to the later in the list, to the more blocked, and to
-/// the one behind, up to all of it. Those who are moving keep moving, and nobody dodges a follower.
+/// the one behind, up to all of it. So of two equals the later does it all. Those who are moving
+/// keep moving, and nobody dodges a follower.
 pub(super) const LATER: f32 = 0.6;
 pub(super) const MORE_BLOCKED: f32 = 5.5;
 pub(super) const BEHIND: f32 = 10.0;
@@ -50,8 +53,7 @@ pub(super) struct Temper {
     pub sidestep: f32,
     /// How lately it preferred to stand. One that is nudged off its place must not at once push back.
     pub settled: f32,
-    /// The seconds for which it still spreads out from a shared spot.
-    pub parting: f32,
+    pub parting: Parting,
     pub view: View,
 }
 
@@ -74,7 +76,7 @@ impl Temper {
             blocked,
             sidestep: eased(self.sidestep, sidestep, SIDESTEP_SECONDS),
             settled: if stands { 1.0 } else { eased(self.settled, 0.0, SETTLED_SECONDS) },
-            parting: (self.parting - dt).max(0.0),
+            parting: Parting { seconds: (self.parting.seconds - dt).max(0.0), ..self.parting },
             view: self.view,
         }
     }
@@ -113,8 +115,8 @@ impl Traffic {
         // Seen from midway between their wishes, any two meet head on. One of its own stream adds nothing.
         let closing = (me.direction - other.direction) / 2.0;
         // Nor does one that only ambles.
-        let pace = (other.speed / me.speed.max(1e-15)).min(1.0);
-        let left = closing.perp() * (toward.dot(closing).max(0.0) * pace);
+        let briskness = (other.speed / me.speed.max(1e-15)).min(1.0);
+        let left = closing.perp() * (toward.dot(closing).max(0.0) * briskness);
         self.to_the_right -= left;
         self.into_lane -= left * closing.perp().dot(toward);
 
@@ -130,6 +132,7 @@ impl Traffic {
     /// The velocity to aim for, in place of the preferred one. `crowding` is from 0 to 1.
     #[inline]
     pub fn aim(&self, me: &Walker, crowding: f32) -> Vec2 {
+        // The cosine and sine of an angle follow from the tangent of its half, with no trigonometry.
         let tangent = SIDESTEP * me.temper.sidestep;
         let turn = vec2(1.0 - tangent * tangent, -2.0 * tangent) / (1.0 + tangent * tangent);
         // Two that meet alone need no lanes, and would only swerve.

@@ -7,7 +7,8 @@ use super::decision::Pace;
 use super::manners::{self, Traffic};
 use super::orca::Encounter;
 use super::snapshot::Walker;
-use super::stack::Stack;
+use super::stack::{BURIED, Stack};
+use crate::Vector;
 
 /// The shares of the summed radii at which the limits are drawn. A little give lets an agent through a
 /// row of others that touch.
@@ -40,20 +41,18 @@ impl Meeting<'_> {
             let (offset, radii) = (other.position - me.position, me.radius + other.radius);
             let distance = offset.length();
             company.overlap = company.overlap.max(radii - distance);
-            if distance <= 1e-15 {
-                company.stack.add_on_the_spot(me, other);
-                continue;
-            }
-            let toward = offset / distance;
             if distance < STACKED * radii {
-                company.stack.add(toward, radii - distance);
+                company.stack.add(me, other);
             }
+            let Some(toward) = offset.direction() else { continue };
             company.traffic.add(me, other, toward, distance);
 
             // If each closes at most half the gap, they cannot close all of it.
             let approach = (distance - HARD * radii).max(0.0) * (0.5 / pace.dt);
-            let are_parting = me.temper.parting > 0.0 && other.temper.parting > 0.0;
-            if approach < me.max_speed && distance > 0.5 * radii && !are_parting {
+            // Those of one heap may have to pass through each other, to reach their places.
+            let are_parting = me.temper.parting.seconds > 0.0 && other.temper.parting.seconds > 0.0;
+            let is_one_heap = are_parting || distance <= BURIED * radii;
+            if approach < me.max_speed && !is_one_heap {
                 hard.push(HalfPlane { normal: -toward, least: -approach });
             }
 

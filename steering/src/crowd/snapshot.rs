@@ -137,7 +137,8 @@ fn check_both(agent: &impl Agent, intent: &Intent) -> Check {
     check::agent(agent)?;
     check::vector("preferred", intent.preferred)?;
     check::share("blocked", intent.temper.blocked)?;
-    check::amount("parting", intent.temper.parting)?;
+    check::amount("parting", intent.temper.parting.seconds)?;
+    check::vector("parting", intent.temper.parting.velocity)?;
     check::share("view", intent.temper.view.narrowed)?;
     check::share("settled", intent.temper.settled)?;
     check::share("sidestep", intent.temper.sidestep)

@@ -1,52 +1,100 @@
 //! Parting agents that have been put on top of each other.
 //!
-//! Those that merely overlap push each other away. Those on the very same spot have no "away", and if
-//! all ran at top speed they would form a ring, which has room for few. So they take the seeds of a
-//! sunflower as their velocities, and keep them until the flower is large enough.
+//! Those that merely overlap push each other away. In a heap that fails: the pushes cancel in the
+//! middle, and those outside form a ring, which has room for few. So each takes its own place in a
+//! honeycomb about the heap, by its rank in the list, and all go there in the same time.
 
-use glam::Vec2;
+use glam::{Vec2, vec2};
 
+use super::meeting::HARD;
 use super::snapshot::Walker;
-use crate::Vector;
-use crate::vector::fanned;
+use crate::{Vector, Walls};
 
-/// In a sunflower of n seeds and radius 1, no two are nearer than this over √n.
-const SEED_SPACING: f32 = 1.6;
+/// An agent that is within this share of the summed radii of another is buried.
+pub(super) const BURIED: f32 = 0.5;
+/// Among walls, this many places are tried for each agent.
+const TRIES: usize = 32;
+
+/// A velocity that an agent keeps, until it has its place in the honeycomb.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Parting {
+    pub velocity: Vec2,
+    pub seconds: f32,
+}
 
 /// The others that one agent is deep inside.
 #[derive(Default)]
 pub(super) struct Stack {
     push: Vec2,
-    /// How many are on its very spot, and how many of those come before it.
-    on_the_spot: u32,
-    rank: u32,
+    is_buried: bool,
+    /// How many they are, and how many of those come before it.
+    in_heap: usize,
+    rank: usize,
+    /// The index and the position of the first of those, which is the honeycomb's middle.
+    first: Option<(u32, Vec2)>,
+    largest_radius: f32,
 }
 
 impl Stack {
     #[inline]
-    pub fn add(&mut self, toward: Vec2, depth: f32) {
-        self.push -= toward * depth;
-    }
-
-    pub fn add_on_the_spot(&mut self, me: &Walker, other: &Walker) {
-        self.on_the_spot += 1;
-        self.rank += u32::from(other.index < me.index);
-    }
-
-    /// The velocity that parts the agent from the others, and for how many seconds it must keep it.
-    /// `None` if there is no need.
-    #[inline]
-    pub fn way_out(&self, me: &Walker, spacing: f32) -> Option<(Vec2, f32)> {
-        if self.on_the_spot > 0 {
-            let (count, rank) = (self.on_the_spot as f32 + 1.0, self.rank as f32);
-            let seed =
-                fanned::<Vec2>(self.rank as usize) * libm::sqrtf((rank + 0.5) / (count - 0.5));
-            let seconds = spacing * libm::sqrtf(count) / SEED_SPACING / me.max_speed.max(1e-6);
-            Some((seed * me.max_speed, seconds.min(60.0)))
-        } else if me.temper.parting > 0.0 {
-            Some((me.velocity, me.temper.parting))
-        } else {
-            self.push.direction().map(|way| (way * me.max_speed, 0.0))
+    pub fn add(&mut self, me: &Walker, other: &Walker) {
+        let (away, radii) = (me.position - other.position, me.radius + other.radius);
+        self.push += away.with_length(radii - away.length());
+        self.is_buried |= away.length() <= BURIED * radii;
+        self.in_heap += 1;
+        self.rank += usize::from(other.index < me.index);
+        self.largest_radius = self.largest_radius.max(other.radius);
+        if other.index < self.first.map_or(me.index, |(index, _)| index) {
+            self.first = Some((other.index, other.position));
         }
     }
+
+    /// `None` if the agent is free to go its way.
+    #[inline]
+    pub fn way_out(&self, me: &Walker, walls: &Walls) -> Option<Parting> {
+        let push = self.push.direction();
+        if me.temper.parting.seconds > 0.0 {
+            Some(me.temper.parting)
+        } else if self.is_buried && (self.in_heap > 1 || push.is_none()) {
+            Some(self.to_honeycomb(me, walls))
+        } else {
+            push.map(|way| Parting { velocity: way * me.max_speed, seconds: 0.0 })
+        }
+    }
+
+    fn to_honeycomb(&self, me: &Walker, walls: &Walls) -> Parting {
+        let middle = self.first.map_or(me.position, |(_, position)| position);
+        let spacing = 2.0 * HARD * self.largest_radius.max(me.radius);
+        let has_room = |&place: &Vec2| {
+            place == middle
+                || walls.is_clear(middle, place, 0.0)
+                    && walls.is_clear(place, place, HARD * me.radius)
+        };
+        let places =
+            honeycomb().take(TRIES * (self.in_heap + 1)).map(|place| middle + place * spacing);
+        let (mut own, mut furthest) = (middle, spacing);
+        for (rank, place) in places.filter(has_room).take(self.in_heap + 1).enumerate() {
+            own = if rank <= self.rank { place } else { own };
+            furthest = furthest.max(place.distance(middle));
+        }
+        let seconds = (furthest / me.max_speed.max(1e-6)).clamp(1e-6, 60.0);
+        Parting { velocity: ((own - me.position) / seconds).limited(me.max_speed), seconds }
+    }
+}
+
+/// Points that are 1 apart, in hexagons from the origin outward.
+fn honeycomb() -> impl Iterator<Item = Vec2> {
+    const RISE: f32 = 0.866_025_4;
+    let corner = |number: usize| {
+        let half = [vec2(1.0, 0.0), vec2(0.5, RISE), vec2(-0.5, RISE)][number % 3];
+        if number % 6 < 3 { half } else { -half }
+    };
+    // The side that starts at one corner runs the way of the next but one.
+    let hexagon = move |size: usize| {
+        (0..6 * size).map(move |step| {
+            corner(step % 6) * size as f32 + corner(step % 6 + 2) * (step / 6) as f32
+        })
+    };
+    [Vec2::ZERO].into_iter().chain((1..).flat_map(hexagon))
 }

@@ -63,7 +63,8 @@ impl ContextMap {
     /// and fears the half of the ring behind it.
     ///
     /// The direction with the most interest less danger wins; of equals, the nearest to the heading.
-    /// With no interest, it goes straight away from the danger.
+    /// A wish to stand gives way to any stronger danger. With no interest, the way out of the strongest
+    /// danger is the interest.
     ///
     /// # Errors
     /// [`Error::BadValue`], for the agent, a weight, or a wish with a [flaw](Steering::flaw).
@@ -77,31 +78,46 @@ impl ContextMap {
         let slot = |turn: &Vec2| Slot { direction: facing(agent).rotate(*turn), ..Slot::default() };
         self.slots.clear();
         self.slots.extend(self.ring.iter().map(slot));
-        let mut strongest = [(0.0, Steering::NONE); 2];
 
-        for (external, wish) in interests {
-            let (strength, way) = pull(external, wish, &mut strongest[0])?;
-            for slot in &mut self.slots {
-                let interest = strength * (1.0 + slot.direction.dot(way)) / 2.0;
-                if interest > slot.interest {
-                    (slot.interest, slot.speed) = (interest, wish.velocity().length());
-                }
-            }
-        }
+        let (mut worst_danger, mut escape) = (0.0, Steering::NONE);
         for (external, wish) in dangers {
-            let (strength, way) = pull(external, wish, &mut strongest[1])?;
+            let (strength, way) = pull(external, wish)?;
             for slot in &mut self.slots {
                 slot.danger = slot.danger.max(-strength * slot.direction.dot(way));
             }
+            if strength > worst_danger && way != Vec2::ZERO {
+                (worst_danger, escape) = (strength, wish);
+            }
         }
-        let [(interest, _), (_, escape)] = strongest;
-        let wish = if interest > 0.0 { self.best() } else { escape.with_weight(1.0) };
-        Ok(wish.for_agent(agent))
+        let mut has_interest = false;
+        for (external, wish) in interests {
+            let (strength, way) = pull(external, wish)?;
+            if strength > 0.0 && (way != Vec2::ZERO || strength >= worst_danger) {
+                self.like(strength, way, wish.velocity().length());
+                has_interest = true;
+            }
+        }
+        if !has_interest {
+            let Some(way) = escape.velocity().direction() else { return Ok(Steering::NONE) };
+            self.like(worst_danger / 2.0, way, escape.velocity().length());
+        }
+        Ok(self.best().for_agent(agent))
     }
 
     /// The ring of the last choice. The first direction is the agent's heading.
     pub fn slots(&self) -> &[Slot] {
         &self.slots
+    }
+
+    fn like(&mut self, strength: f32, way: Vec2, speed: f32) {
+        for slot in &mut self.slots {
+            // A wish to stand likes all directions fully, at no speed.
+            let liking =
+                if way == Vec2::ZERO { 1.0 } else { (1.0 + slot.direction.dot(way)) / 2.0 };
+            if strength * liking > slot.interest {
+                (slot.interest, slot.speed) = (strength * liking, speed);
+            }
+        }
     }
 
     fn best(&self) -> Steering {
@@ -124,17 +140,8 @@ impl ContextMap {
     }
 }
 
-/// The strength and the direction of a wish. It keeps the strongest so far.
-fn pull(
-    external: f32,
-    wish: Steering,
-    strongest: &mut (f32, Steering),
-) -> Result<(f32, Vec2), Error> {
+/// The strength of a wish, and its direction or zero.
+fn pull(external: f32, wish: Steering) -> Result<(f32, Vec2), Error> {
     wish.flaw.map_or(check::amount("external weight", external), Err)?;
-    let strength = wish.velocity.map_or(0.0, |_| external * wish.weight);
-    if strength > strongest.0 {
-        *strongest = (strength, wish);
-    }
-    // A wish to stand likes all directions fully, at no speed.
-    Ok(wish.velocity().direction().map_or((2.0 * strength, Vec2::ZERO), |way| (strength, way)))
+    Ok((wish.velocity.map_or(0.0, |_| external * wish.weight), wish.velocity().with_length(1.0)))
 }

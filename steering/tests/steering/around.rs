@@ -92,6 +92,37 @@ fn an_agent_passes_a_sphere_in_its_way() {
     }
 }
 
+#[test]
+fn a_row_of_obstacles_is_passed_only_where_there_is_room() {
+    let (mut mixer, weights) = (Mixer::new(), Weights::from([("avoid", 100.0)]));
+    for (rate, count) in RATES.into_iter().flat_map(|rate| [2, 3, 4].map(|count| (rate, count))) {
+        for (gap, aside) in
+            [0.0, 0.5, 0.9, 1.2, 2.0].into_iter().flat_map(|gap| [0.0, 0.1, -0.8].map(|y| (gap, y)))
+        {
+            let place = |index| vec2(8.0, (index as f32 - (count - 1) as f32 / 2.0) * (2.0 + gap));
+            let row: Vec<_> =
+                (0..count).map(|index| Obstacle { centre: place(index), radius: 1.0 }).collect();
+            let goal = vec2(16.0, 0.0);
+            let steps = run(Legs::default(), Body::at(vec2(0.0, aside)), rate, 30, |me, _| {
+                mixer
+                    .blend(
+                        &weights,
+                        [("go", arrive(me, goal)), ("avoid", avoid_obstacles(me, &row, 1.0))],
+                    )
+                    .unwrap()
+            });
+            let is_clear =
+                |step: &Body| row.iter().all(|rock| step.position.distance(rock.centre) > 1.45);
+            let has_arrived = steps[steps.len() - 1].position.distance(goal) < 0.02;
+            assert!(
+                steps.iter().all(is_clear),
+                "{count} with gaps of {gap}, from {aside} at {rate}"
+            );
+            assert!(has_arrived || count > 2, "gaps of {gap}, from {aside} at {rate}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

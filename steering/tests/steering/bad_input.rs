@@ -101,3 +101,10 @@ fn bad_arguments_and_settings_are_named() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn a_flaw_in_another_agent_names_it_and_its_field() {
+    let (me, bad) = (Body::at(Vec2::ZERO), Body { radius: -1.0, ..Body::at(Vec2::X) });
+    assert_eq!(pursue(&me, &bad).flaw().unwrap().name, "quarry.radius");
+    assert_eq!(interpose(&me, &me, &bad).flaw().unwrap().name, "second.radius");
+}

@@ -100,14 +100,16 @@ fn the_frame_rate_does_not_matter() {
 
 #[test]
 fn agents_that_start_on_one_spot_part_within_two_seconds() {
-    for count in 2..=28 {
-        for spread in [0.0, 1.0] {
+    for count in 2..=37 {
+        for (spread, offset) in [(0.0, 0.0), (1.0, 0.0), (0.0, 0.001)] {
             let goal = |index: usize| {
                 vec2(20.0, 0.0).lerp(at_angle(index as f32) * 20.0, spread)
                     + Vec2::Y * 1.5 * index as f32
             };
-            Scene::new((0..count).map(|index| (Body::at(Vec2::ZERO), goal(index))))
-                .check_arrival(10, 60.0);
+            Scene::new(
+                (0..count).map(|index| (Body::at(Vec2::X * offset * index as f32), goal(index))),
+            )
+            .check_arrival(10, 60.0);
         }
     }
 }
@@ -133,6 +135,17 @@ fn a_lone_agent_goes_exactly_as_it_prefers_and_two_pass_in_a_corridor() {
     assert_eq!(scene.bodies[0].velocity, vec2(-1.5, 0.0));
     Scene { walls: blocks(&[[-20.0, -1.0, 20.0, 1.0]]), ..Scene::circle(2, 9.0) }
         .check_arrival(10, 20.0);
+}
+
+#[test]
+fn a_point_is_stopped_by_a_wall() {
+    for (x, dt) in [(3.0, 0.1), (3.0, 0.004), (30_000.0, 0.1)] {
+        let point = Body { radius: 0.0, ..Body::at(vec2(x - 3.0, 0.0)) };
+        let walls = Walls::new([[vec2(x, -99.0), vec2(x, 99.0)]]).unwrap();
+        let mut scene = Scene { walls, ..Scene::new([(point, vec2(x + 9.0, 0.0))]) };
+        (0..(6.0 / dt) as usize).for_each(|_| scene.step(dt));
+        assert!((x - 0.1..x).contains(&scene.bodies[0].position.x));
+    }
 }
 
 #[test]

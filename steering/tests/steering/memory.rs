@@ -33,7 +33,7 @@ fn allocations(mut agents: Vec<Body>) -> (u64, u64) {
 fn a_steady_step_allocates_nothing_and_an_outlier_takes_no_memory() {
     let mut agents: Vec<Body> = swarm(3000, 110.0, 0).iter().map(flat).collect();
     let (bytes, later) = allocations(agents.clone());
-    assert!(later == 0 && bytes < 3000 * 300, "{bytes} bytes, then {later} allocations");
+    assert!(later == 0 && bytes < 3000 * 350, "{bytes} bytes, then {later} allocations");
     agents[0].position = Vec2::splat(9e8);
     assert_eq!(allocations(agents), (bytes, 0));
 }

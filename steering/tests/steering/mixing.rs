@@ -80,3 +80,17 @@ fn a_context_map_gets_round_a_danger_before_which_a_blend_stands_still() {
     });
     assert!(blended.x < 4.0 && chosen.distance(goal) < 0.02, "{blended} {chosen}");
 }
+
+#[test]
+fn with_nowhere_to_go_context_steering_takes_the_safest_way() {
+    let (me, mut map) = (Body::at(Vec2::ZERO), ContextMap::new(16).unwrap());
+    let fear = |place| (1.0, flee(&me, place, 3.0));
+    let between = map.choose(&me, [], [fear(Vec2::X), fear(-Vec2::X)]).unwrap().velocity();
+    assert!(between.x.abs() < 0.3 && between.length() > 1.49, "{between}");
+    for (keenness, expected) in [(0.5, vec2(0.0, -1.5)), (2.0, Vec2::ZERO)] {
+        let wish =
+            map.choose(&me, [(keenness, arrive(&me, me.position))], [fear(Vec2::Y)]).unwrap();
+        assert!(wish.velocity().distance(expected) < 0.01, "{wish:?}");
+    }
+    assert_eq!(map.choose(&me, [], []).unwrap(), Steering::NONE);
+}

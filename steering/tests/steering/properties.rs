@@ -35,7 +35,7 @@ pub fn wishes<V: Vector>([me, a, b, c]: &[Body<V>; 4]) -> Vec<Steering<V>> {
     ]
 }
 
-/// Those, and the ones that need a plane.
+/// Those, the ones that need a plane, and what flocks, crowds and legs make of the first body.
 pub fn flat_wishes(world: &[Body; 4]) -> Vec<Steering> {
     let ([me, a, b, c], mut wishes) = (world, wishes(world));
     let walls =
@@ -47,6 +47,19 @@ pub fn flat_wishes(world: &[Body; 4]) -> Vec<Steering> {
         [(0.7, flee(me, b.position, 9.0))],
     );
     wishes.extend(choice);
+
+    let mut flock = Flock::new();
+    wishes.extend(
+        flock.steer(&Flocking::default().with_range(9.0), world, None).map(|()| flock.wish(0)),
+    );
+    let (mut crowd, mut intents) =
+        (Crowd::new(), world.map(|body| Intent::new(seek(&body, c.position).velocity())));
+    let verdict = crowd.step(&Avoidance::default(), &walls, world, &mut intents, 0.1);
+    wishes.extend(verdict.map(|()| Steering::new(crowd.velocity(0))));
+    for gait in [Gait::Free, Gait::Forward] {
+        let moved = Legs::default().with_gait(gait).step(me, wishes[0], 0.1);
+        wishes.extend(moved.map(|moved| Steering::new(moved.velocity)));
+    }
     wishes
 }
 

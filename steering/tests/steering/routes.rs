@@ -51,6 +51,47 @@ fn followers_keep_near_the_route_and_come_to_rest_at_any_frame_rate() {
 }
 
 #[test]
+fn an_agent_at_the_side_of_its_corridor_ends_with_no_swerve() {
+    let (route, following) =
+        ([Vec2::ZERO, vec2(10.0, 0.0)], PathFollowing::default().with_half_width(1.5));
+    for rate in RATES {
+        let (start, mut progress) = (vec2(0.0, 1.4), Progress::new());
+        let steps = run(Legs::default(), Body::at(start), rate, 12, |me, _| {
+            following.steer(me, &route, &mut progress)
+        });
+        check_rest(&steps, route[1], (route[1] - start).normalize());
+    }
+}
+
+#[test]
+fn a_slow_turner_arrives_without_circling() {
+    for (rate, turn_rate) in
+        RATES.into_iter().flat_map(|rate| [0.5, 1.0, 3.0].map(|turn| (rate, turn)))
+    {
+        let legs = Legs::default().with_gait(Gait::Forward).with_max_turn_rate(turn_rate);
+        let tank = Body { max_speed: 5.0, max_acceleration: 12.0, ..Body::at(Vec2::ZERO) };
+        let steps = run(legs, tank, rate, 9, |me, _| arrive(me, vec2(0.0, 3.0)));
+        let turned: f32 =
+            steps.windows(2).map(|pair| pair[0].heading.distance(pair[1].heading)).sum();
+        let last = steps[steps.len() - 1];
+        assert!(turned < 2.5 && last.velocity == Vec2::ZERO, "{turned} radians at {turn_rate}");
+        assert!(last.position.distance(vec2(0.0, 3.0)) < 0.03);
+    }
+}
+
+#[test]
+fn a_route_that_ends_near_the_goal_is_planned_once() {
+    let (mut journey, mut plans) = (Journey::new(), 0);
+    run(Legs::default(), Body::at(Vec2::ZERO), 10, 20, |me, dt| {
+        GoTo::default().steer(me, vec2(5.1, 0.9), &mut journey, dt, |_, to| {
+            plans += 1;
+            Some([to.floor() + 0.5])
+        })
+    });
+    assert_eq!(plans, 1);
+}
+
+#[test]
 fn points_are_visited_in_the_order_that_the_repeat_says() {
     let route = [vec2(0.0, 0.0), vec2(4.0, 0.0), vec2(4.0, 4.0)];
     let orders =

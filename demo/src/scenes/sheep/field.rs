@@ -13,6 +13,7 @@ use crate::runner::BadSetting;
 use crate::scenes::ground::{Ground, random_open_cell};
 
 const SIZE: IVec2 = ivec2(62, 38);
+const ROOM_IN_PEN: u32 = 100;
 
 /// The first and the last cell of each block. The last four are the pen, whose gate faces away.
 const WALLS: [[i32; 4]; 9] = [
@@ -39,6 +40,10 @@ pub fn lay_out(
     map: Option<&InputFile>,
     random: &mut Pcg64,
 ) -> Result<Field> {
+    if map.is_none() && settings.count > ROOM_IN_PEN {
+        let complaint = format!("is {}, but the built-in pen holds {ROOM_IN_PEN}", settings.count);
+        return Err(BadSetting { key: "count", complaint }.into());
+    }
     let is_open = |cell: IVec2| {
         !WALLS.iter().any(|&[left, top, right, bottom]| {
             (left..=right).contains(&cell.x) && (top..=bottom).contains(&cell.y)
@@ -56,7 +61,7 @@ pub fn lay_out(
             .into());
         }
         (Some(pen), _) => pen,
-        (None, None) => vec2(50.0, 27.0),
+        (None, None) => vec2(51.5, 25.5),
         (None, Some(file)) => (random_open_cell(&ground.grid, None, random).map(centre))
             .with_context(|| format!("{}: the map has no open cell to walk on", file.name()))?,
     };

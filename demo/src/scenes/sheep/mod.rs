@@ -231,7 +231,7 @@ impl Pasture {
         self.sheep.iter().filter(|sheep| MIND.current(&sheep.mind) == Some(mood)).count()
     }
 
-    /// The pen has room for the whole flock.
+    /// A disc of this radius has room for the whole flock, if no wall cuts into it.
     fn pen_radius(&self) -> f32 {
         1.0 + 0.6 * (self.sheep.len() as f32).sqrt()
     }

@@ -69,7 +69,7 @@ fn steps_to_arrive(agents: &str, map: Option<&str>, leave: bool) -> usize {
             assert!(place.distance(places[id]) <= 0.2, "{id} leaps at step {step}");
             assert!(map.is_none_or(|map| clearance(place, map) >= 0.45), "{id} is in a wall");
             places[id] = place;
-            has_arrived[id] |= place.distance(goals[id]) <= 0.5001;
+            has_arrived[id] |= place.distance(goals[id]) <= 0.5;
         }
     }
     assert_eq!(has_arrived.iter().filter(|&&has| has).count(), goals.len(), "some are stuck");

@@ -1,0 +1,150 @@
+//! Flooding: where propagation would end up, in one pass.
+
+use alloc::collections::BinaryHeap;
+use alloc::vec::Vec;
+
+use crate::value::{MIN_VALUE, check_amount};
+use crate::way::STEPS;
+use crate::{Error, IVec2, Layer, Propagation, Terrain};
+
+impl Layer {
+    /// Replaces the layer with the settled influence of some sources, each a cell and a strength.
+    /// A [`Flood`] does the same over several frames, and without allocating.
+    ///
+    /// # Errors
+    /// As for [`Flood::start`] and [`Flood::advance`].
+    pub fn flood(
+        &mut self,
+        terrain: &Terrain,
+        settings: &Propagation,
+        sources: impl IntoIterator<Item = (IVec2, f32)>,
+    ) -> Result<(), Error> {
+        settings.check()?;
+        let mut flood = Flood::new();
+        flood.start(self, terrain, sources)?;
+        flood.advance(self, terrain, settings, u64::MAX).map(|_| ())
+    }
+}
+
+/// Spreads sources around walls, from the strongest cell down, as Dijkstra's algorithm does.
+///
+/// Each cell gets the largest of strength × e^(−decay × the cost of the best route from a source).
+/// That is where [`Propagation`] settles, so momentum plays no part, and nothing lingers.
+///
+/// A cell costs as much here as in about a hundred steps of propagation. So a flood suits sources
+/// that stand still, a far reach that is needed at once, or a short one on a large map.
+///
+/// ```
+/// use npcraft_influence_map::*;
+///
+/// let terrain = Terrain::new(&BitGrid::new(ivec2(100, 100))?)?;
+/// let (mut noise, mut flood) = (Layer::new(&terrain), Flood::new().with_floor(0.01));
+/// flood.start(&mut noise, &terrain, [(ivec2(50, 50), 1.0)])?;
+/// while !flood.is_done() {
+///     flood.advance(&mut noise, &terrain, &Propagation::default(), 500)?; // Once a frame.
+/// }
+/// assert!(noise.get(ivec2(70, 50)) > 0.01 && noise.get(ivec2(80, 50)) == 0.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Flood {
+    floor: f32,
+    /// The bits of a value, above the index of its cell. Those of the strongest are the largest.
+    frontier: BinaryHeap<u64>,
+    /// New sources wait here until all have been checked.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    sources: Vec<(IVec2, f32)>,
+}
+
+impl Flood {
+    /// A flood with nothing to do. Keep it, and start it again, to reuse its memory.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Leaves at zero the cells that would get less than `floor`, which saves their time. By default
+    /// a flood goes on down to [`MIN_VALUE`].
+    #[must_use]
+    pub fn with_floor(self, floor: f32) -> Self {
+        Self { floor, ..self }
+    }
+
+    /// Clears the layer and writes the sources, each a cell and a strength. One in a wall does
+    /// nothing. Any earlier flood is given up.
+    ///
+    /// # Errors
+    /// [`Error::UnequalSizes`] or [`Error::CellOffMap`]; [`Error::BadValue`] for a floor or a
+    /// strength that is not from 0 to 10¹⁸.
+    pub fn start(
+        &mut self,
+        layer: &mut Layer,
+        terrain: &Terrain,
+        sources: impl IntoIterator<Item = (IVec2, f32)>,
+    ) -> Result<(), Error> {
+        layer.check_fits(terrain)?;
+        check_amount("floor", self.floor)?;
+        self.sources.clear();
+        for (cell, strength) in sources {
+            terrain.check_on_map(cell).and(check_amount("strength", strength))?;
+            self.sources.extend(terrain.is_open(cell).then_some((cell, strength)));
+        }
+        layer.clear();
+        layer.empty_walls = None;
+        self.frontier.clear();
+        while let Some((cell, strength)) = self.sources.pop() {
+            self.offer(layer, cell, strength);
+        }
+        Ok(())
+    }
+
+    /// Settles up to `budget` more cells, and returns how many it took. The strongest are settled
+    /// first, so the layer is right near the sources all the while. Give it the same layer, terrain
+    /// and settings until it is done, and write nothing else to that layer.
+    ///
+    /// # Errors
+    /// [`Error::UnequalSizes`] or [`Error::BadValue`].
+    pub fn advance(
+        &mut self,
+        layer: &mut Layer,
+        terrain: &Terrain,
+        settings: &Propagation,
+        budget: u64,
+    ) -> Result<u64, Error> {
+        layer.check_fits(terrain)?;
+        settings.check().and(check_amount("floor", self.floor))?;
+        layer.factors.refresh(terrain, settings);
+        layer.empty_walls = None;
+        let mut spent = 0;
+        while spent < budget
+            && let Some(entry) = self.frontier.pop()
+        {
+            let (value, index) = (f32::from_bits((entry >> 32) as u32), entry as u32 as usize);
+            if layer.values().get(index) != Some(&value) {
+                continue; // A better route has come here since.
+            }
+            spent += 1;
+            let cell = layer.cell_at(index);
+            for way in terrain.exits(cell) {
+                let to = cell + STEPS[way];
+                self.offer(layer, to, value * layer.factors.of_step(to, way));
+            }
+        }
+        Ok(spent)
+    }
+
+    /// Whether every cell has its final value.
+    pub fn is_done(&self) -> bool {
+        self.frontier.is_empty()
+    }
+
+    #[inline]
+    fn offer(&mut self, layer: &mut Layer, cell: IVec2, value: f32) {
+        let index = layer.index_of(cell);
+        let own = &mut layer.values_mut()[index];
+        if value > *own && value >= self.floor.max(MIN_VALUE) {
+            *own = value;
+            self.frontier.push(u64::from(value.to_bits()) << 32 | index as u64);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod blur;
+mod clock;
+mod combine;
+mod error;
+mod factors;
+mod flood;
+mod kernel;
+mod layer;
+mod peaks;
+pub mod plain;
+mod propagation;
+mod reach;
+mod sample;
+mod terrain;
+mod tuned;
+mod value;
+mod way;
+mod write;
+
+pub use clock::Clock;
+pub use error::Error;
+pub use flood::Flood;
+pub use kernel::Kernel;
+pub use layer::Layer;
+pub use npcraft_pathfinding::{BitGrid, CostGrid, Grid, IVec2, Layout, Vec2, glam, ivec2, vec2};
+pub use peaks::Spot;
+pub use propagation::Propagation;
+pub use reach::Reach;
+pub use terrain::Terrain;
+pub use value::{MAX_VALUE, MIN_VALUE};
+pub use write::{Disc, Falloff};

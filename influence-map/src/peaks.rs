@@ -1,0 +1,90 @@
+//! Where to go: the best neighbour, and the best cell within a radius.
+
+use crate::error::require;
+use crate::reach::distance;
+use crate::{Error, IVec2, Layer, Reach, Terrain};
+
+/// A cell, with its value or its score.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Spot {
+    /// Where it is.
+    pub cell: IVec2,
+    /// What it holds.
+    pub value: f32,
+}
+
+impl Layer {
+    /// The strongest of the cells that are one step from `cell`, even if `cell` itself is stronger.
+    /// A tie goes to the first in [`Terrain::neighbours`]. `None` if no step leads out.
+    ///
+    /// # Errors
+    /// [`Error::UnequalSizes`].
+    #[inline]
+    pub fn strongest_neighbour(
+        &self,
+        terrain: &Terrain,
+        cell: IVec2,
+    ) -> Result<Option<Spot>, Error> {
+        self.check_fits(terrain)?;
+        let spots = terrain.neighbours(cell).map(|cell| Spot { cell, value: self.get(cell) });
+        Ok(spots.reduce(|best, spot| if spot.value > best.value { spot } else { best }))
+    }
+
+    /// The highest cell that is within [`Reach`] of `centre`. Ties are as in [`Reach::best`].
+    ///
+    /// # Errors
+    /// [`Error::UnequalSizes`]; [`Error::BadValue`] for the radius.
+    pub fn highest_within(
+        &self,
+        terrain: &Terrain,
+        centre: IVec2,
+        radius: f32,
+        reach: &mut Reach,
+    ) -> Result<Option<Spot>, Error> {
+        self.check_fits(terrain)?;
+        reach.best(terrain, centre, radius, |cell| self.get(cell))
+    }
+
+    /// The lowest cell that is within [`Reach`] of `centre`. It is never a wall, although walls hold
+    /// zero. Ties are as in [`Reach::best`].
+    ///
+    /// # Errors
+    /// [`Error::UnequalSizes`]; [`Error::BadValue`] for the radius.
+    pub fn lowest_within(
+        &self,
+        terrain: &Terrain,
+        centre: IVec2,
+        radius: f32,
+        reach: &mut Reach,
+    ) -> Result<Option<Spot>, Error> {
+        self.check_fits(terrain)?;
+        let lowest = reach.best(terrain, centre, radius, |cell| -self.get(cell))?;
+        Ok(lowest.map(|spot| Spot { value: -spot.value, ..spot }))
+    }
+}
+
+impl Reach {
+    /// The one of [`cells`](Self::cells) with the highest score. A tie goes to the nearest, so that
+    /// an agent on level ground stays put, and then to the first. `None` if `centre` is not open.
+    ///
+    /// # Errors
+    /// [`Error::BadValue`], for the radius or for a score that is NaN.
+    pub fn best(
+        &mut self,
+        terrain: &Terrain,
+        centre: IVec2,
+        radius: f32,
+        mut score: impl FnMut(IVec2) -> f32,
+    ) -> Result<Option<Spot>, Error> {
+        let rank = |spot: Spot| (spot.value, -distance(centre, spot.cell));
+        let mut best: Option<Spot> = None;
+        for &cell in self.cells(terrain, centre, radius)? {
+            let spot = Spot { cell, value: score(cell) };
+            require(!spot.value.is_nan(), "score", spot.value, "a number")?;
+            if best.is_none_or(|best| rank(spot) > rank(best)) {
+                best = Some(spot);
+            }
+        }
+        Ok(best)
+    }
+}

@@ -1,0 +1,98 @@
+//! Propagation: influence that creeps outward from cell to cell.
+
+use crate::error::require;
+use crate::value::check_amount;
+use crate::{Error, Kernel, Layer, Terrain, tuned};
+
+/// How influence spreads and lingers. In one step, each open cell becomes:
+///
+/// ```text
+/// spread = the largest of  neighbour × e^(−cost × decay)
+/// new    = momentum × old + (1 − momentum) × spread
+/// ```
+///
+/// The cost is that of the step from the neighbour to the cell: its entry in the kernel, times the
+/// grid's cost per length there. With the default kernel that is simply the grid's step cost.
+///
+/// A source that is raised before every step ends up as strength × e^(−decay × the cost of the best
+/// route from it), so climbing the layer walks that route backward. Sources do not add up: two
+/// guards are no stronger than one. Where they should, use discs or a [blur](Layer::blur).
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[non_exhaustive]
+pub struct Propagation {
+    /// For each unit of cost: zero or more, and 0.2 by default. Influence halves every 0.69 ÷ decay
+    /// cells, so more keeps it closer to its source. At zero nothing ever fades.
+    pub decay: f32,
+    /// The share of its old value that a cell keeps: from 0 to 1, and 0.5 by default. More spreads
+    /// more slowly, and remembers longer where a source has been. At 0 a source that has gone
+    /// leaves a flickering ring, and at 1 nothing changes.
+    pub momentum: f32,
+    /// The length of each step, [`Kernel::LENGTHS`] by default. The middle is not used.
+    pub kernel: Kernel,
+}
+
+impl Default for Propagation {
+    fn default() -> Self {
+        Self { decay: 0.2, momentum: 0.5, kernel: Kernel::LENGTHS }
+    }
+}
+
+impl Propagation {
+    /// Sets [`decay`](Self::decay).
+    #[must_use]
+    pub fn with_decay(self, decay: f32) -> Self {
+        Self { decay, ..self }
+    }
+
+    /// Sets [`momentum`](Self::momentum).
+    #[must_use]
+    pub fn with_momentum(self, momentum: f32) -> Self {
+        Self { momentum, ..self }
+    }
+
+    /// Sets [`kernel`](Self::kernel).
+    #[must_use]
+    pub fn with_kernel(self, kernel: Kernel) -> Self {
+        Self { kernel, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        check_amount("decay", self.decay)?;
+        require((0.0..=1.0).contains(&self.momentum), "momentum", self.momentum, "from 0 to 1")?;
+        self.kernel.check()
+    }
+}
+
+impl Layer {
+    /// Takes one step of [`Propagation`], which moves influence by one cell. A
+    /// [`Clock`](crate::Clock) says when one is due.
+    ///
+    /// # Errors
+    /// [`Error::BadValue`] or [`Error::UnequalSizes`]; [`Error::Signed`] if an open cell is negative.
+    pub fn propagate(&mut self, terrain: &Terrain, settings: &Propagation) -> Result<(), Error> {
+        self.prepare_to_propagate(terrain, settings)?;
+        tuned::propagate(self, terrain, settings.momentum);
+        Ok(())
+    }
+
+    /// What the plain and the tuned step have in common.
+    pub(crate) fn prepare_to_propagate(
+        &mut self,
+        terrain: &Terrain,
+        settings: &Propagation,
+    ) -> Result<(), Error> {
+        self.check_fits(terrain)?;
+        settings.check()?;
+        if self.may_be_signed {
+            let negatives = self.values().iter().enumerate().filter(|&(_, &value)| value < 0.0);
+            let mut negatives = negatives.map(|(index, &value)| (self.cell_at(index), value));
+            if let Some((cell, value)) = negatives.find(|&(cell, _)| terrain.is_open(cell)) {
+                return Err(Error::Signed { cell, value });
+            }
+            self.may_be_signed = false;
+        }
+        self.factors.refresh(terrain, settings);
+        Ok(())
+    }
+}

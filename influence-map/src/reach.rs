@@ -1,0 +1,86 @@
+//! The part of a disc that can be reached from its centre.
+
+use alloc::vec::Vec;
+
+use crate::error::require;
+use crate::{Error, IVec2, Terrain};
+
+/// Finds the cells within a radius that can be walked to without leaving that radius. So a room
+/// behind a wall is left out, however near it is.
+///
+/// This is scratch space: keep one, and lend it to every query and disc. It can also score cells on
+/// several layers at once, with no layer for the result:
+///
+/// ```
+/// use npcraft_influence_map::*;
+///
+/// let terrain = Terrain::new(&BitGrid::from_ascii("....#.")?)?;
+/// let loot = Layer::from_values(ivec2(6, 1), &[0.0, 2.0, 0.0, 3.0, 0.0, 9.0])?;
+/// let danger = Layer::from_values(ivec2(6, 1), &[0.0, 0.0, 1.0, 4.0, 0.0, 0.0])?;
+///
+/// let mut reach = Reach::new();
+/// let score = |cell| loot.get(cell) - danger.get(cell);
+/// let best = reach.best(&terrain, ivec2(3, 0), 5.0, score)?;
+/// assert_eq!(best.map(|spot| spot.cell), Some(ivec2(1, 0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Reach {
+    /// In the order in which they were found. The part that has not been looked at is the queue.
+    cells: Vec<IVec2>,
+    /// A bit for each cell of the box around the disc. All are clear between two searches.
+    is_found: Vec<u64>,
+}
+
+impl Reach {
+    /// It grows to the largest disc that it has been asked for.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The cells whose middles are within `radius` of the middle of `centre`, and that can be
+    /// reached from it, in the order of the steps that they take. From a wall there are none.
+    ///
+    /// # Errors
+    /// [`Error::BadValue`], unless the radius is zero or more. It may be infinite.
+    pub fn cells(
+        &mut self,
+        terrain: &Terrain,
+        centre: IVec2,
+        radius: f32,
+    ) -> Result<&[IVec2], Error> {
+        require(radius >= 0.0, "radius", radius, "zero or more")?;
+        self.cells.clear();
+        if !terrain.is_open(centre) {
+            return Ok(&self.cells);
+        }
+        let extent = (radius as i32).min(terrain.size().max_element()) + 1;
+        let low = (centre - extent).max(IVec2::ZERO);
+        let size = (centre + extent + 1).min(terrain.size()) - low;
+        let words = (size.element_product() as usize).div_ceil(64);
+        self.is_found.resize(words.max(self.is_found.len()), 0);
+        let bit_of = |cell: IVec2| ((cell.y - low.y) * size.x + cell.x - low.x) as usize;
+
+        let mut visit = |cells: &mut Vec<IVec2>, cell: IVec2| {
+            let (word, bit) = (&mut self.is_found[bit_of(cell) / 64], 1 << (bit_of(cell) % 64));
+            if *word & bit == 0 && distance(centre, cell) <= radius {
+                *word |= bit;
+                cells.push(cell);
+            }
+        };
+        visit(&mut self.cells, centre);
+        let mut next = 0;
+        while let Some(&cell) = self.cells.get(next) {
+            terrain.neighbours(cell).for_each(|neighbour| visit(&mut self.cells, neighbour));
+            next += 1;
+        }
+        self.cells.iter().for_each(|&cell| self.is_found[bit_of(cell) / 64] = 0);
+        Ok(&self.cells)
+    }
+}
+
+/// Between the middles of two cells, in a straight line.
+#[inline]
+pub(crate) fn distance(one: IVec2, other: IVec2) -> f32 {
+    (one - other).as_vec2().length()
+}

@@ -1,0 +1,173 @@
+//! What influence needs to know of a grid.
+
+mod open_bits;
+mod row;
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use npcraft_pathfinding::Moves;
+use open_bits::OpenBits;
+pub(crate) use open_bits::word_at;
+pub(crate) use row::RoughRow;
+use row::{Row, UsualCosts};
+
+use crate::error::{cell_count, same_size};
+use crate::way::{STEPS, is_diagonal, opposite};
+use crate::{Error, Grid, IVec2, ivec2};
+
+/// The walls and step costs of a [`Grid`], packed for speed. One serves any number of layers.
+///
+/// Influence takes the steps that a walker can, but never one past a wall's corner, whatever the
+/// grid's moves. On a grid with four moves it takes no diagonal.
+///
+/// It is a copy: when the grid changes, call [`update`](Self::update). It takes a bit for each cell,
+/// and 32 bytes more in each row where steps differ in their cost per length.
+///
+/// ```
+/// use npcraft_influence_map::{BitGrid, Terrain, ivec2};
+///
+/// let (mut grid, door) = (BitGrid::from_ascii(".#.")?, ivec2(1, 0));
+/// let mut terrain = Terrain::new(&grid)?;
+/// grid.set_open(door, true)?;
+/// terrain.update(&grid, door)?;
+/// assert!(terrain.is_open(door));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Terrain {
+    size: IVec2,
+    pub(crate) open: OpenBits,
+    pub(crate) has_diagonals: bool,
+    pub(crate) usual: UsualCosts,
+    /// By y. It ends at the last rough row, so it is empty on uniform ground.
+    pub(crate) rough: Vec<Option<RoughRow>>,
+}
+
+impl Terrain {
+    /// Reads the whole grid.
+    ///
+    /// # Errors
+    /// [`Error::BadSize`] or [`Error::BadStepCost`].
+    pub fn new(grid: &(impl Grid + ?Sized)) -> Result<Self, Error> {
+        let size = grid.size();
+        cell_count(size)?;
+        let mut terrain = Self {
+            size,
+            open: OpenBits::new(size),
+            has_diagonals: grid.moves() != Moves::Four,
+            usual: UsualCosts::default(),
+            rough: Vec::new(),
+        };
+        for y in 0..size.y {
+            let row = Row::read(grid, y, terrain.has_diagonals, &mut terrain.usual)?;
+            terrain.set_row(y, row);
+        }
+        Ok(terrain)
+    }
+
+    /// Reads the grid again after a change to one cell, or to the steps into it or out of it. That
+    /// takes the time of three rows. Influence in a new wall is gone after its layer's next step.
+    ///
+    /// # Errors
+    /// [`Error::UnequalSizes`], [`Error::CellOffMap`] or [`Error::BadStepCost`].
+    pub fn update(&mut self, grid: &(impl Grid + ?Sized), cell: IVec2) -> Result<(), Error> {
+        same_size(self.size, grid.size())?;
+        self.check_on_map(cell)?;
+        let (mut usual, ys) = (self.usual, (cell.y - 1).max(0)..(cell.y + 2).min(self.size.y));
+        let rows = ys.clone().map(|y| Row::read(grid, y, self.has_diagonals, &mut usual));
+        let rows: Vec<Row> = rows.collect::<Result<_, _>>()?;
+        self.usual = usual;
+        ys.zip(rows).for_each(|(y, row)| self.set_row(y, row));
+        Ok(())
+    }
+
+    /// The width and the height, in cells.
+    #[inline]
+    pub fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    /// Whether a cell can hold influence. One off the map cannot.
+    #[inline]
+    pub fn is_open(&self, cell: IVec2) -> bool {
+        self.contains(cell) && self.open.get(cell)
+    }
+
+    /// The cells that are one step from `cell`: up, down, left, right, and then the diagonals.
+    #[inline]
+    pub fn neighbours(&self, cell: IVec2) -> impl Iterator<Item = IVec2> {
+        self.exits(cell).map(move |way| cell + STEPS[way])
+    }
+
+    /// The ways in which a step can leave a cell.
+    #[inline]
+    pub(crate) fn exits(&self, cell: IVec2) -> impl Iterator<Item = usize> {
+        let unwalled = self.unwalled(cell);
+        (0..8)
+            .filter(move |&way| unwalled >> way & 1 == 1 && !self.is_barred(cell + STEPS[way], way))
+    }
+
+    /// A bit for each way in which no wall stops a step. Walls look the same from both of its ends.
+    #[inline]
+    pub(crate) fn unwalled(&self, cell: IVec2) -> u8 {
+        let moves = if self.has_diagonals { u8::MAX } else { 0b1111 };
+        if self.contains(cell) { self.open.ways_around(cell) & moves } else { 0 }
+    }
+
+    /// Whether a step can go from a cell in this way, and also come back.
+    #[inline]
+    pub(crate) fn is_joined(&self, cell: IVec2, way: usize) -> bool {
+        self.unwalled(cell) >> way & 1 == 1
+            && !self.is_barred(cell + STEPS[way], way)
+            && !self.is_barred(cell, opposite(way))
+    }
+
+    /// Whether the step that arrives in a cell in this way has an infinite cost.
+    #[inline]
+    fn is_barred(&self, to: IVec2, way: usize) -> bool {
+        self.rough_row(to.y).is_some_and(|row| row.cost(to.x, way) == f32::INFINITY)
+    }
+
+    #[inline]
+    pub(crate) fn rough_row(&self, y: i32) -> Option<&RoughRow> {
+        self.rough.get(y as usize)?.as_ref()
+    }
+
+    /// The cost per length of each way, in the rows that are not rough.
+    pub(crate) fn usual_costs(&self) -> [f32; 8] {
+        core::array::from_fn(|way| self.usual[usize::from(is_diagonal(way))].unwrap_or(1.0))
+    }
+
+    #[inline]
+    pub(crate) fn check_on_map(&self, cell: IVec2) -> Result<(), Error> {
+        if self.contains(cell) { Ok(()) } else { Err(Error::CellOffMap { cell, size: self.size }) }
+    }
+
+    #[inline]
+    fn contains(&self, cell: IVec2) -> bool {
+        (0..self.size.x).contains(&cell.x) && (0..self.size.y).contains(&cell.y)
+    }
+
+    fn set_row(&mut self, y: i32, row: Row) {
+        (0..).zip(row.open).for_each(|(x, is_open)| self.open.set(ivec2(x, y), is_open));
+        if row.rough.is_some() && self.rough.len() <= y as usize {
+            self.rough.resize(y as usize + 1, None);
+        }
+        if let Some(place) = self.rough.get_mut(y as usize) {
+            *place = row.rough;
+        }
+    }
+}
+
+impl fmt::Debug for Terrain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Terrain {} × {}", self.size.x, self.size.y)
+    }
+}
+
+/// Scrambles a number, so that sums and chains of such make a fingerprint.
+fn scramble(number: u64) -> u64 {
+    let fold = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    fold(fold(fold(number.wrapping_add(1))))
+}

@@ -1,0 +1,154 @@
+//! Putting influence into a layer.
+//!
+//! **Raising** keeps the larger of the old and the new value. It answers "how near is the nearest?",
+//! and doing it twice changes nothing. **Adding** answers "how many are there?", and what is added
+//! in every frame must be scaled by the frame's length.
+
+use crate::reach::distance;
+use crate::value::{check_amount, check_signed, tidy};
+use crate::{Error, IVec2, Layer, Reach, Terrain};
+
+/// A round patch of influence. It covers the cells within [`Reach`], so it stops at walls.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Disc {
+    /// The cell in the middle. A disc whose centre is a wall covers nothing.
+    pub centre: IVec2,
+    /// In cells, between their middles: zero or more.
+    pub radius: f32,
+    /// The value at the centre.
+    pub strength: f32,
+    /// How it weakens toward the rim. [`Falloff::Linear`] by default.
+    pub falloff: Falloff,
+}
+
+/// The share of a disc's strength at the distance t, where the rim is at t = 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Falloff {
+    /// 1: the same all over.
+    Flat,
+    /// 1 − t: a cone.
+    #[default]
+    Linear,
+    /// 1 − t²: strong for most of the way, as an archer is.
+    Dome,
+    /// (1 − t)²: strong only up close, as a swordsman is.
+    Spike,
+    /// (1 − t²)²: a bell, with no edge at the centre or at the rim.
+    Smooth,
+}
+
+impl Disc {
+    /// A disc with a linear falloff.
+    pub fn new(centre: IVec2, radius: f32, strength: f32) -> Self {
+        Self { centre, radius, strength, falloff: Falloff::Linear }
+    }
+
+    /// Sets [`falloff`](Self::falloff).
+    #[must_use]
+    pub fn with_falloff(self, falloff: Falloff) -> Self {
+        Self { falloff, ..self }
+    }
+
+    fn value_at(&self, cell: IVec2) -> f32 {
+        let t = if cell == self.centre { 0.0 } else { distance(self.centre, cell) / self.radius };
+        let share = match self.falloff {
+            Falloff::Flat => 1.0,
+            Falloff::Linear => 1.0 - t,
+            Falloff::Dome => 1.0 - t * t,
+            Falloff::Spike => (1.0 - t) * (1.0 - t),
+            Falloff::Smooth => (1.0 - t * t) * (1.0 - t * t),
+        };
+        self.strength * share
+    }
+}
+
+impl Layer {
+    /// Raises a cell to `value`, unless it is higher already. A wall takes nothing.
+    ///
+    /// # Errors
+    /// [`Error::UnequalSizes`] or [`Error::CellOffMap`]; [`Error::BadValue`] for a value that is
+    /// not from 0 to 10¹⁸.
+    #[inline]
+    pub fn raise(&mut self, terrain: &Terrain, cell: IVec2, value: f32) -> Result<(), Error> {
+        self.check_write(terrain, cell).and(check_amount("value", value))?;
+        self.change(terrain, cell, |old| old.max(value));
+        Ok(())
+    }
+
+    /// Adds to a cell. The amount may be negative. A wall takes nothing.
+    ///
+    /// # Errors
+    /// [`Error::UnequalSizes`], [`Error::CellOffMap`] or [`Error::BadValue`].
+    #[inline]
+    pub fn add(&mut self, terrain: &Terrain, cell: IVec2, amount: f32) -> Result<(), Error> {
+        self.check_write(terrain, cell).and(check_signed("amount", amount))?;
+        self.change(terrain, cell, |old| old + amount);
+        Ok(())
+    }
+
+    /// Replaces the value of a cell. A wall takes nothing.
+    ///
+    /// # Errors
+    /// As for [`add`](Self::add).
+    #[inline]
+    pub fn set(&mut self, terrain: &Terrain, cell: IVec2, value: f32) -> Result<(), Error> {
+        self.check_write(terrain, cell).and(check_signed("value", value))?;
+        self.change(terrain, cell, |_| value);
+        Ok(())
+    }
+
+    /// Raises each cell of a disc.
+    ///
+    /// # Errors
+    /// As for [`raise`](Self::raise), and [`Error::BadValue`] for the radius.
+    pub fn raise_disc(
+        &mut self,
+        terrain: &Terrain,
+        disc: Disc,
+        reach: &mut Reach,
+    ) -> Result<(), Error> {
+        self.check_write(terrain, disc.centre).and(check_amount("strength", disc.strength))?;
+        for &cell in reach.cells(terrain, disc.centre, disc.radius)? {
+            self.change(terrain, cell, |old| old.max(disc.value_at(cell)));
+        }
+        Ok(())
+    }
+
+    /// Adds to each cell of a disc. Adding it again with the opposite strength takes it away, but
+    /// for rounding.
+    ///
+    /// # Errors
+    /// As for [`add`](Self::add), and [`Error::BadValue`] for the radius.
+    pub fn add_disc(
+        &mut self,
+        terrain: &Terrain,
+        disc: Disc,
+        reach: &mut Reach,
+    ) -> Result<(), Error> {
+        self.check_write(terrain, disc.centre).and(check_signed("strength", disc.strength))?;
+        for &cell in reach.cells(terrain, disc.centre, disc.radius)? {
+            self.change(terrain, cell, |old| old + disc.value_at(cell));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn check_write(&self, terrain: &Terrain, cell: IVec2) -> Result<(), Error> {
+        self.check_fits(terrain).and(terrain.check_on_map(cell))
+    }
+
+    #[inline]
+    fn change(&mut self, terrain: &Terrain, cell: IVec2, new_value: impl FnOnce(f32) -> f32) {
+        if terrain.is_open(cell) {
+            let (index, value) = (self.index_of(cell), tidy(new_value(self.get(cell))));
+            self.values_mut()[index] = value;
+            self.may_be_signed |= value < 0.0;
+            // A cell that is open here may be a wall of the terrain that the last step was on.
+            self.empty_walls.take_if(|walls| *walls != terrain.open.fingerprint);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Tests through the public API.
+
+mod bad_input;
+mod combining;
+mod memory;
+mod reading;
+mod saving;
+mod seeded;
+mod spreading;
+mod tuned;
+mod walls;
+mod worlds;

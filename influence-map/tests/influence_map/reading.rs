@@ -1,0 +1,134 @@
+//! Samples, gradients, peaks and discs.
+
+use std::collections::BTreeSet;
+
+use npcraft_influence_map::*;
+use proptest::prelude::*;
+
+use crate::seeded::seeded;
+use crate::worlds::{World, cells, row, steps, terrain, worlds};
+
+/// Grows a set from the centre until nothing more can be added.
+fn reachable(world: &World, centre: IVec2, radius: f32) -> BTreeSet<[i32; 2]> {
+    let mut found: BTreeSet<_> =
+        world.is_open(centre).then_some(centre.into()).into_iter().collect();
+    loop {
+        let count = found.len();
+        for cell in cells(world.size).filter(|&cell| (cell - centre).as_vec2().length() <= radius) {
+            let mut sources = steps().map(|step| cell - step);
+            if sources
+                .any(|from| found.contains(&from.to_array()) && world.cost(from, cell).is_some())
+            {
+                found.insert(cell.into());
+            }
+        }
+        if found.len() == count {
+            return found;
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn peaks_and_discs_cover_what_is_reachable((world, seed) in worlds(14), radius in 0.0_f32..9.0) {
+        let (terrain, layer, mut reach) = (world.terrain(), world.noise(seed), Reach::new());
+        for centre in [world.size / 2, world.size - 1, IVec2::ZERO] {
+            let expected = reachable(&world, centre, radius);
+            let values = || expected.iter().map(|&cell| layer.get(cell.into()));
+            let highest = layer.highest_within(&terrain, centre, radius, &mut reach).unwrap();
+            let lowest = layer.lowest_within(&terrain, centre, radius, &mut reach).unwrap();
+            prop_assert_eq!(highest.map(|spot| spot.value), values().reduce(f32::max));
+            prop_assert_eq!(lowest.map(|spot| spot.value), values().reduce(f32::min));
+            for spot in highest.into_iter().chain(lowest) {
+                prop_assert!(expected.contains(&spot.cell.to_array()) && layer.get(spot.cell) == spot.value);
+            }
+
+            let mut painted = Layer::new(&terrain);
+            let disc = Disc::new(centre, radius, 1.0).with_falloff(Falloff::Flat);
+            painted.add_disc(&terrain, disc, &mut reach).unwrap();
+            for cell in cells(world.size) {
+                prop_assert_eq!(painted.get(cell), f32::from(expected.contains(&cell.to_array())));
+            }
+        }
+    }
+
+    #[test]
+    fn the_strongest_neighbour_is_one_step_away((world, seed) in worlds(10)) {
+        let (terrain, layer) = (world.terrain(), world.noise(seed));
+        for cell in cells(world.size + 2).map(|cell| cell - 1) {
+            let neighbours = steps().map(|step| cell + step).filter(|&to| world.cost(cell, to).is_some());
+            let found = layer.strongest_neighbour(&terrain, cell).unwrap();
+            prop_assert_eq!(found.map(|spot| spot.value), neighbours.map(|to| layer.get(to)).reduce(f32::max));
+        }
+    }
+
+    #[test]
+    fn a_sample_is_the_cell_at_its_middle_and_has_no_jump_across_an_open_edge(
+        (world, seed) in worlds(8), along in 0.001_f32..0.999,
+    ) {
+        let (terrain, layer) = (world.terrain(), world.noise(seed));
+        let read = |point| (layer.sample(&terrain, point).unwrap(), layer.gradient(&terrain, point).unwrap());
+        for cell in cells(world.size).filter(|&cell| world.is_open(cell)) {
+            prop_assert_eq!(read(cell.as_vec2() + 0.5).0, layer.get(cell));
+            for step in [IVec2::X, IVec2::Y] {
+                if world.cost(cell, cell + step).and(world.cost(cell + step, cell)).is_some() {
+                    let edge = (cell + step).as_vec2() + (1.0 - step.as_vec2()) * along;
+                    let [before, after] = [-1e-4, 1e-4].map(|off| read(edge + step.as_vec2() * off));
+                    prop_assert!((before.0 - after.0).abs() < 2e-3 && before.1.distance(after.1) < 4e-3);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn walls_do_not_dent_level_ground((world, _) in worlds(8), x in 0.0_f32..8.0, y in 0.0_f32..8.0) {
+        let values: Vec<f32> = world.open.iter().map(|&is_open| if is_open { 2.0 } else { 99.0 }).collect();
+        let (terrain, layer) = (world.terrain(), Layer::from_values(world.size, &values).unwrap());
+        let expected = if terrain.is_open(ivec2(x as i32, y as i32)) { 2.0 } else { 0.0 };
+        prop_assert!((layer.sample(&terrain, vec2(x, y)).unwrap() - expected).abs() < 1e-5);
+        prop_assert_eq!(layer.gradient(&terrain, vec2(x, y)), Ok(Vec2::ZERO));
+    }
+
+    #[test]
+    fn a_plane_is_read_back_exactly(x in 0.5_f32..4.5, y in 0.5_f32..3.5) {
+        let plane = |point: Vec2| 3.0 * point.x - 2.0 * point.y;
+        let terrain = terrain(&".....\n".repeat(4));
+        let values: Vec<f32> = cells(terrain.size()).map(|cell| plane(cell.as_vec2() + 0.5)).collect();
+        let layer = Layer::from_values(terrain.size(), &values).unwrap();
+        prop_assert!((layer.sample(&terrain, vec2(x, y)).unwrap() - plane(vec2(x, y))).abs() < 1e-4);
+        prop_assert!(layer.gradient(&terrain, vec2(x, y)).unwrap().distance(vec2(3.0, -2.0)) < 1e-4);
+    }
+}
+
+#[test]
+fn on_level_ground_the_best_cell_is_the_nearest() {
+    let (terrain, mut reach) = (terrain("......"), Reach::new());
+    let layer = row(&[1.0, 0.0, 0.0, 0.0, 1.0, 1.0]);
+    let highest = layer.highest_within(&terrain, ivec2(3, 0), 9.0, &mut reach).unwrap();
+    let lowest = layer.lowest_within(&terrain, ivec2(2, 0), 9.0, &mut reach).unwrap();
+    assert_eq!([highest, lowest].map(|spot| spot.unwrap().cell.x), [4, 2]);
+}
+
+#[test]
+fn each_falloff_has_its_shape_and_discs_add_or_keep_the_larger() {
+    let (terrain, mut reach) = (terrain("...."), Reach::new());
+    for (falloff, halfway, rim) in [
+        (Falloff::Flat, 16.0, 16.0),
+        (Falloff::Linear, 8.0, 0.0),
+        (Falloff::Dome, 12.0, 0.0),
+        (Falloff::Spike, 4.0, 0.0),
+        (Falloff::Smooth, 9.0, 0.0),
+    ] {
+        let disc = Disc::new(IVec2::ZERO, 2.0, 16.0).with_falloff(falloff);
+        let (mut added, mut raised) = (row(&[1.0; 4]), row(&[1.0; 4]));
+        added.add_disc(&terrain, disc, &mut reach).unwrap();
+        raised.raise_disc(&terrain, disc, &mut reach).unwrap();
+        assert_eq!(added.values(), [17.0, halfway + 1.0, rim + 1.0, 1.0]);
+        assert_eq!(raised.values(), [16.0, halfway, f32::max(rim, 1.0), 1.0]);
+    }
+    let mut dot = Layer::new(&terrain);
+    dot.add_disc(&terrain, Disc::new(IVec2::X, 0.0, 2.0), &mut reach).unwrap();
+    assert_eq!(dot.values(), [0.0, 2.0, 0.0, 0.0]);
+}

@@ -1,0 +1,58 @@
+//! Nothing crosses a wall.
+
+use npcraft_influence_map::*;
+use npcraft_pathfinding::{Moves, find_path};
+use proptest::prelude::*;
+
+use crate::seeded::seeded;
+use crate::worlds::{cells, settings, worlds};
+
+/// Spreads from a source in every way that there is.
+fn spread(layer: &mut Layer, terrain: &Terrain, source: IVec2, settings: &Propagation) {
+    layer.raise_disc(terrain, Disc::new(source, 6.0, 1.0), &mut Reach::new()).unwrap();
+    layer.propagate(terrain, settings).unwrap();
+    layer.blur(terrain, &Kernel::GAUSSIAN).unwrap();
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn influence_is_only_where_a_path_leads((world, _) in worlds(14), settings in settings()) {
+        let (terrain, source) = (world.terrain(), world.size / 2);
+        let mut layer = Layer::new(&terrain);
+        layer.flood(&terrain, &settings, [(source, 1.0)]).unwrap();
+        (0..20).for_each(|_| spread(&mut layer, &terrain, source, &settings));
+        for cell in cells(world.size) {
+            if find_path(&world, source, cell).unwrap().cost().is_none() {
+                prop_assert_eq!(layer.get(cell), 0.0);
+            }
+        }
+    }
+}
+
+#[test]
+fn nothing_slips_between_walls_that_touch_even_if_a_walker_could() {
+    let grid = BitGrid::from_ascii("..#\n.#.\n#..").unwrap().with_moves(Moves::EightSqueezing);
+    let terrain = Terrain::new(&grid).unwrap();
+    let mut layer = Layer::new(&terrain);
+    (0..9).for_each(|_| spread(&mut layer, &terrain, IVec2::ZERO, &Propagation::default()));
+    assert!(layer.get(ivec2(1, 0)) > 0.5 && layer.values()[4..] == [0.0; 5]);
+    assert_eq!(layer.sample(&terrain, vec2(2.01, 1.01)), Ok(0.0));
+    assert_eq!(layer.gradient(&terrain, vec2(2.01, 1.01)), Ok(Vec2::ZERO));
+}
+
+#[test]
+fn a_sealed_room_stays_bounded_and_leaks_once_its_door_opens() {
+    let mut grid = BitGrid::from_ascii("...#...\n...#...\n...#...").unwrap();
+    let (mut terrain, door) = (Terrain::new(&grid).unwrap(), ivec2(3, 1));
+    let mut layer = Layer::new(&terrain);
+    let mut run = |is_open: bool| {
+        grid.set_open(door, is_open).unwrap();
+        terrain.update(&grid, door).unwrap();
+        (0..2000).for_each(|_| spread(&mut layer, &terrain, ivec2(1, 1), &Propagation::default()));
+        assert!(layer.values().iter().all(|value| (0.0..=1.0).contains(value)));
+        [door, ivec2(6, 0)].map(|cell| layer.get(cell) > 0.0)
+    };
+    assert_eq!([false, true, false].map(&mut run), [[false; 2], [true; 2], [false; 2]]);
+}

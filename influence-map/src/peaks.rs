@@ -2,7 +2,8 @@
 
 use crate::error::require;
 use crate::reach::distance;
-use crate::{Error, IVec2, Layer, Reach, Terrain};
+use crate::sample::cell_of;
+use crate::{Error, IVec2, Layer, Reach, Terrain, Vec2};
 
 /// A cell, with its value or its score.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -28,6 +29,35 @@ impl Layer {
         self.check_fits(terrain)?;
         let spots = terrain.neighbours(cell).map(|cell| Spot { cell, value: self.get(cell) });
         Ok(spots.reduce(|best, spot| if spot.value > best.value { spot } else { best }))
+    }
+
+    /// Where to walk in order to climb: the highest cell within [`Reach`] whose middle a straight
+    /// line leads to. `None` if none is higher than the point's own cell, as on a peak. A tie goes
+    /// to the last in [`Reach::cells`].
+    ///
+    /// With a radius of 2 or 3 an agent cuts corners, and steps over a dent in a trail.
+    ///
+    /// # Errors
+    /// [`Error::UnequalSizes`]; [`Error::BadValue`] for the radius, or a point that is not finite.
+    pub fn uphill(
+        &self,
+        terrain: &Terrain,
+        point: Vec2,
+        radius: f32,
+        reach: &mut Reach,
+    ) -> Result<Option<Spot>, Error> {
+        self.check_fits(terrain)?;
+        let own = cell_of(point)?;
+        let cells = reach.cells(terrain, own, radius)?;
+        let (mut best, mut highest) = (None, self.get(own));
+        // The highest is usually far out and in sight. From there inward, few lines need testing.
+        for &cell in cells.iter().rev() {
+            let value = self.get(cell);
+            if value > highest && terrain.is_clear(point, cell.as_vec2() + 0.5) {
+                (best, highest) = (Some(Spot { cell, value }), value);
+            }
+        }
+        Ok(best)
     }
 
     /// The highest cell that is within [`Reach`] of `centre`. Ties are as in [`Reach::best`].

@@ -53,10 +53,7 @@ fn interpolate<T>(terrain: &Terrain, point: Vec2, value: impl Fn(IVec2) -> T) ->
 where
     T: Default + Add<Output = T> + Mul<f32, Output = T> + Div<f32, Output = T>,
 {
-    for part in point.to_array() {
-        require(part.is_finite(), "point", part, "finite")?;
-    }
-    let own = point.floor().as_ivec2();
+    let own = cell_of(point)?;
     if !terrain.is_open(own) {
         return Ok(T::default());
     }
@@ -79,4 +76,12 @@ where
         (sum, weights) = (sum + value(cell) * weight, weights + weight);
     }
     Ok(sum / weights)
+}
+
+#[inline]
+pub(crate) fn cell_of(point: Vec2) -> Result<IVec2, Error> {
+    for part in point.to_array() {
+        require(part.is_finite(), "point", part, "finite")?;
+    }
+    Ok(point.floor().as_ivec2())
 }

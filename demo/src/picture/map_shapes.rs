@@ -1,6 +1,9 @@
-//! Shapes for the things that pathfinding deals in: walls, hills, searches and routes.
+//! Shapes for the things on a map: walls, hills, scents, searches and routes.
+
+use std::ops::Range;
 
 use glam::{IVec2, Vec2, ivec2};
+use npcraft_influence_map::Layer;
 use npcraft_pathfinding::{End, Grid, HeightMap, Search};
 
 use super::colour::{AMBER, BACKGROUND, BLUE, CLEAR, CORAL, GREEN, GROUND, VIOLET, WALL, WHITE};
@@ -58,6 +61,16 @@ pub fn relief(map: &HeightMap) -> Raster {
             tint.mix(BACKGROUND, -0.55 * light)
         }
     })
+}
+
+/// A layer as a tint. Scents fall by factors, so the opacity follows the logarithm of the value, from
+/// clear at the start of `shown`.
+pub fn scent(layer: &Layer, shown: Range<f32>, colour: Colour) -> Shape {
+    Shape::Cells(Raster::from_fn(layer.size(), |cell| {
+        let share = libm::logf(layer.get(cell) / shown.start) / libm::logf(shown.end / shown.start);
+        // In a few bands, which show the slope and keep an animation small.
+        colour.with_opacity((share.clamp(0.0, 1.0) * 8.0).ceil() * 0.06)
+    }))
 }
 
 /// The cells that a search has expanded, tinted by the end that it reached them from.

@@ -1,13 +1,19 @@
-//! A map for agents that steer: its cells for planning, and its walls for moving.
+//! A map for agents that steer: its cells for planning, its walls for moving, and its terrain for scents.
 
+use std::ops::Range;
+
+use anyhow::{Context, Result};
 use glam::{IVec2, Vec2};
+use npcraft_influence_map::Terrain;
 use npcraft_pathfinding::{BitGrid, Grid, Query, Search, outline};
 use npcraft_steering::{Body, GoTo, Journey, Steering, Walls};
 use rand::RngExt;
 use rand_pcg::Pcg64;
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::files::{InputFile, maps};
 use crate::picture::map_shapes::centre;
+use crate::runner::BadSetting;
 
 /// Random cells to try, when looking for one of some kind.
 pub const TRIES: usize = 64;
@@ -21,13 +27,14 @@ const SIGHT: f32 = 24.0;
 pub struct Ground {
     pub grid: BitGrid,
     pub walls: Walls,
+    pub terrain: Terrain,
 }
 
 impl TryFrom<BitGrid> for Ground {
-    type Error = npcraft_steering::Error;
+    type Error = anyhow::Error;
 
     fn try_from(grid: BitGrid) -> Result<Self, Self::Error> {
-        Ok(Self { walls: Walls::new(outline(&grid))?, grid })
+        Ok(Self { walls: Walls::new(outline(&grid))?, terrain: Terrain::new(&grid)?, grid })
     }
 }
 
@@ -38,8 +45,41 @@ impl Serialize for Ground {
 }
 
 impl Ground {
+    /// The user's map, or else one of this size with blocks of wall, each from its first cell to its last.
+    pub fn read_or_build(
+        map: Option<&InputFile>,
+        size: IVec2,
+        blocks: &[[i32; 4]],
+    ) -> Result<Self> {
+        let is_open = |cell: IVec2| {
+            !blocks.iter().any(|&[left, top, right, bottom]| {
+                (left..=right).contains(&cell.x) && (top..=bottom).contains(&cell.y)
+            })
+        };
+        map.map_or_else(|| Ok(BitGrid::from_fn(size, is_open)?), maps::read_walls)?.try_into()
+    }
+
+    /// Checks the places that settings name, each beside its key.
+    pub fn check_open(
+        &self,
+        places: impl IntoIterator<Item = (&'static str, Option<Vec2>)>,
+    ) -> Result<(), BadSetting> {
+        places.into_iter().try_for_each(|(key, place)| match place {
+            Some(place) if !self.is_open(place) => {
+                Err(BadSetting { key, complaint: format!("is {place}, in a wall or off the map") })
+            }
+            _ => Ok(()),
+        })
+    }
+
+    /// The middle of a random open cell of the user's map.
+    pub fn any_place(&self, map: &InputFile, random: &mut Pcg64) -> Result<Vec2> {
+        (random_open_cell(&self.grid, None, random).map(centre))
+            .with_context(|| format!("{}: the map has no open cell to walk on", map.name()))
+    }
+
     pub fn is_open(&self, point: Vec2) -> bool {
-        self.grid.contains(cell_at(point)) && self.grid.is_open(cell_at(point))
+        point.is_finite() && self.grid.is_open(cell_at(point))
     }
 
     /// The middles of the cells on the best path, and then `to` itself.
@@ -68,6 +108,22 @@ impl Ground {
     pub fn place_joined_to(&self, home: Vec2, search: &mut Search, random: &mut Pcg64) -> Vec2 {
         let mut guesses = (0..TRIES).map(|_| centre(random_cell(&self.grid, random)));
         guesses.find(|&place| self.route(search, place, home).is_some()).unwrap_or(home)
+    }
+
+    /// Like [`place_joined_to`](Self::place_joined_to), at one of these distances if the map allows.
+    pub fn place_in_ring(
+        &self,
+        home: Vec2,
+        ring: Range<f32>,
+        search: &mut Search,
+        random: &mut Pcg64,
+    ) -> Vec2 {
+        let mut guess =
+            || home + Vec2::from([(); 2].map(|()| random.random_range(-ring.end..ring.end)));
+        let guesses = (0..4 * TRIES).map(|_| centre(cell_at(guess())));
+        (guesses.filter(|&place| ring.contains(&place.distance(home)) && self.is_open(place)))
+            .find(|&place| self.route(search, place, home).is_some())
+            .unwrap_or_else(|| self.place_joined_to(home, search, random))
     }
 }
 

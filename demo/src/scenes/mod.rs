@@ -1,8 +1,11 @@
 //! The scenes. To add one, implement [`Scene`](crate::runner::Scene) and give it a line in [`ALL`].
 
+mod ants;
 mod city;
+mod crawler;
 mod crowd;
 mod flock;
+mod forage;
 mod ground;
 mod sheep;
 mod terrain;
@@ -19,6 +22,8 @@ pub static ALL: &[Registration] = &[
     Registration::of::<sheep::Pasture>(),
     Registration::of::<flock::Sky>(),
     Registration::of::<crowd::Plaza>(),
+    Registration::of::<forage::Forage>(),
+    Registration::of::<ants::Colony>(),
 ];
 
 /// Reads a scene's name on the command line. The help and the errors then list the scenes.

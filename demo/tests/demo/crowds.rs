@@ -10,7 +10,7 @@ use crate::program::Folder;
 use crate::reference_data::data;
 
 /// Each step's agents, by id.
-fn frames(folder: &Folder) -> Vec<BTreeMap<usize, Vec2>> {
+pub fn frames(folder: &Folder) -> Vec<BTreeMap<usize, Vec2>> {
     let (mut frames, mut last_time) = (Vec::<BTreeMap<_, _>>::new(), 0.0);
     for row in csv::Reader::from_path(folder.path("trace.csv")).unwrap().deserialize() {
         let (time, id, _kind, x, y): (f64, usize, String, f32, f32) = row.unwrap();
@@ -24,7 +24,7 @@ fn frames(folder: &Folder) -> Vec<BTreeMap<usize, Vec2>> {
 }
 
 /// The distance to the nearest blocked cell or edge of a `.map`, up to 1.
-fn clearance(point: Vec2, map: &str) -> f32 {
+pub fn clearance(point: Vec2, map: &str) -> f32 {
     let is_open = |cell: Vec2| {
         let row = map.lines().skip(4).nth(cell.y as usize).unwrap_or_default();
         cell.min_element() >= 0.0 && row.as_bytes().get(cell.x as usize) == Some(&b'.')

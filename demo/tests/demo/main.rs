@@ -1,6 +1,8 @@
 //! Tests that drive the real `npcraft` program.
 
+mod ants;
 mod crowds;
+mod forage;
 mod height_maps;
 mod outputs;
 mod path;

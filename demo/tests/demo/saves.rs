@@ -94,6 +94,11 @@ fn no_altered_number_causes_a_panic() {
         ("sheep", "--map yard.map --set count=1 --set pen=[0.5,0.5] --seconds 1"),
         ("flock", "--set count=2 --seconds 0.1"),
         ("crowd", "--map yard.map --set count=2 --seconds 0.1"),
+        ("forage", "--map yard.map --set count=1 --seconds 1"),
+        (
+            "ants",
+            "--map yard.map --set workers=1 --set soldiers=0 --set wave_seconds=1 --seconds 1",
+        ),
     ] {
         folder.run(&format!("run {scene} {setup} --save sound.json"));
         let sound: Value = folder.read("sound.json").parse().unwrap();

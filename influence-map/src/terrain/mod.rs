@@ -2,6 +2,7 @@
 
 mod open_bits;
 mod row;
+mod sight;
 
 use alloc::vec::Vec;
 use core::fmt;

@@ -96,7 +96,8 @@ fn a_bad_step_cost_is_refused_and_leaves_the_terrain() {
 #[test]
 fn negative_influence_is_refused_by_propagation_however_it_got_there() {
     let (terrain, ones) = (terrain("..."), row(&[1.0; 3]));
-    let ways: [&dyn Fn(&mut Layer) -> Result<(), Error>; 5] = [
+    type Change<'a> = &'a dyn Fn(&mut Layer) -> Result<(), Error>;
+    let ways: [Change; 5] = [
         &|layer| layer.add(&terrain, IVec2::X, -9.0),
         &|layer| layer.add_disc(&terrain, Disc::new(IVec2::X, 1.0, -9.0), &mut Reach::new()),
         &|layer| layer.scale(-1.0),

@@ -55,6 +55,30 @@ proptest! {
     }
 
     #[test]
+    fn a_line_is_clear_when_it_takes_only_allowed_steps(
+        (world, _) in worlds(7), ends in [0.0_f32..1.0, 0.0..1.0, 0.0..1.0, 0.0..1.0],
+    ) {
+        let [from, to] = [0, 2].map(|at| vec2(ends[at], ends[at + 1]) * world.size.as_vec2());
+        let mut passed: Vec<IVec2> =
+            (0..=20_000).map(|at| from.lerp(to, at as f32 / 20_000.0).as_ivec2()).collect();
+        passed.dedup();
+        prop_assume!(passed.windows(2).all(|pair| pair[0].manhattan_distance(pair[1]) == 1));
+        let expected = world.is_open(passed[0])
+            && passed.windows(2).all(|pair| world.cost(pair[0], pair[1]).is_some());
+        prop_assert_eq!(world.terrain().is_clear(from, to), expected);
+    }
+
+    #[test]
+    fn uphill_is_the_highest_cell_in_sight((world, seed) in worlds(12), radius in 0.0_f32..6.0) {
+        let (terrain, layer, point) = (world.terrain(), world.noise(seed), world.size.as_vec2() * 0.43);
+        let in_sight = (reachable(&world, point.as_ivec2(), radius).into_iter().map(IVec2::from))
+            .filter(|cell| terrain.is_clear(point, cell.as_vec2() + 0.5));
+        let higher = in_sight.map(|cell| layer.get(cell)).filter(|&value| value > layer.get(point.as_ivec2()));
+        let found = layer.uphill(&terrain, point, radius, &mut Reach::new()).unwrap();
+        prop_assert_eq!(found.map(|spot| spot.value), higher.reduce(f32::max));
+    }
+
+    #[test]
     fn the_strongest_neighbour_is_one_step_away((world, seed) in worlds(10)) {
         let (terrain, layer) = (world.terrain(), world.noise(seed));
         for cell in cells(world.size + 2).map(|cell| cell - 1) {
@@ -131,4 +155,11 @@ fn each_falloff_has_its_shape_and_discs_add_or_keep_the_larger() {
     let mut dot = Layer::new(&terrain);
     dot.add_disc(&terrain, Disc::new(IVec2::X, 0.0, 2.0), &mut reach).unwrap();
     assert_eq!(dot.values(), [0.0, 2.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_line_through_a_corner_needs_both_sides() {
+    let is_clear = |picture| terrain(picture).is_clear(vec2(0.5, 0.5), vec2(1.5, 1.5));
+    assert_eq!(["..\n..", ".#\n..", "..\n#."].map(is_clear), [true, false, false]);
+    assert!(!terrain("..").is_clear(Vec2::NAN, vec2(1.5, 0.5)));
 }

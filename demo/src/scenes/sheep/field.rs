@@ -1,16 +1,15 @@
 //! The field: its walls, the pen, the kennel, and where the sheep begin.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use glam::{IVec2, Vec2, ivec2, vec2};
-use npcraft_pathfinding::{BitGrid, Search};
+use npcraft_pathfinding::Search;
 use rand::RngExt;
 use rand_pcg::Pcg64;
 
 use super::SheepSettings;
-use crate::files::{InputFile, maps};
-use crate::picture::map_shapes::centre;
+use crate::files::InputFile;
 use crate::runner::BadSetting;
-use crate::scenes::ground::{Ground, random_open_cell};
+use crate::scenes::ground::Ground;
 
 const SIZE: IVec2 = ivec2(62, 38);
 const ROOM_IN_PEN: u32 = 100;
@@ -44,26 +43,12 @@ pub fn lay_out(
         let complaint = format!("is {}, but the built-in pen holds {ROOM_IN_PEN}", settings.count);
         return Err(BadSetting { key: "count", complaint }.into());
     }
-    let is_open = |cell: IVec2| {
-        !WALLS.iter().any(|&[left, top, right, bottom]| {
-            (left..=right).contains(&cell.x) && (top..=bottom).contains(&cell.y)
-        })
-    };
-    let ground = Ground::try_from(
-        map.map_or_else(|| Ok(BitGrid::from_fn(SIZE, is_open)?), maps::read_walls)?,
-    )?;
+    let ground = Ground::read_or_build(map, SIZE, &WALLS)?;
+    ground.check_open([("pen", settings.pen)])?;
     let pen = match (settings.pen, map) {
-        (Some(pen), _) if !ground.is_open(pen) => {
-            return Err(BadSetting {
-                key: "pen",
-                complaint: format!("is {pen}, in a wall or off the map"),
-            }
-            .into());
-        }
         (Some(pen), _) => pen,
         (None, None) => vec2(51.5, 25.5),
-        (None, Some(file)) => (random_open_cell(&ground.grid, None, random).map(centre))
-            .with_context(|| format!("{}: the map has no open cell to walk on", file.name()))?,
+        (None, Some(file)) => ground.any_place(file, random)?,
     };
 
     let mut search = Search::new();

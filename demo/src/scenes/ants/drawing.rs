@@ -1,0 +1,69 @@
+//! The picture of the colony, with a tint for each scent and a colour for each job.
+
+use glam::{Vec2, vec2};
+use npcraft_pathfinding::Grid;
+
+use super::ant::{Ant, Caste};
+use super::food::HEAP;
+use super::scents::Scent;
+use super::{Colony, GARBAGE_RADIUS};
+use crate::picture::colour::{AMBER, BLUE, CORAL, GREEN, MUTED_TEXT, VIOLET, WHITE};
+use crate::picture::map_shapes::{self, marker};
+use crate::picture::{Colour, DrawList, LegendEntry, Panel, Shape, Swatch};
+
+/// The most pixels that the map takes.
+const ROOM: Vec2 = vec2(1000.0, 720.0);
+const QUEEN: Colour = Colour::hex(0xff9be0);
+const SOLDIER: Colour = Colour::hex(0x7fe9ff);
+const BODY: Colour = Colour::hex(0x6d7585);
+const GARBAGE: Colour = MUTED_TEXT.with_opacity(0.2);
+
+/// In the order of [`Scent::ALL`]: the layer, its tint, and the weakest that is shown.
+const SCENTS: [(&str, Colour, f32); 5] = [
+    ("home", BLUE, 0.02),
+    ("food", GREEN, 0.003),
+    ("hunger", AMBER, 0.1),
+    ("death", VIOLET, 0.1),
+    ("threat", CORAL, 0.03),
+];
+/// In the order of [`Job`](super::ant::Job).
+const JOBS: [(&str, Colour); 4] =
+    [("idle", WHITE), ("scavenger", GREEN), ("feeder", AMBER), ("cleaner", VIOLET)];
+
+pub fn draw(colony: &Colony) -> DrawList {
+    let size = colony.ground.grid.size();
+    let mut panel = Panel::new(size.as_vec2())
+        .layer("map", [Shape::Cells(map_shapes::walls(&colony.ground.grid))]);
+    let mut legend = Vec::new();
+    for (scent, (name, tint, weakest)) in Scent::ALL.into_iter().zip(SCENTS) {
+        panel =
+            panel.layer(name, [map_shapes::scent(colony.scents.layer(scent), weakest..10.0, tint)]);
+        legend.push(LegendEntry::new(name, Swatch::Square, tint.with_opacity(0.5), name));
+    }
+
+    let garbage =
+        Shape::Disc { centre: colony.garbage, radius: GARBAGE_RADIUS + 0.5, colour: GARBAGE };
+    let heaps = colony.food.heaps.iter().flat_map(|heap| {
+        marker(heap.position, 0.15 + (heap.amount as f32 / HEAP as f32).sqrt(), GREEN)
+    });
+    let (living, dead): (Vec<&Ant>, Vec<&Ant>) =
+        colony.ants.iter().rev().partition(|ant| ant.is_alive());
+    let ants = dead.into_iter().chain(living).flat_map(|ant| match ant.caste {
+        _ if !ant.is_alive() => ant.crawler.shapes(0.33, BODY),
+        Caste::Queen => ant.crawler.shapes(0.7, QUEEN),
+        Caste::Soldier => ant.crawler.shapes(0.4, SOLDIER),
+        Caste::Worker => ant.crawler.shapes(0.23, JOBS[ant.job as usize].1),
+    });
+    let intruders =
+        colony.intruders.iter().flat_map(|intruder| intruder.crawler.shapes(0.45, CORAL));
+    let panel = panel
+        .layer("places", [garbage].into_iter().chain(heaps))
+        .layer("ants", ants.chain(intruders));
+
+    legend.push(LegendEntry::new("places", Swatch::Disc, GARBAGE, "garbage site"));
+    let others = [("queen", QUEEN), ("soldier", SOLDIER), ("body", BODY), ("intruder", CORAL)];
+    let entry = |(label, colour)| LegendEntry::new("ants", Swatch::Disc, colour, label);
+    legend.extend(JOBS.into_iter().chain(others).map(entry));
+    let panel_size = map_shapes::fitted_size(size, ROOM);
+    DrawList { panel_size, columns: 1, panels: vec![panel], legend, ..DrawList::default() }
+}

@@ -1,0 +1,87 @@
+//! The five layers, and how each of them spreads.
+
+use anyhow::{Result, ensure};
+use glam::IVec2;
+use npcraft_influence_map::{Layer, Propagation, Terrain};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scent {
+    Home,
+    Food,
+    Hunger,
+    Death,
+    Threat,
+}
+
+/// How a scent behaves.
+struct Nature {
+    decay: f32,
+    momentum: f32,
+    /// An ant smells nothing weaker.
+    faintest: f32,
+}
+
+impl Scent {
+    pub const ALL: [Self; 5] = [Self::Home, Self::Food, Self::Hunger, Self::Death, Self::Threat];
+
+    /// A trail is narrow and lasts. A call carries far, and is gone soon after its caller.
+    fn nature(self) -> Nature {
+        let (decay, momentum, faintest) = match self {
+            Self::Home => (0.3, 0.9, 1e-17),
+            Self::Food => (2.0, 0.995, 1e-4),
+            Self::Hunger => (0.4, 0.2, 1e-4),
+            Self::Death => (0.3, 0.1, 1e-10),
+            Self::Threat => (0.25, 0.3, 1e-4),
+        };
+        Nature { decay, momentum, faintest }
+    }
+
+    pub fn faintest(self) -> f32 {
+        self.nature().faintest
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Scents([Layer; 5]);
+
+impl Scents {
+    pub fn new(terrain: &Terrain) -> Self {
+        Self(Scent::ALL.map(|_| Layer::new(terrain)))
+    }
+
+    pub fn check(&self, terrain: &Terrain) -> Result<()> {
+        ensure!(
+            self.0.iter().all(|layer| layer.size() == terrain.size()),
+            "a scent does not fit the map"
+        );
+        Ok(())
+    }
+
+    pub fn use_baseline_simd(&mut self) {
+        self.0 = self.0.clone().map(|layer| layer.with_baseline_simd(true));
+    }
+
+    pub fn layer(&self, scent: Scent) -> &Layer {
+        &self.0[scent as usize]
+    }
+
+    pub fn spread(&mut self, terrain: &Terrain) -> Result<()> {
+        for (layer, scent) in self.0.iter_mut().zip(Scent::ALL) {
+            let Nature { decay, momentum, .. } = scent.nature();
+            layer.propagate(
+                terrain,
+                &Propagation::default().with_decay(decay).with_momentum(momentum),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Takes a strength for each scent.
+    pub fn write(&mut self, terrain: &Terrain, cell: IVec2, strengths: [f32; 5]) -> Result<()> {
+        for (layer, strength) in self.0.iter_mut().zip(strengths) {
+            layer.raise(terrain, cell, strength)?;
+        }
+        Ok(())
+    }
+}

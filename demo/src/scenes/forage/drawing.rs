@@ -1,0 +1,41 @@
+//! The picture of the two scents, and of the ants on them.
+
+use glam::{Vec2, vec2};
+use npcraft_pathfinding::Grid;
+
+use super::{Forage, RADIUS};
+use crate::picture::colour::{AMBER, BLUE, GREEN, WHITE};
+use crate::picture::map_shapes::{self, scent};
+use crate::picture::{DrawList, LegendEntry, Panel, Shape, Swatch};
+
+/// The most pixels that the map takes.
+const ROOM: Vec2 = vec2(1000.0, 720.0);
+/// More ants than this would hide everything else.
+const MOST_DRAWN: usize = 2000;
+
+pub fn draw(forage: &Forage) -> DrawList {
+    let size = forage.ground.grid.size();
+    let places = [(forage.nest, BLUE), (forage.food, GREEN)].map(|(centre, colour)| Shape::Disc {
+        centre,
+        radius: RADIUS,
+        colour: colour.with_opacity(0.7),
+    });
+    let ants = (forage.ants.iter().take(MOST_DRAWN))
+        .flat_map(|ant| ant.crawler.shapes(0.24, if ant.has_food { AMBER } else { WHITE }));
+    let panel = Panel::new(size.as_vec2())
+        .layer("map", [Shape::Cells(map_shapes::walls(&forage.ground.grid))])
+        .layer("home", [scent(&forage.home_scent, 1e-3..1.0, BLUE)])
+        .layer("food", [scent(&forage.food_scent, 1e-3..1.0, GREEN)])
+        .layer("places", places)
+        .layer("ants", ants);
+    let legend = vec![
+        LegendEntry::new("places", Swatch::Disc, BLUE, "nest"),
+        LegendEntry::new("places", Swatch::Disc, GREEN, "food"),
+        LegendEntry::new("home", Swatch::Square, BLUE.with_opacity(0.5), "scent of home"),
+        LegendEntry::new("food", Swatch::Square, GREEN.with_opacity(0.5), "scent of food"),
+        LegendEntry::new("ants", Swatch::Disc, WHITE, "searching"),
+        LegendEntry::new("ants", Swatch::Disc, AMBER, "carrying"),
+    ];
+    let panel_size = map_shapes::fitted_size(size, ROOM);
+    DrawList { panel_size, columns: 1, panels: vec![panel], legend, ..DrawList::default() }
+}

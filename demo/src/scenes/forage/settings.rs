@@ -1,0 +1,97 @@
+//! The settings, and the world that they describe.
+
+use anyhow::Result;
+use glam::{IVec2, Vec2, vec2};
+use rand_pcg::Pcg64;
+use serde::{Deserialize, Serialize};
+
+use crate::files::InputFile;
+use crate::runner::{BadSetting, Settings, within};
+use crate::scenes::ground::Ground;
+
+const SIZE: IVec2 = IVec2::new(60, 40);
+/// The first and the last cell of each block.
+const WALLS: [[i32; 4]; 4] =
+    [[18, 10, 19, 27], [12, 10, 19, 11], [32, 0, 33, 17], [42, 16, 43, 31]];
+const NEST: Vec2 = vec2(7.5, 20.5);
+const FOOD: Vec2 = vec2(52.5, 22.5);
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ForageSettings {
+    pub count: u32,
+    nest: Option<Vec2>,
+    food: Option<Vec2>,
+    /// Where the food is from `move_seconds` on.
+    pub moved_food: Option<Vec2>,
+    pub move_seconds: f32,
+    /// The weights of climbing the scent, and of wandering.
+    pub seek: f32,
+    pub wander: f32,
+    /// How far an ant smells, in cells.
+    pub range: f32,
+    /// What an ant lays is e^(−fade × the seconds since it left its source).
+    pub fade: f32,
+    /// Of propagation, which gives a trail its width and lets it dry up. It must dry more slowly
+    /// than `fade`, or the freshest end of a trail would be its strongest.
+    pub decay: f32,
+    pub momentum: f32,
+    /// Ants lay a constant scent, and climb to the strongest neighbour. The freshest scent is then
+    /// the strongest, so they follow each other and not the way to a source.
+    pub naive: bool,
+}
+
+impl Default for ForageSettings {
+    fn default() -> Self {
+        Self {
+            count: 50,
+            nest: None,
+            food: None,
+            moved_food: None,
+            move_seconds: 200.0,
+            seek: 0.9,
+            wander: 0.1,
+            range: 3.0,
+            fade: 0.15,
+            decay: 2.0,
+            momentum: 0.998,
+            naive: false,
+        }
+    }
+}
+
+impl Settings for ForageSettings {
+    fn check(&self) -> Result<(), BadSetting> {
+        within("count", self.count, 0..=1_000_000)?;
+        within("move_seconds", self.move_seconds, 0.0..=1e6)?;
+        within("seek", self.seek, 0.0..=100.0)?;
+        within("wander", self.wander, 0.0..=100.0)?;
+        within("range", self.range, 1.0..=10.0)?;
+        within("fade", self.fade, 0.0..=100.0)?;
+        within("decay", self.decay, 0.0..=100.0)?;
+        within("momentum", self.momentum, 0.0..=1.0)
+    }
+}
+
+impl ForageSettings {
+    /// The ground, the nest and the food.
+    pub fn lay_out(
+        &self,
+        map: Option<&InputFile>,
+        random: &mut Pcg64,
+    ) -> Result<(Ground, Vec2, Vec2)> {
+        let ground = Ground::read_or_build(map, SIZE, &WALLS)?;
+        ground.check_open([
+            ("nest", self.nest),
+            ("food", self.food),
+            ("moved_food", self.moved_food),
+        ])?;
+        let Some(map) = map else {
+            return Ok((ground, self.nest.unwrap_or(NEST), self.food.unwrap_or(FOOD)));
+        };
+        let nest = self.nest.map_or_else(|| ground.any_place(map, random), Ok)?;
+        let food = (self.food)
+            .unwrap_or_else(|| ground.place_joined_to(nest, &mut Default::default(), random));
+        Ok((ground, nest, food))
+    }
+}

@@ -1,0 +1,84 @@
+//! `ants`: the colony thrives, and not without each of its parts. The scene itself stops with an error
+//! in any step that loses food or gives a body two carriers.
+
+use serde_json::{Value, json};
+
+use crate::forage::seeds;
+use crate::program::Folder;
+
+/// The metrics after 30 minutes, for each seed.
+fn colonies(flags: &str) -> Vec<Value> {
+    let run = |seed| Folder::new().json(&format!("run ants --seed {seed} --seconds 1800 {flags}"));
+    seeds().map(|seed| run(seed)["metrics"].take()).collect()
+}
+
+fn share_at_garbage(colony: &Value) -> f64 {
+    let old = colony["old_bodies"].as_f64().unwrap();
+    assert!(old > 50.0, "{colony}");
+    colony["old_bodies_at_garbage"].as_f64().unwrap() / old
+}
+
+#[test]
+fn the_colony_grows_and_clears_away_its_dead() {
+    for colony in colonies("") {
+        println!("{colony}");
+        assert!(colony["queen_alive"] == true && colony["population"].as_u64() >= Some(49));
+        assert!(share_at_garbage(&colony) >= 0.9 && colony["intruders_killed"].as_u64() > Some(0));
+        let food = |key| colony["food"][key].as_u64().unwrap();
+        assert_eq!(food("provided"), food("used") + food("in_heaps") + food("in_ants"));
+    }
+}
+
+#[test]
+fn with_no_feeding_the_queen_starves() {
+    assert!(colonies("--set feeding=false").iter().all(|colony| colony["queen_died"] == "starved"));
+}
+
+#[test]
+fn with_no_cleaners_bodies_lie_where_they_fell() {
+    assert!(colonies("--set cleaning=false").iter().all(|colony| share_at_garbage(colony) < 0.1));
+}
+
+#[test]
+fn intruders_win_against_no_soldiers_and_in_large_waves() {
+    for flags in ["--set soldiers=0", "--set wave_size=25"] {
+        assert!(colonies(flags).iter().all(|colony| colony["queen_died"] == "killed"));
+    }
+}
+
+#[test]
+fn the_audit_notices_lost_food_and_a_second_carrier() {
+    let folder = Folder::new();
+    folder.run("run ants --seconds 60 --save sound.json");
+    let sound: Value = folder.read("sound.json").parse().unwrap();
+    let loads = sound["state"]["ants"].as_array().unwrap().iter().map(|ant| &ant["load"]);
+    let load = loads.clone().find(|load| !load.is_null()).expect("a body is being carried");
+    for (field, value, cause) in
+        [("energy", json!(1), "accounted for"), ("load", load.clone(), "carrier")]
+    {
+        let mut save = sound.clone();
+        save["state"]["ants"][0][field] = value;
+        folder.write("altered.json", save.to_string());
+        folder.fails("run ants --load altered.json", &[cause]);
+    }
+}
+
+#[test]
+fn each_scent_can_be_drawn_alone() {
+    let folder = Folder::new();
+    folder.run("run ants --seconds 100 --save colony.json");
+    let mut unseen = vec!["home", "food", "hunger", "death", "threat"];
+    // Calls come and go, so look a few times.
+    for _ in 0..20 {
+        folder.run("run ants --load colony.json --seconds 3 --save colony.json");
+        unseen.retain(|layer| {
+            folder.run(&format!(
+                "run ants --load colony.json --seconds 0 --layers {layer} --png one.png"
+            ));
+            let picture = folder.picture("one.png");
+            let inside = image::imageops::crop_imm(&picture, 30, 90, 960, 600).to_image();
+            inside.pixels().all(|pixel| pixel == &inside[(0, 0)])
+        });
+    }
+    assert!(unseen.is_empty(), "{unseen:?}");
+}

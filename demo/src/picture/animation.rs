@@ -51,17 +51,21 @@ impl<'a> Animation<'a> {
             .collect();
         let colour_at = |index: usize| [new[index][0], new[index][1], new[index][2]];
         let palette = Palette::choose(changed.iter().map(|&index| colour_at(index)));
-        let mut buffer = vec![TRANSPARENT; new.len()];
+        // Only the rows that have changed are written.
+        let row_of = |index: Option<&usize>| index.map_or(0, |index| index / usize::from(width));
+        let (top, bottom) = (row_of(changed.first()), row_of(changed.last()));
+        let mut buffer = vec![TRANSPARENT; (bottom + 1 - top) * usize::from(width)];
         for &index in &changed {
-            buffer[index] = palette.index_of(colour_at(index));
+            buffer[index - top * usize::from(width)] = palette.index_of(colour_at(index));
         }
 
         // The table must be long enough to have an entry for the transparent index.
         let mut table = palette.colours().concat();
         table.resize(3 * 256, 0);
         let frame = Frame {
+            top: top as u16,
             width,
-            height,
+            height: (bottom + 1 - top) as u16,
             delay: self.delay,
             dispose: DisposalMethod::Keep,
             transparent: Some(TRANSPARENT),

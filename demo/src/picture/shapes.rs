@@ -1,6 +1,6 @@
 //! Turning one shape into pixels.
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use tiny_skia::{
     Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
 };
@@ -69,8 +69,41 @@ pub fn draw_shape(canvas: &mut Pixmap, shape: &Shape, view: View) {
 /// Large cells keep crisp edges. Small ones would come out in uneven widths, or not at all, so
 /// each pixel then takes the mean of several samples.
 fn draw_cells(canvas: &mut Pixmap, raster: &Raster, view: View) {
-    let is_crisp = view.scale >= 3.0 || view.scale.fract() == 0.0;
-    let samples = if is_crisp { 1 } else { 3 };
+    if view.scale >= 3.0 || view.scale.fract() == 0.0 {
+        draw_large_cells(canvas, raster, view);
+    } else {
+        draw_small_cells(canvas, raster, view);
+    }
+}
+
+/// A cell covers the pixels whose middles lie in it.
+fn draw_large_cells(canvas: &mut Pixmap, raster: &Raster, view: View) {
+    let size = UVec2::new(canvas.width(), canvas.height());
+    let corner = |x: usize, y: usize| {
+        (view.to_pixel(Vec2::new(x as f32, y as f32)) - 0.5).ceil().as_uvec2().min(size)
+    };
+    let pixels = canvas.data_mut().as_chunks_mut::<4>().0;
+    for (y, row) in raster.colours.chunks(raster.size.x as usize).enumerate() {
+        for (x, &Colour([red, green, blue, opacity])) in row.iter().enumerate() {
+            if opacity == 0 {
+                continue;
+            }
+            let (from, to) = (corner(x, y), corner(x + 1, y + 1));
+            let (ink, opacity) = ([red, green, blue, u8::MAX].map(u16::from), u16::from(opacity));
+            for line in (from.y..to.y).map(|y| y * size.x) {
+                for pixel in &mut pixels[(line + from.x) as usize..(line + to.x) as usize] {
+                    for (channel, ink) in pixel.iter_mut().zip(ink) {
+                        *channel =
+                            ((u16::from(*channel) * (255 - opacity) + ink * opacity) / 255) as u8;
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn draw_small_cells(canvas: &mut Pixmap, raster: &Raster, view: View) {
+    let samples = 3;
     // For each sample along one side of the canvas, the cell that it falls in.
     let cells_along = |pixels: u32, axis: usize| -> Vec<Option<usize>> {
         let cell_of = |sample| {

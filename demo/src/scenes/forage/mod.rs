@@ -101,7 +101,7 @@ impl Scene for Forage {
     }
 
     fn brief_seconds(_: &ForageSettings) -> f64 {
-        150.0
+        240.0
     }
 
     fn use_baseline_simd(&mut self) {

@@ -52,8 +52,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 }
 
 fn spread(layer: &mut Layer, terrain: &Terrain, army: &[(IVec2, f32)]) -> Result<(), Error> {
-    for &(cell, strength) in army {
-        layer.raise(terrain, cell, strength)?;
-    }
-    layer.propagate(terrain, &Propagation::default())
+    layer.propagate(terrain, &Propagation::default())?;
+    army.iter().try_for_each(|&(cell, strength)| layer.raise(terrain, cell, strength))
 }

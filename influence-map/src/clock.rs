@@ -21,7 +21,7 @@ const GRACE: f64 = 1e-3;
 ///     let (mut clock, mut steps) = (Clock::new(0.1)?, 0);
 ///     for _ in 0..frames {
 ///         for _ in clock.advance(1.0 / frames as f32)? {
-///             steps += 1; // Write the sources, and propagate.
+///             steps += 1; // Propagate, and write the sources.
 ///         }
 ///     }
 ///     assert_eq!(steps, 10);

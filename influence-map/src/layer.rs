@@ -22,7 +22,7 @@ const SPARE: usize = LANES;
 /// |---|---|
 /// | write | [`raise`](Self::raise), [`add`](Self::add), [`set`](Self::set), [`raise_disc`](Self::raise_disc), [`add_disc`](Self::add_disc) |
 /// | spread and fade | [`propagate`](Self::propagate), [`flood`](Self::flood), [`blur`](Self::blur), [`evaporate`](Self::evaporate) |
-/// | read | [`get`](Self::get), [`sample`](Self::sample), [`gradient`](Self::gradient), [`strongest_neighbour`](Self::strongest_neighbour), [`uphill`](Self::uphill), [`highest_within`](Self::highest_within), [`lowest_within`](Self::lowest_within) |
+/// | read | [`get`](Self::get), [`sample`](Self::sample), [`gradient`](Self::gradient), [`strongest_neighbour`](Self::strongest_neighbour), [`uphill`](Self::uphill), [`downhill`](Self::downhill), [`highest_within`](Self::highest_within), [`lowest_within`](Self::lowest_within) |
 /// | combine | [`set_weighted_sum`](Self::set_weighted_sum), [`multiply`](Self::multiply), [`normalize`](Self::normalize), [`set_balance`](Self::set_balance), [`set_tension`](Self::set_tension), [`set_front_line`](Self::set_front_line), [`combine`](Self::combine) |
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(try_from = "Saved<Vec<f32>>"))]

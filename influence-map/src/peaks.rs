@@ -46,18 +46,42 @@ impl Layer {
         radius: f32,
         reach: &mut Reach,
     ) -> Result<Option<Spot>, Error> {
+        self.best_in_sight(terrain, point, radius, reach, |value, best| value > best)
+    }
+
+    /// Where to walk in order to get away: as [`uphill`](Self::uphill), but the lowest.
+    ///
+    /// # Errors
+    /// As for [`uphill`](Self::uphill).
+    pub fn downhill(
+        &self,
+        terrain: &Terrain,
+        point: Vec2,
+        radius: f32,
+        reach: &mut Reach,
+    ) -> Result<Option<Spot>, Error> {
+        self.best_in_sight(terrain, point, radius, reach, |value, best| value < best)
+    }
+
+    fn best_in_sight(
+        &self,
+        terrain: &Terrain,
+        point: Vec2,
+        radius: f32,
+        reach: &mut Reach,
+        beats: impl Fn(f32, f32) -> bool,
+    ) -> Result<Option<Spot>, Error> {
         self.check_fits(terrain)?;
         let own = cell_of(point)?;
-        let cells = reach.cells(terrain, own, radius)?;
-        let (mut best, mut highest) = (None, self.get(own));
-        // The highest is usually far out and in sight. From there inward, few lines need testing.
-        for &cell in cells.iter().rev() {
+        let mut best = Spot { cell: own, value: self.get(own) };
+        // The best is usually far out and in sight. From there inward, few lines need testing.
+        for &cell in reach.cells(terrain, own, radius)?.iter().rev() {
             let value = self.get(cell);
-            if value > highest && terrain.is_clear(point, cell.as_vec2() + 0.5) {
-                (best, highest) = (Some(Spot { cell, value }), value);
+            if beats(value, best.value) && terrain.is_clear(point, cell.as_vec2() + 0.5) {
+                best = Spot { cell, value };
             }
         }
-        Ok(best)
+        Ok(Some(best).filter(|best| best.cell != own))
     }
 
     /// The highest cell that is within [`Reach`] of `centre`. Ties are as in [`Reach::best`].

@@ -14,9 +14,14 @@ use crate::{Error, Kernel, Layer, Terrain, tuned};
 /// The cost is that of the step from the neighbour to the cell: its entry in the kernel, times the
 /// grid's cost per length there. With the default kernel that is simply the grid's step cost.
 ///
-/// A source that is raised before every step ends up as strength × e^(−decay × the cost of the best
-/// route from it), so climbing the layer walks that route backward. Sources do not add up: two
-/// guards are no stronger than one. Where they should, use discs or a [blur](Layer::blur).
+/// A source that is raised after every step ends up as strength × e^(−decay × the cost of the best
+/// route from it). No cell keeps its own value, so a source that is raised before the step reads lower
+/// than its neighbours may. Sources do not add up: two guards are no stronger than one. Where they
+/// should, use discs or a [blur](Layer::blur).
+///
+/// Influence travels as a walker from the source would. Beyond a one-way ledge it is felt by those
+/// whom the source can reach, and not by those who can reach the source. Where steps cost the same
+/// both ways, climbing the layer leads to the source.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
@@ -72,6 +77,7 @@ impl Layer {
     /// [`Error::BadValue`] or [`Error::UnequalSizes`]; [`Error::Signed`] if an open cell is negative.
     pub fn propagate(&mut self, terrain: &Terrain, settings: &Propagation) -> Result<(), Error> {
         self.prepare_to_propagate(terrain, settings)?;
+        self.clear_walls(terrain)?;
         tuned::propagate(self, terrain, settings.momentum);
         Ok(())
     }

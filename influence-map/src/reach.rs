@@ -28,6 +28,8 @@ use crate::{Error, IVec2, Terrain};
 pub struct Reach {
     /// In the order in which they were found. The part that has not been looked at is the queue.
     cells: Vec<IVec2>,
+    /// For each of those, the fewest steps that lead there.
+    steps: Vec<u32>,
     /// A bit for each cell of the box around the disc. All are clear between two searches.
     is_found: Vec<u64>,
 }
@@ -51,6 +53,7 @@ impl Reach {
     ) -> Result<&[IVec2], Error> {
         require(radius >= 0.0, "radius", radius, "zero or more")?;
         self.cells.clear();
+        self.steps.clear();
         if !terrain.is_open(centre) {
             return Ok(&self.cells);
         }
@@ -69,13 +72,36 @@ impl Reach {
             }
         };
         visit(&mut self.cells, centre);
+        self.steps.push(0);
         let mut next = 0;
         while let Some(&cell) = self.cells.get(next) {
             terrain.neighbours(cell).for_each(|neighbour| visit(&mut self.cells, neighbour));
+            self.steps.resize(self.cells.len(), self.steps[next] + 1);
             next += 1;
         }
         self.cells.iter().for_each(|&cell| self.is_found[bit_of(cell) / 64] = 0);
         Ok(&self.cells)
+    }
+
+    /// Each of [`cells`](Self::cells) with how far it is: in a straight line, plus the steps that walls
+    /// add. So it is round in the open, and a cell behind a wall is as far as the way around.
+    pub(crate) fn distances(
+        &mut self,
+        terrain: &Terrain,
+        centre: IVec2,
+        radius: f32,
+    ) -> Result<impl Iterator<Item = (IVec2, f32)>, Error> {
+        self.cells(terrain, centre, radius)?;
+        let fewest = if terrain.has_diagonals {
+            IVec2::chebyshev_distance
+        } else {
+            IVec2::manhattan_distance
+        };
+        let cells = self.cells.iter().zip(&self.steps);
+        let far = cells.map(move |(&cell, steps)| {
+            (cell, distance(centre, cell) + (steps - fewest(centre, cell)) as f32)
+        });
+        Ok(far.filter(move |&(_, distance)| distance <= radius))
     }
 }
 

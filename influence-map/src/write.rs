@@ -4,11 +4,11 @@
 //! and doing it twice changes nothing. **Adding** answers "how many are there?", and what is added
 //! in every frame must be scaled by the frame's length.
 
-use crate::reach::distance;
 use crate::value::{check_amount, check_signed, tidy};
-use crate::{Error, IVec2, Layer, Reach, Terrain};
+use crate::{Error, IVec2, Layer, Reach, Terrain, ivec2};
 
-/// A round patch of influence. It covers the cells within [`Reach`], so it stops at walls.
+/// A round patch of influence. It stops at walls, and a cell behind one counts as far as the way
+/// around it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -20,6 +20,7 @@ pub struct Disc {
     /// The value at the centre.
     pub strength: f32,
     /// How it weakens toward the rim. [`Falloff::Linear`] by default.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub falloff: Falloff,
 }
 
@@ -53,8 +54,8 @@ impl Disc {
         Self { falloff, ..self }
     }
 
-    fn value_at(&self, cell: IVec2) -> f32 {
-        let t = if cell == self.centre { 0.0 } else { distance(self.centre, cell) / self.radius };
+    fn value_at(&self, distance: f32) -> f32 {
+        let t = if distance == 0.0 { 0.0 } else { distance / self.radius };
         let share = match self.falloff {
             Falloff::Flat => 1.0,
             Falloff::Linear => 1.0 - t,
@@ -112,14 +113,14 @@ impl Layer {
         reach: &mut Reach,
     ) -> Result<(), Error> {
         self.check_write(terrain, disc.centre).and(check_amount("strength", disc.strength))?;
-        for &cell in reach.cells(terrain, disc.centre, disc.radius)? {
-            self.change(terrain, cell, |old| old.max(disc.value_at(cell)));
+        for (cell, distance) in reach.distances(terrain, disc.centre, disc.radius)? {
+            self.change(terrain, cell, |old| old.max(disc.value_at(distance)));
         }
         Ok(())
     }
 
-    /// Adds to each cell of a disc. Adding it again with the opposite strength takes it away, but
-    /// for rounding.
+    /// Adds to each cell of a disc. For units that move, clear the layer and add them all again:
+    /// subtracting old discs leaves a residue of rounding, which may be negative.
     ///
     /// # Errors
     /// As for [`add`](Self::add), and [`Error::BadValue`] for the radius.
@@ -130,8 +131,28 @@ impl Layer {
         reach: &mut Reach,
     ) -> Result<(), Error> {
         self.check_write(terrain, disc.centre).and(check_signed("strength", disc.strength))?;
-        for &cell in reach.cells(terrain, disc.centre, disc.radius)? {
-            self.change(terrain, cell, |old| old + disc.value_at(cell));
+        for (cell, distance) in reach.distances(terrain, disc.centre, disc.radius)? {
+            self.change(terrain, cell, |old| old + disc.value_at(distance));
+        }
+        Ok(())
+    }
+
+    /// Sets the cells in walls to zero, as a step of propagation or a blur does. A layer that takes
+    /// neither needs this after a door has shut, or after [`combine`](Self::combine) has filled them.
+    ///
+    /// # Errors
+    /// [`Error::UnequalSizes`].
+    pub fn clear_walls(&mut self, terrain: &Terrain) -> Result<(), Error> {
+        self.check_fits(terrain)?;
+        // There is work to do only when the walls have changed, or something may have been put in them.
+        if self.empty_walls != Some(terrain.open.fingerprint) {
+            let width = self.size().x as usize;
+            for (y, row) in (0..).zip(self.values_mut().chunks_mut(width)) {
+                for (x, value) in (0..).zip(row) {
+                    *value = if terrain.open.get(ivec2(x, y)) { *value } else { 0.0 };
+                }
+            }
+            self.empty_walls = Some(terrain.open.fingerprint);
         }
         Ok(())
     }

@@ -53,11 +53,12 @@ impl Patience {
     }
 }
 
-/// What an ant blends. `Spread` keeps it off other ants.
+/// What an ant blends. `Explore` leads it to fresh ground, and `Spread` keeps it off other ants.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Urge {
     Seek,
     Wander,
+    Explore,
     Spread,
 }
 

@@ -82,3 +82,15 @@ fn each_scent_can_be_drawn_alone() {
     }
     assert!(unseen.is_empty(), "{unseen:?}");
 }
+
+#[test]
+fn soldiers_come_home_after_a_fight() {
+    let folder = Folder::new();
+    folder.run("run ants --seed 11 --set wave_seconds=200 --seconds 590 --trace trace.csv");
+    let mut trace = csv::Reader::from_path(folder.path("trace.csv")).unwrap();
+    let rows = trace.deserialize::<(f64, u64, String, f32, f32)>().map(Result::unwrap);
+    let in_calm: Vec<f32> =
+        rows.filter(|row| row.2 == "soldier" && row.0 % 200.0 > 150.0).map(|row| row.3).collect();
+    // The nest's east wall is at x = 28.
+    assert!(in_calm.len() > 5000 && in_calm.iter().all(|&x| x < 28.0));
+}

@@ -103,3 +103,15 @@ fn late_trips_take_the_short_branch_of_the_bridge() {
         assert!(2 * short > trips.len());
     }
 }
+
+#[test]
+fn nothing_is_taken_through_a_wall() {
+    let folder = Folder::new();
+    folder.write(
+        "sealed.map",
+        format!("type octile\nheight 4\nwidth 9\nmap\n{}", "....@....\n".repeat(4)),
+    );
+    let report = folder
+        .json("run forage --map sealed.map --set nest=[0.5,2] --set food=[5.5,2] --seconds 20");
+    assert!(report["metrics"]["deliveries"] == 0 && report["metrics"]["carrying"] == 0);
+}

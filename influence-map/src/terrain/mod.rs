@@ -68,7 +68,8 @@ impl Terrain {
     }
 
     /// Reads the grid again after a change to one cell, or to the steps into it or out of it. That
-    /// takes the time of three rows. Influence in a new wall is gone after its layer's next step.
+    /// takes the time of three rows. Influence in a new wall is gone after its layer's next step,
+    /// or after [`clear_walls`](crate::Layer::clear_walls).
     ///
     /// # Errors
     /// [`Error::UnequalSizes`], [`Error::CellOffMap`] or [`Error::BadStepCost`].

@@ -9,28 +9,14 @@ use fearless_simd::prelude::*;
 use super::run::{LANES, Mask, Rows, Rule, Run, Values, each_way};
 use crate::value::{MIN_VALUE, tidy};
 use crate::way::{STEPS, is_diagonal};
-use crate::{Layer, Terrain, ivec2};
+use crate::{Layer, Terrain};
 
-/// The layer's factors are up to date, and no open cell is negative.
+/// The layer's factors are up to date, its walls hold zero, and no cell is negative.
 pub(crate) fn propagate(layer: &mut Layer, terrain: &Terrain, momentum: f32) {
-    empty_walls(layer, terrain);
     if momentum < 1.0 {
         super::replace_bands(layer, |level, layer, first_y, band| {
             dispatch!(level, simd => propagate_band(simd, layer, terrain, tidy(momentum), first_y, band));
         });
-    }
-}
-
-/// There is work to do only when the walls have changed, or something may have been put in them.
-fn empty_walls(layer: &mut Layer, terrain: &Terrain) {
-    if layer.empty_walls != Some(terrain.open.fingerprint) {
-        let width = layer.size().x as usize;
-        for (y, row) in (0..).zip(layer.values_mut().chunks_mut(width)) {
-            for (x, value) in (0..).zip(row) {
-                *value = if terrain.open.get(ivec2(x, y)) { *value } else { 0.0 };
-            }
-        }
-        layer.empty_walls = Some(terrain.open.fingerprint);
     }
 }
 

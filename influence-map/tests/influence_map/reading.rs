@@ -49,7 +49,9 @@ proptest! {
             let disc = Disc::new(centre, radius, 1.0).with_falloff(Falloff::Flat);
             painted.add_disc(&terrain, disc, &mut reach).unwrap();
             for cell in cells(world.size) {
-                prop_assert_eq!(painted.get(cell), f32::from(expected.contains(&cell.to_array())));
+                let most = f32::from(expected.contains(&cell.to_array()));
+                let is_plain = world.open.iter().all(|&is_open| is_open) && world.costs.as_flattened().iter().all(|cost| cost.is_finite());
+                prop_assert!(painted.get(cell) == most || !is_plain && painted.get(cell) == 0.0);
             }
         }
     }
@@ -69,10 +71,14 @@ proptest! {
     }
 
     #[test]
-    fn uphill_is_the_highest_cell_in_sight((world, seed) in worlds(12), radius in 0.0_f32..6.0) {
+    fn uphill_and_downhill_are_the_best_cells_in_sight((world, seed) in worlds(12), radius in 0.0_f32..6.0) {
         let (terrain, layer, point) = (world.terrain(), world.noise(seed), world.size.as_vec2() * 0.43);
-        let in_sight = (reachable(&world, point.as_ivec2(), radius).into_iter().map(IVec2::from))
+        let reachable = reachable(&world, point.as_ivec2(), radius);
+        let in_sight = (reachable.iter().copied().map(IVec2::from))
             .filter(|cell| terrain.is_clear(point, cell.as_vec2() + 0.5));
+        let lower = in_sight.clone().map(|cell| layer.get(cell)).filter(|&value| value < layer.get(point.as_ivec2()));
+        let found = layer.downhill(&terrain, point, radius, &mut Reach::new()).unwrap();
+        prop_assert_eq!(found.map(|spot| spot.value), lower.reduce(f32::min));
         let higher = in_sight.map(|cell| layer.get(cell)).filter(|&value| value > layer.get(point.as_ivec2()));
         let found = layer.uphill(&terrain, point, radius, &mut Reach::new()).unwrap();
         prop_assert_eq!(found.map(|spot| spot.value), higher.reduce(f32::max));

@@ -56,3 +56,22 @@ fn a_sealed_room_stays_bounded_and_leaks_once_its_door_opens() {
     };
     assert_eq!([false, true, false].map(&mut run), [[false; 2], [true; 2], [false; 2]]);
 }
+
+#[test]
+fn a_disc_falls_off_by_the_way_around_a_wall() {
+    let terrain = crate::worlds::terrain(".#.\n.#.\n.#.\n...");
+    let behind = |radius| {
+        let mut layer = Layer::new(&terrain);
+        layer.add_disc(&terrain, Disc::new(IVec2::ZERO, radius, 1.0), &mut Reach::new()).unwrap();
+        layer.get(ivec2(2, 0))
+    };
+    // It is eight steps away.
+    assert_eq!([4.0, 7.9, 16.0].map(behind), [0.0, 0.0, 0.5]);
+}
+
+#[test]
+fn walls_can_be_cleared_without_a_step() {
+    let mut layer = crate::worlds::row(&[1.0, 2.0]);
+    layer.clear_walls(&crate::worlds::terrain(".#")).unwrap();
+    assert_eq!(layer.values(), [1.0, 0.0]);
+}

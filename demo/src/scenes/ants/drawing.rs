@@ -28,7 +28,7 @@ const SCENTS: [(&str, Colour, f32); 5] = [
 ];
 /// In the order of [`Job`](super::ant::Job).
 const JOBS: [(&str, Colour); 4] =
-    [("idle", WHITE), ("scavenger", GREEN), ("feeder", AMBER), ("cleaner", VIOLET)];
+    [("idle", WHITE), ("scavenger", Colour::hex(0xd4ff5e)), ("feeder", AMBER), ("cleaner", VIOLET)];
 
 pub fn draw(colony: &Colony) -> DrawList {
     let size = colony.ground.grid.size();
@@ -61,6 +61,7 @@ pub fn draw(colony: &Colony) -> DrawList {
         .layer("ants", ants.chain(intruders));
 
     legend.push(LegendEntry::new("places", Swatch::Disc, GARBAGE, "garbage site"));
+    legend.push(LegendEntry::new("places", Swatch::Disc, GREEN, "heap of food"));
     let others = [("queen", QUEEN), ("soldier", SOLDIER), ("body", BODY), ("intruder", CORAL)];
     let entry = |(label, colour)| LegendEntry::new("ants", Swatch::Disc, colour, label);
     legend.extend(JOBS.into_iter().chain(others).map(entry));

@@ -91,7 +91,7 @@ impl Scene for Colony {
         let mut random = chance.generator();
         let (ground, throne, garbage) = settings.lay_out(map, &mut random)?;
         let mut colony = Self {
-            scents: Scents::new(&ground.terrain),
+            scents: Scents::new(&ground.terrain, throne.as_ivec2())?,
             ground,
             throne,
             garbage,

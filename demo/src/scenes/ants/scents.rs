@@ -25,10 +25,11 @@ struct Nature {
 impl Scent {
     pub const ALL: [Self; 5] = [Self::Home, Self::Food, Self::Hunger, Self::Death, Self::Threat];
 
-    /// A trail is narrow and lasts. A call carries far, and is gone soon after its caller.
+    /// A trail is narrow and lasts. A call carries far, and is gone soon after its caller. A trail
+    /// must dry more slowly than it fades, or each ant that lays one is a peak, and others follow that.
     fn nature(self) -> Nature {
         let (decay, momentum, faintest) = match self {
-            Self::Home => (0.3, 0.9, 1e-17),
+            Self::Home => (0.3, 0.99, 1e-17),
             Self::Food => (2.0, 0.995, 1e-4),
             Self::Hunger => (0.4, 0.2, 1e-4),
             Self::Death => (0.3, 0.1, 1e-10),
@@ -46,8 +47,12 @@ impl Scent {
 pub struct Scents([Layer; 5]);
 
 impl Scents {
-    pub fn new(terrain: &Terrain) -> Self {
-        Self(Scent::ALL.map(|_| Layer::new(terrain)))
+    /// The queen has been there for a while, so her scent has settled.
+    pub fn new(terrain: &Terrain, queen: IVec2) -> Result<Self> {
+        let mut layers = Scent::ALL.map(|_| Layer::new(terrain));
+        let spreading = Propagation::default().with_decay(Scent::Home.nature().decay);
+        layers[Scent::Home as usize].flood(terrain, &spreading, [(queen, 1.0)])?;
+        Ok(Self(layers))
     }
 
     pub fn check(&self, terrain: &Terrain) -> Result<()> {

@@ -27,6 +27,9 @@ use settings::ForageSettings;
 
 /// Of the nest and of the food, in cells.
 const RADIUS: f32 = 2.5;
+/// The weight of exploring, as a share of that of wandering. Above 1, an ant would stay for ever in the
+/// least trodden corner.
+const CURIOSITY: f32 = 0.9;
 /// The seconds that count as recent.
 const RECENT: usize = 200;
 
@@ -122,13 +125,18 @@ impl Scene for Forage {
         self.steps = self.steps.saturating_add(1);
 
         let terrain = &self.ground.terrain;
-        let weights = Weights::from([(Urge::Seek, settings.seek), (Urge::Wander, settings.wander)]);
+        let weights = Weights::from([
+            (Urge::Seek, settings.seek),
+            (Urge::Wander, settings.wander),
+            (Urge::Explore, CURIOSITY * settings.wander),
+        ]);
         let mut delivered = 0;
         for ant in &mut self.ants {
-            let wanted = if ant.has_food { &self.home_scent } else { &self.food_scent };
-            let wish = ant.wish(wanted, terrain, settings, &mut self.scratch)?;
-            ant.crawler.crawl([(Urge::Seek, wish)], &weights, 1.0, terrain, &mut self.scratch)?;
-            delivered += u32::from(ant.arrive(self.nest, self.food));
+            let mut scents = [&self.home_scent, &self.food_scent];
+            scents.rotate_left(ant.has_food.into());
+            let wish = ant.wish(scents, terrain, settings, &mut self.scratch)?;
+            ant.crawler.crawl([wish], &weights, 1.0, terrain, &mut self.scratch)?;
+            delivered += u32::from(ant.arrive(self.nest, self.food, terrain));
         }
         self.deliveries = self.deliveries.saturating_add(delivered.into());
         self.recent.iter_mut().take(1).for_each(|count| *count = count.saturating_add(delivered));
@@ -183,25 +191,30 @@ impl Forage {
 impl Ant {
     fn wish(
         &mut self,
-        wanted: &Layer,
+        [laid, wanted]: [&Layer; 2],
         terrain: &Terrain,
         settings: &ForageSettings,
         scratch: &mut Scratch,
-    ) -> Result<Steering> {
+    ) -> Result<(Urge, Steering)> {
         let cell = self.crawler.cell();
         if settings.naive {
             let best = wanted.strongest_neighbour(terrain, cell)?.filter(|spot| spot.value > 0.0);
-            Ok(self.crawler.seek(best))
+            Ok((Urge::Seek, self.crawler.seek(best)))
+        } else if wanted.get(cell) == 0.0 {
+            // With nothing to follow, it makes for ground that its sisters have trodden least.
+            let here = self.crawler.position;
+            let fresh = laid.downhill(terrain, here, settings.range, &mut scratch.reach)?;
+            Ok((Urge::Explore, self.crawler.seek(fresh)))
         } else if self.patience.trusts(wanted.get(cell)) {
-            self.crawler.smell(wanted, terrain, settings.range, scratch)
+            Ok((Urge::Seek, self.crawler.smell(wanted, terrain, settings.range, scratch)?))
         } else {
-            Ok(Steering::NONE)
+            Ok((Urge::Seek, Steering::NONE))
         }
     }
 
     /// Takes or leaves food, if it has come to the place for that. True if it has delivered.
-    fn arrive(&mut self, nest: Vec2, food: Vec2) -> bool {
-        let is_at = |place: Vec2| self.crawler.position.distance(place) <= RADIUS;
+    fn arrive(&mut self, nest: Vec2, food: Vec2, terrain: &Terrain) -> bool {
+        let is_at = |place: Vec2| self.crawler.is_near(place, RADIUS, terrain);
         let (source, goal) = if self.has_food { (food, nest) } else { (nest, food) };
         let has_arrived = is_at(goal);
         self.away = if has_arrived || is_at(source) { 0.0 } else { self.away + DT };

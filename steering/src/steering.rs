@@ -39,6 +39,13 @@ impl<V: Vector> Steering<V> {
             .given(check::vector("desired facing", direction))
     }
 
+    /// Adds a way to face to a wish that has something to say. Zero leaves the facing open.
+    #[inline]
+    pub fn with_facing(self, direction: V) -> Self {
+        let facing = direction.direction().filter(|_| self.weight > 0.0);
+        Self { facing, ..self }.given(check::vector("desired facing", direction))
+    }
+
     /// Changes the internal weight: zero or more, and usually at most 1.
     #[inline]
     pub fn with_weight(self, weight: f32) -> Self {

@@ -82,6 +82,15 @@ impl Ground {
         point.is_finite() && self.grid.is_open(cell_at(point))
     }
 
+    /// How far a body reaches into a wall. With its middle in one, that is its radius.
+    pub fn depth(&self, body: &Body) -> f32 {
+        let mut clearance = if self.is_open(body.position) { body.radius } else { 0.0 };
+        self.walls.for_each_near(body.position, body.radius, |wall| {
+            clearance = clearance.min(wall.distance(body.position));
+        });
+        body.radius - clearance
+    }
+
     /// The middles of the cells on the best path, and then `to` itself.
     pub fn route(&self, search: &mut Search, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
         let outcome = search.find(&self.grid, Query::new(cell_at(from), cell_at(to))).ok()?;

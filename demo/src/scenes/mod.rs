@@ -6,6 +6,7 @@ mod crawler;
 mod crowd;
 mod flock;
 mod forage;
+mod formations;
 mod ground;
 mod sheep;
 mod terrain;
@@ -24,6 +25,7 @@ pub static ALL: &[Registration] = &[
     Registration::of::<crowd::Plaza>(),
     Registration::of::<forage::Forage>(),
     Registration::of::<ants::Colony>(),
+    Registration::of::<formations::March>(),
 ];
 
 /// Reads a scene's name on the command line. The help and the errors then list the scenes.

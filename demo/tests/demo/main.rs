@@ -3,6 +3,7 @@
 mod ants;
 mod crowds;
 mod forage;
+mod formations;
 mod height_maps;
 mod outputs;
 mod path;

@@ -95,6 +95,7 @@ fn no_altered_number_causes_a_panic() {
         ("flock", "--set count=2 --seconds 0.1"),
         ("crowd", "--map yard.map --set count=2 --seconds 0.1"),
         ("forage", "--map yard.map --set count=1 --seconds 1"),
+        ("formations", "--map yard.map --set count=2 --set from=[0.5,0.5] --seconds 0.5"),
         (
             "ants",
             "--map yard.map --set workers=1 --set soldiers=0 --set wave_seconds=1 --seconds 1",

@@ -1,0 +1,86 @@
+//! What can be wrong.
+
+use npcraft_steering::MAX_COORDINATE;
+
+use crate::Vec2;
+
+/// The most members of one formation, and the most slots of one assignment.
+pub const MAX_MEMBERS: usize = 4096;
+
+/// Bad input.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message explains its fields")]
+pub enum Error {
+    /// A setting or an argument is out of its range, or NaN.
+    #[error("`{name}` is {value:?}, but must be {expected}")]
+    BadValue { name: &'static str, value: f32, expected: &'static str },
+    /// A member's agent has a number that is out of its range, or NaN.
+    #[error("member {id}: {cause}")]
+    BadMember { id: u64, cause: npcraft_steering::BadValue },
+    /// From the walls, or from moving a [`Troop`](crate::Troop).
+    #[error(transparent)]
+    Steering(#[from] npcraft_steering::Error),
+    /// An id is taken.
+    #[error("{id} is a member already")]
+    AlreadyMember { id: u64 },
+    /// An id is unknown.
+    #[error("{id} is no member")]
+    NoMember { id: u64 },
+    /// There are more than [`MAX_MEMBERS`].
+    #[error("there are {count} members or slots, and at most {MAX_MEMBERS} are allowed")]
+    TooMany { count: usize },
+    /// An assignment needs one slot for each member.
+    #[error("there are {members} members, but {slots} slots")]
+    UnequalLengths { members: usize, slots: usize },
+    /// A formation or a zone names a pattern that the drill does not have.
+    #[error("there is no pattern {index}: the drill has {count}, numbered from 0")]
+    NoPattern { index: usize, count: usize },
+    /// Slots demand a role that too few members have.
+    #[error(transparent)]
+    Shortage(#[from] Shortage),
+    /// A save that no run could have written.
+    #[error("the saved {0}")]
+    BadSave(&'static str),
+}
+
+/// A demand for a role that cannot be met.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[error("slot {slot} demands the role {role}, and no member who has that is free to take it")]
+#[non_exhaustive]
+pub struct Shortage {
+    /// The first slot whose demand is not met.
+    pub slot: usize,
+    /// What it demands.
+    pub role: u32,
+}
+
+/// Checks a number against its range. Write `holds` so that NaN makes it false.
+#[inline]
+pub(crate) fn require(
+    holds: bool,
+    name: &'static str,
+    value: f32,
+    expected: &'static str,
+) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::BadValue { name, value, expected }) }
+}
+
+#[inline]
+pub(crate) fn check_point(name: &'static str, point: Vec2) -> Result<(), Error> {
+    let check = |part: f32| require(part.abs() <= MAX_COORDINATE, name, part, "from -1e9 to 1e9");
+    check(point.x).and(check(point.y))
+}
+
+pub(crate) fn check_amount(name: &'static str, value: f32) -> Result<(), Error> {
+    require((0.0..=MAX_COORDINATE).contains(&value), name, value, "from 0 to 1e9")
+}
+
+pub(crate) fn check_positive(name: &'static str, value: f32) -> Result<(), Error> {
+    require((1e-6..=MAX_COORDINATE).contains(&value), name, value, "from 1e-6 to 1e9")
+}
+
+pub(crate) fn check_count(count: usize) -> Result<(), Error> {
+    if count <= MAX_MEMBERS { Ok(()) } else { Err(Error::TooMany { count }) }
+}

@@ -1,0 +1,193 @@
+//! The lower of the two levels: one member finds its way to its slot.
+//!
+//! It goes straight there if it can, with rays to get round small obstacles. If a wall is in the way,
+//! it follows the anchor's track, which is known to be open. If it cannot see that either, or gets
+//! nowhere, it asks the planner.
+
+use npcraft_steering::{GoTo, Journey, Vector, arrive, seek};
+
+use super::facing;
+use crate::anchor::unit;
+use crate::track::Track;
+use crate::{Body, Drill, Ground, Post, Vec2, Walls, vec2};
+
+/// The share of its radius that a way must have free. It can brush past the rest.
+const SQUEEZE: f32 = 0.8;
+/// How many points of the track a member looks at, to each side of the nearest.
+const TRACK_SIGHT: i32 = 40;
+/// Its rays fan out by this many radians each, this many to a side.
+const FAN: (f32, i32) = (0.25, 7);
+
+/// What a member remembers.
+#[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Walker {
+    pub id: u64,
+    pub post: Option<Post>,
+    /// How far it is to the right of the track, and how far along.
+    pub on_track: Vec2,
+    /// How far it has to go to its slot. While it waits for its slot to come, that is zero.
+    pub lag: f32,
+    pub is_in_place: bool,
+    /// Where it last made headway, and the seconds since.
+    mark: Vec2,
+    stalled: f32,
+    /// Its route from the planner, while it is lost.
+    journey: Option<Journey>,
+}
+
+/// A slot in the world.
+pub(super) struct Target {
+    pub place: Vec2,
+    pub velocity: Vec2,
+    pub facing: Vec2,
+    /// The place on the track from which it can be seen.
+    pub along: f32,
+    /// If it moves along the track, how far to the right.
+    pub lane: Option<f32>,
+}
+
+/// All that a member needs to know for one step.
+pub(super) struct Errand<'a> {
+    pub body: &'a Body,
+    pub target: Target,
+    pub track: &'a Track,
+    pub drill: &'a Drill,
+    pub ground: &'a Ground,
+    pub dt: f32,
+}
+
+impl Walker {
+    pub fn new(id: u64, along: f32) -> Self {
+        let (on_track, mark) = (vec2(0.0, along), Vec2::ZERO);
+        Self {
+            id,
+            post: None,
+            on_track,
+            lag: 0.0,
+            is_in_place: false,
+            mark,
+            stalled: 0.0,
+            journey: None,
+        }
+    }
+
+    pub fn is_stuck(&self) -> bool {
+        self.post.is_some_and(|post| post.is_stuck)
+    }
+
+    pub fn steer<Route: IntoIterator<Item = Vec2>>(
+        &mut self,
+        errand: &Errand,
+        plan: &mut impl FnMut(Vec2, Vec2) -> Option<Route>,
+    ) {
+        let Errand { body, target, drill, .. } = errand;
+        let distance = body.position.distance(target.place);
+        self.is_in_place = distance < 0.1 * drill.spacing;
+        let waiting = if distance < drill.spacing / 2.0 { None } else { self.wait_for_slot(errand) };
+        let lag = if waiting.is_some() { 0.0 } else { distance };
+        let is_stuck = self.note_headway(body, lag, drill, errand.dt);
+        let velocity = waiting.unwrap_or_else(|| self.go_to_slot(errand, plan));
+        self.post = Some(Post {
+            id: self.id,
+            place: target.place,
+            velocity,
+            facing: facing(body, velocity, target.facing),
+            is_stuck,
+        });
+    }
+
+    /// Returns whether it has got nowhere for longer than the group's patience.
+    pub fn note_headway(&mut self, body: &Body, lag: f32, drill: &Drill, dt: f32) -> bool {
+        if lag < 0.25 * drill.spacing || body.position.distance(self.mark) > drill.spacing / 2.0 {
+            (self.mark, self.stalled) = (body.position, 0.0);
+        }
+        (self.lag, self.stalled) = (lag, self.stalled + dt);
+        self.stalled > drill.patience
+    }
+
+    /// When a group narrows down, its tail's slots begin far behind. A member does not walk back for
+    /// one, but stands until it is time to step into its lane.
+    fn wait_for_slot(&self, errand: &Errand) -> Option<Vec2> {
+        let Errand { body, target, track, drill, ground, .. } = errand;
+        let (lane, ahead) = (target.lane?, self.on_track.y.max(0.0) - target.along);
+        let meeting = track.at(self.on_track.y.max(0.0)).to_world(vec2(lane, 0.0));
+        if ahead < drill.spacing / 2.0
+            || !ground.large.is_clear(body.position, track.point(self.on_track.y), 0.0)
+        {
+            return None;
+        }
+        let is_time = body.position.distance(meeting) > ahead - drill.spacing / 2.0;
+        Some(if is_time {
+            errand.swerved(arrive(*body, meeting).velocity(), meeting)
+        } else {
+            Vec2::ZERO
+        })
+    }
+
+    fn go_to_slot<Route: IntoIterator<Item = Vec2>>(
+        &mut self,
+        errand: &Errand,
+        plan: &mut impl FnMut(Vec2, Vec2) -> Option<Route>,
+    ) -> Vec2 {
+        let Errand { body, target, drill, ground, dt, .. } = errand;
+        let keep_up =
+            (target.velocity + arrive(*body, target.place).velocity()).limited(body.max_speed);
+        if errand.sees(&ground.all, target.place) {
+            self.journey = None;
+            return errand.swerved(keep_up, target.place + target.velocity);
+        }
+        let waypoint = match errand.sees(&ground.large, target.place) {
+            true => Some(target.place),
+            false => self.waypoint_on_track(errand),
+        };
+        if waypoint.is_none() || self.stalled > drill.patience / 3.0 {
+            self.journey.get_or_insert_default();
+        }
+        if let Some(journey) = &mut self.journey {
+            let is_clear = |from, to, radius| ground.all.is_clear(from, to, radius);
+            let go_to = GoTo::default().with_slack(2.0 * drill.spacing);
+            let wish = go_to.steer_by_sight(*body, target.place, journey, *dt, plan, is_clear);
+            if wish.weight() > 0.0 {
+                return wish.velocity();
+            }
+        }
+        let waypoint = waypoint.unwrap_or(target.place);
+        errand.swerved(seek(*body, waypoint).velocity(), waypoint)
+    }
+
+    /// Of the points of the track that it can see, the one that is nearest to its slot's, along the track.
+    fn waypoint_on_track(&self, errand: &Errand) -> Option<Vec2> {
+        let Errand { target, track, ground, .. } = errand;
+        let strides = (target.along - self.on_track.y) / track.stride;
+        let first = strides.abs().min(TRACK_SIGHT as f32 / 4.0);
+        let onward = (0..TRACK_SIGHT).map(|back| (first - back as f32) * strides.signum());
+        let others =
+            (1..TRACK_SIGHT / 2).map(|further| (first + 2.0 * further as f32) * strides.signum());
+        let mut points = onward
+            .chain(others)
+            .map(|strides| track.point(self.on_track.y + strides * track.stride));
+        points.find(|&point| errand.sees(&ground.large, point))
+    }
+}
+
+impl Errand<'_> {
+    fn sees(&self, walls: &Walls, place: Vec2) -> bool {
+        walls.is_clear(self.body.position, place, SQUEEZE * self.body.radius)
+    }
+
+    /// The nearest velocity to `wish` whose ray is clear. Rays reach no further than `goal`.
+    fn swerved(&self, wish: Vec2, goal: Vec2) -> Vec2 {
+        let Some(way) = wish.direction() else { return wish };
+        let ray = way * self.body.position.distance(goal).min(2.0 * self.drill.spacing);
+        // It tries the side that it already leans to first, so that it does not dither before a pillar.
+        let side = way.perp_dot(self.body.velocity).signum();
+        let angles = (0..=2 * FAN.1).map(|turn| {
+            FAN.0 * side * if turn % 2 == 1 { (turn + 1) / 2 } else { -turn / 2 } as f32
+        });
+        let mut turns = angles.map(unit);
+        let clear =
+            turns.find(|turn| self.sees(&self.ground.all, self.body.position + ray.rotate(*turn)));
+        clear.map_or(wish, |turn| wish.rotate(turn))
+    }
+}

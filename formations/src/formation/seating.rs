@@ -1,0 +1,73 @@
+//! When to assign the slots, and in which axes.
+//!
+//! They are assigned when the members or the pattern change. They are also looked at again while a
+//! member is far from its slot: two that have got into a tunnel in the wrong order had better swap
+//! slots than places.
+
+use alloc::vec::Vec;
+
+use super::Formation;
+use crate::{Drill, Error, Ground, Matching, Mode, Slot, vec2};
+
+/// The seconds between two such looks.
+const INTERVAL: f32 = 1.5;
+
+impl Formation {
+    pub(super) fn seat_members(
+        &mut self,
+        drill: &Drill,
+        ground: &Ground,
+        dt: f32,
+    ) -> Result<(), Error> {
+        let is_two_level = drill.mode == Mode::TwoLevel;
+        if is_two_level && self.is_at_end() {
+            self.park(drill, ground);
+        }
+        let is_disordered = is_two_level
+            && drill.matching == Matching::Nearest
+            && self
+                .walkers
+                .iter()
+                .any(|walker| walker.lag > drill.spacing / 2.0 && !walker.is_stuck());
+        if let Some(seconds) = &mut self.seated_for
+            && !(is_disordered && *seconds >= INTERVAL)
+        {
+            *seconds = (*seconds + dt).min(INTERVAL);
+            return Ok(());
+        }
+        // A second look must gain something worth the fuss, or members would swap back and forth.
+        let reluctance =
+            if self.seated_for.is_some() { drill.spacing * drill.spacing } else { 0.0 };
+        self.roster.assigner.reluctance = reluctance.into();
+
+        // Along a bending track it is the order along the track that counts.
+        let is_along_track = self.bends(drill) && self.parked.is_empty();
+        let parked: Vec<Slot> = (self.scratch.slots.iter().zip(&self.parked))
+            .map(|(&slot, &place)| Slot { offset: self.anchor.to_offset(place), ..slot })
+            .collect();
+        let slots = if self.parked.is_empty() { &self.scratch.slots } else { &parked };
+        let position = |id| {
+            let index = self.walkers.partition_point(|walker| walker.id < id);
+            match is_along_track {
+                true => self.walkers[index].on_track - vec2(0.0, self.along),
+                false => self.anchor.to_offset(self.scratch.bodies[index].position),
+            }
+        };
+        self.shortage = match self.roster.assign(drill.matching, slots, position) {
+            Ok(()) => None,
+            Err(Error::Shortage(shortage)) => Some(shortage),
+            Err(error) => return Err(error),
+        };
+        self.seated_for = Some(0.0);
+        Ok(())
+    }
+
+    pub(super) fn bends(&self, drill: &Drill) -> bool {
+        drill.mode == Mode::TwoLevel && drill.patterns[self.pattern].bends()
+    }
+
+    /// The number of the slot of the member with this index.
+    pub(super) fn slot_of(&self, index: usize) -> usize {
+        self.roster.members()[index].slot.unwrap_or(0)
+    }
+}

@@ -1,0 +1,128 @@
+//! Choosing the pattern.
+//!
+//! A group narrows down as soon as its shape would not fit the way ahead. To open out it asks for more:
+//! the wider shape must fit from the last member on, for longer, and with room to spare. Between the
+//! two conditions nothing changes, so the shape does not flicker.
+
+use core::cmp::Reverse;
+
+use super::Formation;
+use crate::patterns::fill;
+use crate::{Drill, Error, Slot};
+
+/// In spacings: how far beyond its own needs a group looks to narrow down, and how much further to open out.
+const LOOK_AHEAD: f32 = 2.0;
+const LOOK_FURTHER: f32 = 4.0;
+/// A place that is this many spacings wide is a room, and no tunnel.
+const ROOM: f32 = 4.0;
+
+/// How far a pattern's slots reach from its anchor, in each direction.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Extent {
+    pub sides: [f32; 2],
+    pub ahead: f32,
+    pub behind: f32,
+    pub radius: f32,
+}
+
+impl Extent {
+    fn of(slots: &[Slot]) -> Self {
+        slots.iter().fold(Self::default(), |extent, Slot { offset, .. }| Self {
+            sides: [extent.sides[0].max(-offset.x), extent.sides[1].max(offset.x)],
+            ahead: extent.ahead.max(offset.y),
+            behind: extent.behind.max(-offset.y),
+            radius: extent.radius.max(offset.length()),
+        })
+    }
+
+    pub fn half_width(&self) -> f32 {
+        self.sides[0].max(self.sides[1])
+    }
+
+    fn width(&self) -> f32 {
+        self.sides[0] + self.sides[1]
+    }
+}
+
+impl Formation {
+    /// It also checks them, before anything has changed.
+    pub(super) fn measure_patterns(&mut self, drill: &Drill) -> Result<(), Error> {
+        self.scratch.extents.clear();
+        for pattern in &drill.patterns {
+            fill(&**pattern, self.walkers.len(), drill.spacing, &mut self.scratch.slots)?;
+            self.scratch.extents.push(Extent::of(&self.scratch.slots));
+        }
+        Ok(())
+    }
+
+    pub(super) fn choose_pattern(&mut self, drill: &Drill, dt: f32) -> Result<(), Error> {
+        let pattern = if drill.is_automatic {
+            self.widest_that_fits(drill)
+        } else {
+            self.pattern_of_zones(drill, dt)
+        };
+        self.set_pattern(pattern);
+        fill(&*drill.patterns[pattern], self.walkers.len(), drill.spacing, &mut self.scratch.slots)
+    }
+
+    fn pattern_of_zones(&mut self, drill: &Drill, dt: f32) -> usize {
+        // The track and not the leader, whom a shove could carry in and out.
+        let [from, to] =
+            [self.along - self.speed * dt, self.along].map(|along| self.track.point(along));
+        self.in_zones.resize(drill.zones.len(), false);
+        let mut pattern = self.pattern;
+        for (zone, is_inside) in drill.zones.iter().zip(&mut self.in_zones) {
+            if *is_inside {
+                *is_inside = zone.distance(to) <= drill.spacing / 2.0 + from.distance(to);
+            } else if zone.is_touched(from, to) {
+                (*is_inside, pattern) = (true, zone.pattern);
+            }
+        }
+        pattern
+    }
+
+    /// A tie goes to the present pattern, and then to the first.
+    fn widest_that_fits(&self, drill: &Drill) -> usize {
+        let (extents, all) = (&self.scratch.extents, 0..self.scratch.extents.len());
+        let width = |pattern: usize| extents[pattern].width().to_bits();
+        let is_other = |pattern: usize| pattern != self.pattern;
+        let narrowest =
+            all.clone().min_by_key(|&pattern| (width(pattern), is_other(pattern))).unwrap_or(0);
+        let fitting = all.clone().filter(|&pattern| self.fits(pattern, drill));
+        let widest = fitting
+            .min_by_key(|&pattern| (Reverse(width(pattern)), is_other(pattern)))
+            .unwrap_or(narrowest);
+
+        // A file would come to rest with its tail still in the last tunnel. If the goal is in a room,
+        // the most compact shape brings everyone in, and its slots make do with the room that there is.
+        let [left, right] = self.track.least_room(self.along - drill.spacing, self.along);
+        if self.is_at_end() && widest == narrowest && left + right >= ROOM * drill.spacing {
+            return all.min_by_key(|&pattern| extents[pattern].radius.to_bits()).unwrap_or(0);
+        }
+        widest
+    }
+
+    fn fits(&self, pattern: usize, drill: &Drill) -> bool {
+        let [extent, present] =
+            [pattern, self.pattern].map(|pattern| self.scratch.extents[pattern]);
+        // The wings need about as much road to come in as they are far out.
+        let mut to = self.along + extent.ahead + extent.half_width() + LOOK_AHEAD * drill.spacing;
+        let (mut from, mut margin) = (self.along, 0.8 * self.scratch.radius);
+        if pattern != self.pattern {
+            to += LOOK_FURTHER * drill.spacing;
+            margin += 0.1 * self.scratch.radius;
+        }
+        if self.is_at_end() {
+            // The last member can only get through if its slot draws it on.
+            from -= extent.behind;
+        } else if extent.width() > present.width() {
+            let coming = self.walkers.iter().filter(|walker| !walker.is_stuck());
+            from =
+                coming.map(|walker| walker.on_track.y).fold(self.along - extent.behind, f32::min);
+            from -= drill.spacing / 2.0;
+            to += (present.behind - extent.behind).max(0.0) / 2.0;
+        }
+        let room = self.track.least_room(from, to);
+        (0..2).all(|side| extent.sides[side] == 0.0 || room[side] >= extent.sides[side] + margin)
+    }
+}

@@ -1,0 +1,106 @@
+//! Walls, sorted into those that a group must fit between, and those that it can flow around.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use npcraft_steering::{RayCast, Vector};
+
+use crate::error::check_amount;
+use crate::{Error, Vec2, Walls};
+
+/// The walls of a world, for any number of formations. The default is an open plane.
+///
+/// Walls that share their ends form one obstacle. A group splits around a small obstacle, such as a
+/// pillar, and keeps its shape. Only the others make it narrow down.
+#[derive(Debug, Clone, Default)]
+pub struct Ground {
+    pub(crate) all: Walls,
+    pub(crate) large: Walls,
+    small: Walls,
+}
+
+impl Ground {
+    /// Takes each wall by its two ends, as `npcraft_pathfinding::outline` gives them. An obstacle is
+    /// small if it spans at most `small` along both axes. Two or three spacings is a good value.
+    ///
+    /// # Errors
+    /// [`Error::BadValue`], or [`Error::Steering`] for a wall that is not finite.
+    pub fn new(segments: impl IntoIterator<Item = [Vec2; 2]>, small: f32) -> Result<Self, Error> {
+        check_amount("small", small)?;
+        let all = Walls::new(segments)?;
+        let spans = spans(all.segments());
+        let part = |is_small: bool| {
+            let walls = all.segments().iter().zip(&spans);
+            Walls::new(
+                walls.filter(|&(_, &span)| (span <= small) == is_small).map(|(&wall, _)| wall),
+            )
+        };
+        Ok(Self { large: part(false)?, small: part(true)?, all })
+    }
+
+    /// All of them, for a [`Crowd`](npcraft_steering::Crowd).
+    pub fn walls(&self) -> &Walls {
+        &self.all
+    }
+
+    /// Whether a disc at `place` touches no wall, and is on the same ground as `base`, which is open.
+    pub(crate) fn is_free(&self, base: Vec2, place: Vec2, radius: f32) -> bool {
+        self.large.is_clear(base, place, 0.0)
+            && self.all.is_clear(place, place, radius)
+            && !self.is_inside_small(base, place)
+    }
+
+    /// Walls have no inside. But a line from open ground that crosses an odd number of them ends in one.
+    fn is_inside_small(&self, mut from: Vec2, to: Vec2) -> bool {
+        let (Some(way), mut is_inside) = ((to - from).direction(), false) else { return false };
+        let mut rest = from.distance(to);
+        let hair = 1e-4 * rest + 1e-6 * to.abs().max_element();
+        while rest > 0.0
+            && let Some(hit) = self.small.cast(from, way, rest)
+        {
+            (from, rest) = (from + way * (hit.distance + hair), rest - (hit.distance + hair));
+            is_inside = !is_inside;
+        }
+        is_inside
+    }
+
+    /// A free place for a disc that is wanted at `place`: that, or else one on the way back to `base`.
+    pub(crate) fn pulled_in(&self, base: Vec2, place: Vec2, radius: f32) -> Vec2 {
+        let Some(way) = (place - base).direction() else { return base };
+        let length = base.distance(place);
+        let length = self.large.cast(base, way, length).map_or(length, |hit| hit.distance - radius);
+        let stride = (radius / 2.0).max(length / 32.0).max(1e-6);
+        let lengths =
+            (0..).map(|back| length - back as f32 * stride).take_while(|&length| length > 0.0);
+        let mut places = lengths.map(|length| base + way * length);
+        places.find(|&place| self.is_free(base, place, radius)).unwrap_or(base)
+    }
+}
+
+/// For each wall, the larger side of the box around its obstacle.
+fn spans(walls: &[[Vec2; 2]]) -> Vec<f32> {
+    // Each wall points to another of its obstacle, and following those leads all of them to the same.
+    fn root(links: &mut [usize], mut wall: usize) -> usize {
+        while links[wall] != wall {
+            links[wall] = links[links[wall]];
+            wall = links[wall];
+        }
+        wall
+    }
+    let (mut links, mut at_end): (Vec<usize>, _) = ((0..walls.len()).collect(), BTreeMap::new());
+    for (wall, ends) in walls.iter().enumerate() {
+        for end in ends {
+            // Adding zero turns −0 into 0.
+            let other = *at_end.entry((*end + 0.0).to_array().map(f32::to_bits)).or_insert(wall);
+            let (own, others) = (root(&mut links, wall), root(&mut links, other));
+            links[own] = others;
+        }
+    }
+    let mut boxes: Vec<[Vec2; 2]> = walls.iter().map(|&[end, _]| [end; 2]).collect();
+    for (wall, &[start, end]) in walls.iter().enumerate() {
+        let [low, high] = &mut boxes[root(&mut links, wall)];
+        (*low, *high) = (low.min(start).min(end), high.max(start).max(end));
+    }
+    let span = |[low, high]: [Vec2; 2]| (high - low).max_element();
+    (0..walls.len()).map(|wall| span(boxes[root(&mut links, wall)])).collect()
+}

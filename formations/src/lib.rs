@@ -1,0 +1,30 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod anchor;
+mod assignment;
+mod drill;
+mod error;
+mod formation;
+mod ground;
+mod patterns;
+mod roster;
+mod track;
+mod troop;
+mod zone;
+
+pub use anchor::Anchor;
+pub use assignment::{Assigner, Candidate};
+pub use drill::{Drill, Mode};
+pub use error::{Error, MAX_MEMBERS, Shortage};
+pub use formation::{Formation, Post, no_planner};
+pub use ground::Ground;
+pub use npcraft_steering::{self as steering, Agent, Body, Steering, Vec2, Walls, glam, vec2};
+pub use patterns::{Circle, Column, Echelon, Line, Need, Pattern, SingleFile, Slot, Square, Wedge};
+pub use roster::{Matching, Member, Roster};
+pub use troop::Troop;
+pub use zone::Zone;

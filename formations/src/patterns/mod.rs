@@ -1,0 +1,130 @@
+//! Shapes. A pattern knows nothing of who stands in it, or of where it is.
+
+mod circle;
+mod echelon;
+mod ranks;
+mod single_file;
+mod wedge;
+
+use alloc::vec::Vec;
+
+pub use circle::Circle;
+pub use echelon::Echelon;
+pub use ranks::{Column, Line, Square};
+pub use single_file::SingleFile;
+pub use wedge::Wedge;
+
+use crate::error::{check_count, check_point, check_positive};
+use crate::{Error, Vec2};
+
+/// A shape for any number of members. A closure `|index, count, spacing| -> Slot` is one.
+///
+/// ```
+/// use npcraft_formations::{Pattern, Slot, vec2};
+///
+/// // Two files, of which the right one is half a step behind.
+/// let staggered = |index: usize, _count: usize, spacing: f32| {
+///     Slot::at(vec2((index % 2) as f32 - 0.5, -0.5 * index as f32) * spacing)
+/// };
+/// assert_eq!(staggered.slots(5, 2.0)?[3].offset, vec2(1.0, -3.0));
+/// # Ok::<(), npcraft_formations::Error>(())
+/// ```
+pub trait Pattern {
+    /// The slot with this index, of `count`. Slot 0 is the leader's. No two should be closer than
+    /// `spacing`.
+    fn slot(&self, index: usize, count: usize, spacing: f32) -> Slot;
+
+    /// Whether it bends along the route, as a file does on a winding road. A slot's y is then a
+    /// distance along the route, and its x one to the side. By default a pattern is rigid.
+    fn bends(&self) -> bool {
+        false
+    }
+
+    /// Checks the pattern's own settings.
+    ///
+    /// # Errors
+    /// [`Error::BadValue`].
+    fn check(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Exactly `count` slots, checked.
+    ///
+    /// # Errors
+    /// [`Error::TooMany`]; [`Error::BadValue`] for the settings, for a spacing that is not above
+    /// zero, or for a slot that is not finite.
+    fn slots(&self, count: usize, spacing: f32) -> Result<Vec<Slot>, Error> {
+        let mut slots = Vec::new();
+        fill(self, count, spacing, &mut slots).map(|()| slots)
+    }
+}
+
+impl<F: Fn(usize, usize, f32) -> Slot> Pattern for F {
+    fn slot(&self, index: usize, count: usize, spacing: f32) -> Slot {
+        self(index, count, spacing)
+    }
+}
+
+/// [`Pattern::slots`], into a list that is kept.
+pub(crate) fn fill(
+    pattern: &(impl Pattern + ?Sized),
+    count: usize,
+    spacing: f32,
+    slots: &mut Vec<Slot>,
+) -> Result<(), Error> {
+    check_count(count).and(check_positive("spacing", spacing)).and(pattern.check())?;
+    slots.clear();
+    slots.extend((0..count).map(|index| pattern.slot(index, count, spacing)));
+    slots.iter().try_for_each(Slot::check)
+}
+
+/// One place in a pattern, where +y is ahead and +x is to the right. An [`Anchor`](crate::Anchor)
+/// turns it into the world.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Slot {
+    /// From the anchor.
+    pub offset: Vec2,
+    /// The way that its member faces at rest.
+    pub facing: Vec2,
+    /// Who should stand here.
+    pub need: Need,
+}
+
+/// A slot's wish for a role, which is any number that you give to a kind of member.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Need {
+    /// Anyone will do.
+    #[default]
+    Anyone,
+    /// It gets this role if one is to spare, however far that member has to walk.
+    Prefers(u32),
+    /// It comes before all preferences, and a [`Shortage`](crate::Shortage) is reported.
+    Demands(u32),
+}
+
+impl Slot {
+    /// A slot that faces ahead, for anyone.
+    pub const fn at(offset: Vec2) -> Self {
+        Self { offset, facing: Vec2::Y, need: Need::Anyone }
+    }
+
+    /// Sets [`facing`](Self::facing).
+    #[must_use]
+    pub const fn with_facing(self, facing: Vec2) -> Self {
+        Self { facing, ..self }
+    }
+
+    /// Sets [`need`](Self::need).
+    #[must_use]
+    pub const fn with_need(self, need: Need) -> Self {
+        Self { need, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        check_point("a slot's offset", self.offset).and(check_point("a slot's facing", self.facing))
+    }
+}

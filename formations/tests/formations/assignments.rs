@@ -1,0 +1,138 @@
+//! The best assignment, against brute force and against `lapjv`.
+
+use npcraft_formations::*;
+use proptest::prelude::*;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+
+use crate::seeded::seeded;
+
+fn squared(member: &Candidate, slot: &Slot) -> f64 {
+    let along = |axis| f64::from(member.position[axis]) - f64::from(slot.offset[axis]);
+    along(0) * along(0) + along(1) * along(1)
+}
+
+/// The demands and the preferences that are not met, and the sum of squared distances.
+fn cost(members: &[Candidate], slots: &[Slot], answer: &[usize]) -> (usize, usize, f64) {
+    let mut sorted = answer.to_vec();
+    sorted.sort_unstable();
+    assert!(sorted.into_iter().eq(0..slots.len()), "{answer:?}");
+    let pairs = || members.iter().zip(answer).map(|(member, &slot)| (member, &slots[slot]));
+    (
+        pairs().filter(|(one, slot)| matches!(slot.need, Need::Demands(role) if role != one.role)).count(),
+        pairs().filter(|(one, slot)| matches!(slot.need, Need::Prefers(role) if role != one.role)).count(),
+        pairs().map(|(member, slot)| squared(member, slot)).sum(),
+    )
+}
+
+fn orders(count: usize) -> Vec<Vec<usize>> {
+    let Some(last) = count.checked_sub(1) else { return vec![vec![]] };
+    let longer = |order: Vec<usize>| {
+        (0..count).map(move |place| [&order[..place], &[last], &order[place..]].concat())
+    };
+    orders(last).into_iter().flat_map(longer).collect()
+}
+
+#[track_caller]
+fn assert_equals_lapjv(members: &[Candidate], slots: &[Slot], answer: &[usize]) {
+    let table = lapjv::Matrix::from_shape_fn((slots.len(), slots.len()), |(member, slot)| {
+        squared(&members[member], &slots[slot])
+    });
+    let best = cost(members, slots, &lapjv::lapjv(&table).unwrap().0).2;
+    assert!((cost(members, slots, answer).2 - best).abs() <= 1e-9 * best);
+}
+
+/// On a small lattice, so that there are many ties.
+fn point() -> impl Strategy<Value = Vec2> {
+    prop_oneof![
+        [-2..3_i8, -2..3_i8].prop_map(|parts| Vec2::from(parts.map(f32::from))),
+        [-50.0..50_f32, -50.0..50_f32].prop_map(Vec2::from),
+    ]
+}
+
+fn problem(most: usize) -> impl Strategy<Value = (Vec<Candidate>, Vec<Slot>)> {
+    let need = prop_oneof![
+        4 => Just(Need::Anyone),
+        1 => (0..3_u32).prop_map(Need::Prefers),
+        1 => (0..3_u32).prop_map(Need::Demands),
+    ];
+    let pair = (point(), 0..3_u32, point(), need).prop_map(|(position, role, offset, need)| {
+        (Candidate::at(position).with_role(role), Slot::at(offset).with_need(need))
+    });
+    prop::collection::vec(pair, 0..=most).prop_map(|pairs| pairs.into_iter().unzip())
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn the_best_assignment_equals_brute_force((members, slots) in problem(7)) {
+        let costs = orders(slots.len()).into_iter().map(|order| cost(&members, &slots, &order));
+        let best = costs.reduce(|one, other| if other < one { other } else { one }).unwrap();
+        let mut assigner = Assigner::new();
+        let is_short = matches!(assigner.solve(&members, &slots), Err(Error::Shortage(_)));
+        let found = cost(&members, &slots, assigner.slots());
+        prop_assert_eq!((found.0, found.1, is_short), (best.0, best.1, best.0 > 0));
+        prop_assert!((found.2 - best.2).abs() < 1e-6, "{} is not {}", found.2, best.2);
+    }
+
+    #[test]
+    fn a_repair_from_any_other_problem_is_as_good_as_a_fresh_answer(
+        problems in prop::collection::vec(problem(30), 2..4),
+    ) {
+        let mut kept = Assigner::new();
+        for (members, slots) in problems {
+            let mut fresh = Assigner::new().with_baseline_simd(true);
+            _ = (kept.repair(&members, &slots), fresh.solve(&members, &slots));
+            let [found, best] = [&kept, &fresh].map(|one| cost(&members, &slots, one.slots()));
+            prop_assert!((found.0, found.1) == (best.0, best.1) && (found.2 - best.2).abs() < 1e-5);
+        }
+    }
+
+    #[test]
+    fn ties_never_make_members_swap((mut members, slots) in problem(30)) {
+        // Solving in reverse order gives another of the best answers.
+        let mut assigner = Assigner::new();
+        members.reverse();
+        _ = assigner.solve(&members, &slots);
+        members.iter_mut().zip(assigner.slots()).for_each(|(one, &slot)| one.slot = Some(slot));
+        members.reverse();
+        _ = assigner.solve(&members, &slots);
+        prop_assert!(members.iter().zip(assigner.slots()).all(|(one, &slot)| one.slot == Some(slot)));
+    }
+
+    #[test]
+    fn baseline_instructions_give_the_same_answer((members, slots) in problem(40)) {
+        let [mut widest, mut baseline] = [false, true].map(|is| Assigner::new().with_baseline_simd(is));
+        _ = (widest.solve(&members, &slots), baseline.solve(&members, &slots));
+        prop_assert_eq!(widest.slots(), baseline.slots());
+    }
+}
+
+#[test]
+fn large_assignments_and_their_repairs_equal_lapjv() {
+    let patterns: [&dyn Pattern; 4] =
+        [&Square, &Circle::default(), &Wedge::default(), &Column::new(3)];
+    let mut random = Pcg64::seed_from_u64(1);
+    for (number, pattern) in patterns.iter().enumerate() {
+        let other = patterns[(number + 1) % 4].slots(200, 2.0).unwrap();
+        let scattered = (0..200).map(|_| [(); 2].map(|()| random.random_range(-30.0..30.0)).into());
+        for start in [scattered.collect(), other.iter().map(|slot| slot.offset).collect::<Vec<_>>()] {
+            let mut members: Vec<Candidate> = start.into_iter().map(Candidate::at).collect();
+            let mut assigner = Assigner::new();
+            for _ in 0..3 {
+                let slots = pattern.slots(members.len(), 2.0).unwrap();
+                let answer = assigner.repair(&members, &slots).unwrap();
+                assert_equals_lapjv(&members, &slots, answer);
+                members.iter_mut().zip(answer).for_each(|(one, &slot)| one.slot = Some(slot));
+                members.remove(random.random_range(0..members.len()));
+            }
+        }
+    }
+}
+
+#[test]
+fn members_on_one_spot_take_the_slots_in_order() {
+    let members = [Candidate::at(vec2(3.0, 4.0)); 4];
+    assert_eq!(Assigner::new().solve(&members, &Line.slots(4, 2.0).unwrap()).unwrap(), [0, 1, 2, 3]);
+}

@@ -1,0 +1,14 @@
+//! Tests through the public API.
+
+mod assignments;
+mod bad_input;
+mod field;
+mod maps;
+mod marching;
+mod memory;
+mod patterns;
+mod rosters;
+mod saves;
+mod seeded;
+mod shapes;
+mod tunnels;

@@ -1,0 +1,80 @@
+//! Changes of shape, by zones and by the room ahead.
+
+use npcraft_formations::*;
+
+use crate::field::Field;
+use crate::maps::drill;
+
+const WEDGE: usize = 0;
+const COLUMN: usize = 2;
+const FILE: usize = 3;
+
+/// Marches, and returns each pattern that the group takes on the way.
+fn patterns(field: &mut Field, route: &[[f32; 2]], mut watch: impl FnMut(&Troop)) -> Vec<usize> {
+    let mut taken = Vec::new();
+    field.march(route);
+    field.finish(|troop| {
+        taken.push(troop.formation.pattern());
+        watch(troop);
+    });
+    taken.dedup();
+    taken
+}
+
+fn wedge(drill: Drill) -> Field {
+    Field { drill, ..Field::new(Wedge::default(), 9, Mode::TwoLevel) }
+}
+
+#[test]
+fn a_zone_acts_once_for_each_crossing() {
+    for mode in [Mode::TwoLevel, Mode::Scalable] {
+        let zone = Zone::rectangle(vec2(10.0, -20.0), vec2(30.0, 20.0), COLUMN);
+        let mut field = wedge(drill().with_mode(mode).with_zone(zone));
+        assert_eq!(patterns(&mut field, &[[15.0, 0.0]], |_| ()), [WEDGE, COLUMN]);
+        field.troop.formation.set_pattern(WEDGE);
+        assert_eq!(patterns(&mut field, &[[50.0, 0.0]], |_| ()), [WEDGE]);
+        assert_eq!(patterns(&mut field, &[[0.0, 0.0]], |_| ()), [WEDGE, COLUMN]);
+    }
+}
+
+#[test]
+fn no_step_jumps_a_zone_of_no_width() {
+    let wire = Zone::rectangle(vec2(7.77, -5.0), vec2(7.77, 5.0), FILE);
+    let missed = Zone::disc(vec2(15.0, 3.0), 2.9, COLUMN);
+    let mut field = wedge(drill().with_zone(wire).with_zone(missed));
+    assert_eq!(patterns(&mut field, &[[20.0, 0.0]], |_| ()), [WEDGE, FILE]);
+}
+
+#[test]
+fn it_takes_the_widest_shape_that_fits_and_opens_out_behind_its_last_member() {
+    for (half_width, narrowed) in [(1.0, FILE), (3.0, COLUMN), (4.5, 1)] {
+        let mut field = wedge(drill().with_automatic(true));
+        field.build(&[[30.0, half_width, 50.0, 40.0], [30.0, -40.0, 50.0, -half_width]]);
+        let taken = patterns(&mut field, &[[100.0, 0.0]], |troop| {
+            let is_inside = troop.bodies().any(|(_, body)| (30.0..50.0).contains(&body.position.x));
+            assert!(!is_inside || troop.formation.pattern() == narrowed);
+        });
+        assert_eq!((taken[0], taken[taken.len() - 1]), (WEDGE, WEDGE));
+        assert!(taken.len() <= 5, "{taken:?}");
+    }
+}
+
+#[test]
+fn it_does_not_flicker_in_a_tunnel_whose_width_wavers_around_a_threshold() {
+    for mean in [2.3, 2.4, 2.45, 2.5, 2.6] {
+        let stones = (0..30).flat_map(|stone| {
+            let left = 20.0 + 3.0 * stone as f32;
+            let half_width = mean + [-0.15, 0.15, 0.1, 0.15, 0.05][stone % 5];
+            [[left, half_width, left + 3.0, 40.0], [left, -40.0, left + 3.0, -half_width]]
+        });
+        let mut field = wedge(drill().with_automatic(true));
+        field.build(&stones.collect::<Vec<_>>());
+        let mut inside = Vec::new();
+        patterns(&mut field, &[[140.0, 0.0]], |troop| {
+            let is_inside = (20.0..100.0).contains(&troop.formation.anchor().position().x);
+            inside.extend(is_inside.then_some(troop.formation.pattern()));
+        });
+        inside.dedup();
+        assert_eq!(inside.len(), 1, "{mean}: {inside:?}");
+    }
+}

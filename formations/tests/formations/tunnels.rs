@@ -1,0 +1,59 @@
+//! Whole marches across maps.
+
+use npcraft_formations::*;
+use npcraft_pathfinding::{Search, ivec2};
+
+use crate::maps::{DT, Map, drill, generated, march, worst_error};
+
+fn crosses_generated_maps(maps: u64, drill: &Drill, has_planner: bool, bound: f32) {
+    let trip = |seed| march(&generated(seed), 1 + seed as usize * 7 % 40, drill, has_planner);
+    let mut times: Vec<(f32, u64)> = (0..maps).map(|seed| (trip(seed), seed)).collect();
+    times.sort_by(|one, other| other.0.total_cmp(&one.0));
+    println!("median {:.2}, slowest {:.2?}", times[times.len() / 2].0, &times[..3]);
+    assert!(times[0].0 <= bound);
+}
+
+#[test]
+fn up_to_40_members_cross_100_generated_maps() {
+    crosses_generated_maps(100, &drill().with_automatic(true), true, 1.5);
+}
+
+#[test]
+fn they_seldom_need_a_planner() {
+    crosses_generated_maps(40, &drill().with_automatic(true), false, 3.0);
+}
+
+#[test]
+fn they_also_get_through_in_the_order_of_joining() {
+    let drill = drill().with_automatic(true).with_matching(Matching::ByOrder);
+    crosses_generated_maps(40, &drill, true, 3.0);
+}
+
+#[test]
+fn a_member_that_is_cut_off_finds_its_way_back() {
+    let pocket = [[5, 24, 30, 24], [5, 24, 5, 34], [30, 24, 30, 34]];
+    let map = Map::with_blocks(ivec2(70, 40), &pocket, vec2(10.5, 12.5), vec2(60.5, 12.5));
+    let (ground, mut troop, mut search) = (map.ground(), map.troop(5), Search::new());
+    troop.body_mut(3).unwrap().position = vec2(15.5, 26.5);
+    troop.formation.march([map.to]).unwrap();
+    for _ in 0..800 {
+        troop.step(&drill(), &ground, |from, to| map.route(&mut search, from, to), DT).unwrap();
+    }
+    assert!(troop.formation.has_arrived() && worst_error(&troop) <= 0.5);
+}
+
+#[test]
+fn a_scalable_group_arrives_and_its_leader_keeps_out_of_walls() {
+    let drill = drill().with_automatic(true).with_mode(Mode::Scalable);
+    for seed in 0..100 {
+        let map = generated(seed);
+        let (ground, mut troop) = (map.ground(), map.troop(1 + seed as usize % 12));
+        troop.formation.march(map.route(&mut Search::new(), map.from, map.to).unwrap()).unwrap();
+        let arrives = (0..10_000).any(|_| {
+            troop.step(&drill, &ground, no_planner, DT).unwrap();
+            assert!(map.depth(troop.formation.anchor().position()) <= 0.1, "seed {seed}");
+            troop.formation.has_arrived()
+        });
+        assert!(arrives, "seed {seed}");
+    }
+}

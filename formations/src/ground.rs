@@ -16,7 +16,7 @@ use crate::{Error, Vec2, Walls};
 pub struct Ground {
     pub(crate) all: Walls,
     pub(crate) large: Walls,
-    small: Walls,
+    pub(crate) small: Walls,
 }
 
 impl Ground {
@@ -51,7 +51,7 @@ impl Ground {
     }
 
     /// Walls have no inside. But a line from open ground that crosses an odd number of them ends in one.
-    fn is_inside_small(&self, mut from: Vec2, to: Vec2) -> bool {
+    pub(crate) fn is_inside_small(&self, mut from: Vec2, to: Vec2) -> bool {
         let (Some(way), mut is_inside) = ((to - from).direction(), false) else { return false };
         let mut rest = from.distance(to);
         let hair = 1e-4 * rest + 1e-6 * to.abs().max_element();

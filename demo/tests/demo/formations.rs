@@ -22,7 +22,8 @@ fn pace(folder: &Folder, flags: &str) -> f64 {
 fn one_to_forty_members_get_through_the_course_with_zones_or_without() {
     let folder = Folder::new();
     for automatic in [false, true] {
-        let flags = |count| format!("--set count={count} --set automatic={automatic} --seed {count}");
+        let flags =
+            |count| format!("--set count={count} --set automatic={automatic} --seed {count}");
         let slowest = (1..=40).map(|count| pace(&folder, &flags(count))).fold(0.0, f64::max);
         println!("automatic={automatic}: at most {slowest:.2} times the par");
         assert!(slowest <= 1.5);
@@ -44,10 +45,13 @@ fn members_drop_out_and_only_a_scalable_group_clips_walls() {
 #[test]
 fn on_a_map_the_trace_keeps_out_of_walls_and_ends_around_the_goal() {
     let folder = Folder::new();
-    let row = |y| format!("{0}{1}{0}\n", ".".repeat(20), if y / 2 == 1 { "." } else { "@" }.repeat(9));
-    let map = format!("type octile\nheight 20\nwidth 49\nmap\n{}", (0..20).map(row).collect::<String>());
+    let row =
+        |y| format!("{0}{1}{0}\n", ".".repeat(20), if y / 2 == 1 { "." } else { "@" }.repeat(9));
+    let map =
+        format!("type octile\nheight 20\nwidth 49\nmap\n{}", (0..20).map(row).collect::<String>());
     folder.write("rooms.map", &map);
-    let flags = "--map rooms.map --set count=9 --set from=[8,12] --set to=[40,10] --trace trace.csv";
+    let flags =
+        "--map rooms.map --set count=9 --set from=[8,12] --set to=[40,10] --trace trace.csv";
     assert!(pace(&folder, flags) <= 1.5);
     let frames = frames(&folder);
     assert!(frames.iter().flat_map(|frame| frame.values()).all(|&at| clearance(at, &map) >= 0.4));

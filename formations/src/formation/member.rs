@@ -84,10 +84,12 @@ impl Walker {
         let Errand { body, target, drill, .. } = errand;
         let distance = body.position.distance(target.place);
         self.is_in_place = distance < 0.1 * drill.spacing;
-        let waiting = if distance < drill.spacing / 2.0 { None } else { self.wait_for_slot(errand) };
+        let waiting =
+            if distance < drill.spacing / 2.0 { None } else { self.wait_for_slot(errand) };
         let lag = if waiting.is_some() { 0.0 } else { distance };
         let is_stuck = self.note_headway(body, lag, drill, errand.dt);
         let velocity = waiting.unwrap_or_else(|| self.go_to_slot(errand, plan));
+        let velocity = if self.gives_way(drill) { -0.4 * velocity } else { velocity };
         self.post = Some(Post {
             id: self.id,
             place: target.place,
@@ -104,6 +106,14 @@ impl Walker {
         }
         (self.lag, self.stalled) = (lag, self.stalled + dt);
         self.stalled > drill.patience
+    }
+
+    /// Two that are wedged in a door would push for ever. So one that gets nowhere steps back in about
+    /// one second of four, which a hash of its id picks.
+    fn gives_way(&self, drill: &Drill) -> bool {
+        let mixed = |bits: u64| (bits ^ (bits >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        self.stalled > drill.patience / 2.0
+            && mixed(mixed(self.id) ^ self.stalled as u64) >> 62 == 0
     }
 
     /// When a group narrows down, its tail's slots begin far behind. A member does not walk back for

@@ -181,7 +181,8 @@ impl Formation {
     /// Orders a march from the anchor along these points, such as the cells of a path. With no
     /// points, the group halts. Order it again when walls have changed on its way.
     ///
-    /// The anchor rounds the route's corners, and keeps to the middle of passages.
+    /// The anchor rounds the route's corners, keeps to the middle of passages, and goes around a small
+    /// obstacle that the route crosses. It follows a route through any other wall, and its members do not.
     ///
     /// # Errors
     /// [`Error::BadValue`], after which the old order stands.
@@ -292,9 +293,7 @@ impl Formation {
     ) -> Result<(), Error> {
         self.scratch.bodies.clear();
         self.scratch.radius = 0.0;
-        while let Some(&Member { id, .. }) =
-            self.roster.members().get(self.scratch.bodies.len())
-        {
+        while let Some(&Member { id, .. }) = self.roster.members().get(self.scratch.bodies.len()) {
             let Some(body) = agent(id).map(|agent| Body::of(&agent)) else {
                 self.leave(id);
                 continue;

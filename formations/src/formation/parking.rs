@@ -90,7 +90,8 @@ impl Lot<'_> {
                 }
             }
         }
-        let is_free = self.has_room(wanted, gap) && self.ground.all.is_clear(wanted, wanted, self.radius);
+        let is_free =
+            self.has_room(wanted, gap) && self.ground.all.is_clear(wanted, wanted, self.radius);
         let offers = self.offers.iter().copied().chain(is_free.then_some(wanted));
         let nearest =
             offers.min_by(|one, other| one.distance(wanted).total_cmp(&other.distance(wanted)));

@@ -1,9 +1,12 @@
 //! The scalable mode: the leader steers, and the pattern is bolted to it.
 
-use npcraft_steering::{Vector, WallAvoidance, arrive};
+use npcraft_steering::{Vector, WallAvoidance, arrive, seek};
 
-use super::{Formation, facing};
+use super::{Formation, MAX_STEP, facing};
 use crate::{Anchor, Body, Drill, Ground, Post, Vec2};
+
+/// The most that walls count beside the track. At more than half, a corner could hold the leader for ever.
+const MOST_CAUTION: f32 = 0.48;
 
 impl Formation {
     pub(super) fn follow_the_leader(&mut self, drill: &Drill, ground: &Ground, dt: f32) {
@@ -43,15 +46,16 @@ impl Formation {
 
     /// Toward a point a little way along the track, and away from what its three rays see.
     fn leaders_velocity(&self, leader: &Body, drill: &Drill, ground: &Ground) -> Vec2 {
-        let ahead = |spacings: f32| self.track.point(self.along + spacings * drill.spacing);
-        // A point just before an obstacle on the track would draw it back whenever it swerved.
-        let is_open = ground.all.is_clear(ahead(0.0), ahead(1.0), 0.4 * leader.radius);
-        let onward = arrive(leader, ahead(if is_open { 0.5 } else { 3.0 })).velocity();
+        // It must reach beyond one step, and a longer reach cuts corners.
+        let reach = (drill.spacing / 4.0).max(leader.max_speed * MAX_STEP);
+        let (rest, carrot) =
+            (self.track.length() - self.along, self.track.point(self.along + reach));
+        let onward = if rest > reach { seek(leader, carrot) } else { arrive(leader, carrot) };
+        let onward = onward.velocity();
         let away =
             WallAvoidance::default().steer(&Body { velocity: onward, ..*leader }, &ground.all);
         // A wall behind the goal must not keep it from getting there.
-        let caution = away.weight()
-            * ((self.track.length() - self.along) / (4.0 * leader.radius + 1e-6)).min(1.0);
-        onward.lerp(away.velocity(), caution)
+        let caution = away.weight() * (rest / (4.0 * leader.radius + 1e-6)).min(1.0);
+        onward.lerp(away.velocity(), MOST_CAUTION * caution)
     }
 }

@@ -1,5 +1,6 @@
 //! The line that an anchor follows, and the room to either side of it.
 
+mod detours;
 mod smoothing;
 
 use alloc::vec::Vec;
@@ -27,9 +28,9 @@ pub(crate) struct Track {
 }
 
 impl Track {
-    /// A straight piece that ends on the anchor.
+    /// A straight piece that ends on the anchor. It is short, since there may be a wall behind.
     pub fn up_to(anchor: Anchor) -> Self {
-        let stride = 1.0 + 1e-3 * anchor.position.abs().max_element();
+        let stride = 1e-2 + 1e-4 * anchor.position.abs().max_element();
         let points = [anchor.position - anchor.heading * stride, anchor.position].into();
         Self { points, room: [[f32::MAX; 2]; 2].into(), stride }
     }

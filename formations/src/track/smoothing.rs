@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 use npcraft_steering::Vector;
 
+use super::detours::with_detours;
 use super::resampled;
 use crate::{Ground, Vec2, Walls};
 
@@ -23,7 +24,10 @@ pub(crate) fn smoothed(
     ground: &Ground,
 ) -> Vec<Vec2> {
     let (Some(&first), Some(&last)) = (route.first(), route.last()) else { return Vec::new() };
-    let mut line = route.to_vec();
+    let Some((points, _)) = resampled(route, stride) else { return route.to_vec() };
+    let is_crossing = route.windows(2).any(|leg| !ground.small.is_clear(leg[0], leg[1], 0.0));
+    let mut line =
+        if is_crossing { with_detours(&points, stride, radius, ground) } else { route.to_vec() };
     for _ in 0..ROUNDS {
         let Some((points, stride)) = resampled(&line, stride) else { break };
         line = points;
@@ -39,7 +43,8 @@ pub(crate) fn smoothed(
             let moved = aside(aside(moved));
             let is_clear = |from, to| ground.all.is_clear(from, to, 0.5 * radius);
             let mut tries = [moved, aside(point)].into_iter();
-            line[index] = tries.find(|&to| is_clear(before, to) && is_clear(after, to)).unwrap_or(point);
+            line[index] =
+                tries.find(|&to| is_clear(before, to) && is_clear(after, to)).unwrap_or(point);
         }
     }
     line

@@ -19,8 +19,12 @@ fn cost(members: &[Candidate], slots: &[Slot], answer: &[usize]) -> (usize, usiz
     assert!(sorted.into_iter().eq(0..slots.len()), "{answer:?}");
     let pairs = || members.iter().zip(answer).map(|(member, &slot)| (member, &slots[slot]));
     (
-        pairs().filter(|(one, slot)| matches!(slot.need, Need::Demands(role) if role != one.role)).count(),
-        pairs().filter(|(one, slot)| matches!(slot.need, Need::Prefers(role) if role != one.role)).count(),
+        pairs()
+            .filter(|(one, slot)| matches!(slot.need, Need::Demands(role) if role != one.role))
+            .count(),
+        pairs()
+            .filter(|(one, slot)| matches!(slot.need, Need::Prefers(role) if role != one.role))
+            .count(),
         pairs().map(|(member, slot)| squared(member, slot)).sum(),
     )
 }
@@ -117,7 +121,8 @@ fn large_assignments_and_their_repairs_equal_lapjv() {
     for (number, pattern) in patterns.iter().enumerate() {
         let other = patterns[(number + 1) % 4].slots(200, 2.0).unwrap();
         let scattered = (0..200).map(|_| [(); 2].map(|()| random.random_range(-30.0..30.0)).into());
-        for start in [scattered.collect(), other.iter().map(|slot| slot.offset).collect::<Vec<_>>()] {
+        for start in [scattered.collect(), other.iter().map(|slot| slot.offset).collect::<Vec<_>>()]
+        {
             let mut members: Vec<Candidate> = start.into_iter().map(Candidate::at).collect();
             let mut assigner = Assigner::new();
             for _ in 0..3 {
@@ -134,5 +139,8 @@ fn large_assignments_and_their_repairs_equal_lapjv() {
 #[test]
 fn members_on_one_spot_take_the_slots_in_order() {
     let members = [Candidate::at(vec2(3.0, 4.0)); 4];
-    assert_eq!(Assigner::new().solve(&members, &Line.slots(4, 2.0).unwrap()).unwrap(), [0, 1, 2, 3]);
+    assert_eq!(
+        Assigner::new().solve(&members, &Line.slots(4, 2.0).unwrap()).unwrap(),
+        [0, 1, 2, 3]
+    );
 }

@@ -148,16 +148,31 @@ fn two_level_splits_around_a_pillar_that_scalable_walks_through() {
 }
 
 #[test]
-fn a_scalable_leader_steers_around_what_its_rays_see() {
+fn a_scalable_leader_shies_from_a_new_wall_that_its_rays_see() {
     let mut field = Field::new(Wedge::default(), 3, Mode::Scalable);
     field.march(&[[40.0, 0.0]]);
     field.step();
-    field.build(&[[15.0, -0.3, 17.0, 1.7]]);
-    let walls = field.ground.walls().clone();
-    field.finish(|troop| {
-        let leader = troop.bodies().next().unwrap().1.position;
-        assert!(walls.is_clear(leader, leader, 0.4), "{leader}");
-    });
+    field.build(&[[15.0, 0.3, 25.0, 9.0]]);
+    field.run(15.0);
+    assert!(field.body(0).position.y < -0.1, "{}", field.body(0).position);
+}
+
+#[test]
+fn a_route_straight_through_pillars_is_led_around_them() {
+    for (mode, shift) in
+        MODES.into_iter().flat_map(|mode| [0.0, 0.7, -1.4].map(|shift| (mode, shift)))
+    {
+        let mut field = Field::new(Wedge::default(), 7, mode);
+        field.build(&[[15.0, shift - 2.0, 19.0, shift + 2.0], [24.3, -0.4, 24.9, 0.4]]);
+        field.march(&[[40.0, 0.0]]);
+        let walls = field.ground.walls().clone();
+        let seconds = field.finish(|troop| {
+            let anchor = troop.formation.anchor().position();
+            assert!(walls.is_clear(anchor, anchor, 0.4), "{mode:?} {shift}: {anchor}");
+        });
+        assert!(seconds < 2.0 * 40.0 / TOP_SPEED, "{mode:?} {shift}: {seconds}");
+        field.assert_in_place();
+    }
 }
 
 #[test]

@@ -16,14 +16,20 @@ fn a_troop_that_is_saved_and_loaded_all_the_way_marches_the_same() {
         for step in 0..1500 {
             for troop in &mut troops {
                 match step {
-                    0 => troop.formation.march(map.route(&mut search, map.from, map.to).unwrap()).unwrap(),
+                    0 => troop
+                        .formation
+                        .march(map.route(&mut search, map.from, map.to).unwrap())
+                        .unwrap(),
                     200 | 400 => assert!(troop.formation.leave(step / 200 - 1)),
                     _ => (),
                 }
-                troop.step(&drill, &ground, |from, to| map.route(&mut search, from, to), DT).unwrap();
+                troop
+                    .step(&drill, &ground, |from, to| map.route(&mut search, from, to), DT)
+                    .unwrap();
             }
             if step % 13 == 0 {
-                let [kept, saved] = troops.each_ref().map(|troop| serde_json::to_string(troop).unwrap());
+                let [kept, saved] =
+                    troops.each_ref().map(|troop| serde_json::to_string(troop).unwrap());
                 assert!(kept == saved, "seed {seed}, step {step}");
                 troops[1] = serde_json::from_str(&saved).unwrap();
             }

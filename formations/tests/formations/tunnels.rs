@@ -57,3 +57,22 @@ fn a_scalable_group_arrives_and_its_leader_keeps_out_of_walls() {
         assert!(arrives, "seed {seed}");
     }
 }
+
+#[test]
+fn a_file_that_starts_with_its_back_to_a_wall_has_no_slot_in_it() {
+    let passage = [[12, 0, 39, 4], [12, 7, 39, 11]];
+    let map = Map::with_blocks(ivec2(40, 12), &passage, vec2(0.5, 5.5), vec2(30.5, 5.5));
+    assert!(march(&map, 30, &drill().with_automatic(true), true) <= 1.5);
+}
+
+#[test]
+fn members_that_wedge_in_a_door_of_their_own_width_give_way() {
+    for door in 2..12 {
+        let wall = [[15, 0, 15, door - 1], [15, door + 1, 15, 19]];
+        let map = Map::with_blocks(ivec2(40, 20), &wall, vec2(11.5, 9.5), vec2(30.5, 9.5));
+        assert!(
+            march(&map, 2 + door as usize, &drill().with_automatic(true), true) <= 3.0,
+            "{door}"
+        );
+    }
+}

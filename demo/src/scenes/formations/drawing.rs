@@ -23,7 +23,11 @@ pub fn draw(march: &March, settings: &MarchSettings) -> DrawList {
         ]
     });
     let track = [
-        Shape::Line { points: formation.track().into(), width: 1.0, colour: WHITE.with_opacity(0.25) },
+        Shape::Line {
+            points: formation.track().into(),
+            width: 1.0,
+            colour: WHITE.with_opacity(0.25),
+        },
         Shape::Disc { centre: formation.anchor().position(), radius: 0.3, colour: WHITE },
     ];
     let slot = |centre| Shape::Disc { centre, radius: 0.8, colour: GREEN.with_opacity(0.3) };
@@ -31,7 +35,10 @@ pub fn draw(march: &March, settings: &MarchSettings) -> DrawList {
     let members = march.troop.bodies().flat_map(|(id, body @ &Body { position, radius, .. })| {
         let rank = if formation.roster().leader() == Some(id) { AMBER } else { BLUE };
         let colour = if march.ground.depth(body) > CONTACT { CORAL } else { rank };
-        [Shape::Disc { centre: position, radius, colour }, stroke(position, body.heading, 1.5, WHITE)]
+        [
+            Shape::Disc { centre: position, radius, colour },
+            stroke(position, body.heading, 1.5, WHITE),
+        ]
     });
     let panel = Panel::new(size.as_vec2())
         .layer("map", [Shape::Cells(map_shapes::walls(&march.ground.grid))])

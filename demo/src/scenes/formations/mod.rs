@@ -127,7 +127,8 @@ impl Scene for March {
             self.fallen.extend(self.troop.body_mut(id).map(|body| body.position));
             self.troop.formation.leave(id);
         }
-        let drill = course::drill().with_mode(settings.mode).with_automatic(!self.has_zones(settings));
+        let drill =
+            course::drill().with_mode(settings.mode).with_automatic(!self.has_zones(settings));
         let walls = self.ground.walls.segments().iter().copied();
         let obstacles = match &mut self.obstacles {
             Some(obstacles) => obstacles,

@@ -30,7 +30,14 @@ pub struct MarchSettings {
 
 impl Default for MarchSettings {
     fn default() -> Self {
-        Self { count: 12, mode: Mode::TwoLevel, automatic: false, dropouts: None, from: None, to: None }
+        Self {
+            count: 12,
+            mode: Mode::TwoLevel,
+            automatic: false,
+            dropouts: None,
+            from: None,
+            to: None,
+        }
     }
 }
 
@@ -42,7 +49,11 @@ impl Settings for MarchSettings {
 
 impl MarchSettings {
     /// The ground, the start and the goal.
-    pub fn lay_out(&self, map: Option<&InputFile>, random: &mut Pcg64) -> Result<(Ground, Vec2, Vec2)> {
+    pub fn lay_out(
+        &self,
+        map: Option<&InputFile>,
+        random: &mut Pcg64,
+    ) -> Result<(Ground, Vec2, Vec2)> {
         let ground = Ground::read_or_build(map, course::SIZE, &course::WALLS)?;
         ground.check_open([("from", self.from), ("to", self.to)])?;
         let Some(map) = map else {
@@ -68,7 +79,11 @@ impl MarchSettings {
             cells.extend(open.filter(|cell| seen.insert(cell.to_array())));
             next += 1;
         }
-        ensure!(cells.len() >= count, "`count` is {count}, but only {} cells are joined to `from`", cells.len());
+        ensure!(
+            cells.len() >= count,
+            "`count` is {count}, but only {} cells are joined to `from`",
+            cells.len()
+        );
         // Every other cell comes first, so that members do not touch if there is room.
         cells.sort_by_key(|&cell| (cell - first).element_sum() & 1);
         Ok(cells.into_iter().take(count).map(centre).collect())

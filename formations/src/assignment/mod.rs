@@ -9,10 +9,12 @@
 //! | `market` | costs and prices, and the two loops over all slots, with vector instructions |
 //! | `augment` | the Hungarian method, which is exact from any prices, and quick from good ones |
 //! | `auction` | a quick way to good prices |
+//! | `respacing` | a quicker one, when a circle has lost a member |
 
 mod auction;
 mod augment;
 mod market;
+mod respacing;
 
 use alloc::vec::Vec;
 
@@ -22,6 +24,7 @@ use crate::error::{check_count, check_point};
 use crate::{Error, Need, Shortage, Slot, Vec2};
 use augment::Paths;
 use market::{Market, NOBODY};
+use respacing::Respacing;
 
 /// A member, as an assignment sees it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -74,6 +77,10 @@ impl Candidate {
 pub struct Assigner {
     /// The prices of the last answer, above what distance alone would give.
     tolls: Vec<f64>,
+    /// Where its slots were.
+    offsets: Vec<Vec2>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    respacing: Respacing,
     #[cfg_attr(feature = "serde", serde(skip))]
     market: Market,
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -125,6 +132,8 @@ impl Assigner {
         let level = Level::try_detect().filter(|_| !self.is_baseline).unwrap_or(Level::baseline());
         dispatch!(level, simd => self.seat_everyone(simd, members));
         self.market.write_tolls(&mut self.tolls);
+        self.offsets.clear();
+        self.offsets.extend(slots.iter().map(|slot| slot.offset));
         self.undo_idle_swaps(members);
 
         let seated = members.iter().map(|member| member.role).zip(self.slots().iter().copied());
@@ -158,7 +167,11 @@ impl Assigner {
             }
         }
         if !are_good {
-            auction::run(simd, market);
+            let last = (&self.offsets[..], &self.tolls[..]);
+            let has_slid = is_usable && self.offsets.len() > members.len();
+            if !(has_slid && self.respacing.guess_prices(market, members, last)) {
+                auction::run(simd, market);
+            }
             market.seat_the_content(simd, members, usize::MAX);
         }
         for member in 0..members.len() {

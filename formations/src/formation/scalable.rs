@@ -28,6 +28,7 @@ impl Formation {
         self.along = if reached > end - 0.1 * drill.spacing { end } else { reached.max(before) };
         (self.speed, self.is_turning_about) = ((self.along - before) / dt, false);
         let velocity = self.leaders_velocity(&Body { max_speed: speed, ..body }, drill, ground);
+        let velocity = along_walls(&body, velocity, ground, dt);
 
         let frame = Anchor { position: body.position + velocity * dt, ..self.anchor };
         self.anchor.position = frame.position;
@@ -58,4 +59,16 @@ impl Formation {
         let caution = away.weight() * (rest / (4.0 * leader.radius + 1e-6)).min(1.0);
         onward.lerp(away.velocity(), MOST_CAUTION * caution)
     }
+}
+
+/// Rays can miss a corner. So this takes out whatever part of a step would still go into a wall.
+fn along_walls(leader: &Body, mut velocity: Vec2, ground: &Ground, dt: f32) -> Vec2 {
+    // A little less than its radius lets it through a door of its own width.
+    let skin = 0.9 * leader.radius;
+    ground.all.for_each_near(leader.position, skin + velocity.length() * dt, |wall| {
+        let Some(toward) = (wall - leader.position).direction() else { return };
+        let allowed = (wall.distance(leader.position) - skin).max(0.0) / dt;
+        velocity -= toward * (velocity.dot(toward) - allowed).max(0.0);
+    });
+    velocity
 }

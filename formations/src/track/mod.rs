@@ -8,8 +8,7 @@ use alloc::vec::Vec;
 use npcraft_steering::{RayCast, Vector};
 pub(crate) use smoothing::smoothed;
 
-use crate::error::{check_point, check_positive};
-use crate::{Anchor, Error, Ground, Vec2, vec2};
+use crate::{Anchor, Ground, Vec2, vec2};
 
 /// The most points of a track. A longer one has them further apart.
 const MAX_POINTS: f32 = 16_384.0;
@@ -50,7 +49,9 @@ impl Track {
         Some(track)
     }
 
-    pub fn check(&self) -> Result<(), Error> {
+    #[cfg(feature = "serde")]
+    pub fn check(&self) -> Result<(), crate::Error> {
+        use crate::error::{Error, check_point, check_positive};
         if self.points.len() < 2 || self.points.len() != self.room.len() {
             return Err(Error::BadSave("track is incomplete"));
         }

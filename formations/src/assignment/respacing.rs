@@ -56,7 +56,8 @@ impl Respacing {
         let (mut by_slides, mut by_gaps) = (0.0, 0.0);
         for slot in 0..count {
             let (slide, gap, step) = link(market, slot);
-            if slide.length() > FARTHEST * gap.length() {
+            let has_slid = slide.length() <= FARTHEST * gap.length();
+            if !has_slid {
                 return false;
             }
             (by_slides, by_gaps) = (by_slides + dot(slide, step), by_gaps + dot(gap, step));

@@ -38,13 +38,7 @@ impl Track {
     pub fn new(line: &[Vec2], stride: f32, sight: f32, ground: &Ground) -> Option<Self> {
         let (points, stride) = resampled(line, stride)?;
         let mut track = Self { points, room: Vec::new(), stride };
-        let room_at = |index: usize| {
-            let Anchor { position, heading } = track.at(index as f32 * stride);
-            let look = |side| {
-                ground.large.cast(position, side, sight).map_or(f32::MAX, |hit| hit.distance)
-            };
-            [look(heading.perp()), look(-heading.perp())]
-        };
+        let room_at = |index: usize| room(track.at(index as f32 * stride), stride, sight, ground);
         track.room = (0..track.points.len()).map(room_at).collect();
         Some(track)
     }
@@ -115,6 +109,22 @@ impl Track {
     fn index(&self, along: f32) -> usize {
         ((along / self.stride + 0.5) as usize).min(self.points.len() - 1)
     }
+}
+
+/// The distance to the first large wall on the left, and on the right, over one stride of a track.
+fn room(place: Anchor, stride: f32, sight: f32, ground: &Ground) -> [f32; 2] {
+    let Anchor { position, heading } = place;
+    let look = |side| ground.large.cast(position, side, sight).map_or(f32::MAX, |hit| hit.distance);
+    let mut room = [look(heading.perp()), look(-heading.perp())];
+    // A thin fence that points at the track lies between two rays, and only its end shows.
+    ground.large.for_each_near(position, room[0].max(room[1]).min(sight), |wall| {
+        let Vec2 { x: right, y: ahead } = place.to_offset(wall);
+        if ahead.abs() <= 0.6 * stride {
+            let side = &mut room[usize::from(right > 0.0)];
+            *side = side.min(right.abs());
+        }
+    });
+    room
 }
 
 /// Points along a line at even steps of about `stride`, and that step. `None` if it has no length.

@@ -78,3 +78,14 @@ fn it_does_not_flicker_in_a_tunnel_whose_width_wavers_around_a_threshold() {
         assert_eq!(inside.len(), 1, "{mean}: {inside:?}");
     }
 }
+
+#[test]
+fn a_gap_in_a_fence_of_no_thickness_narrows_the_group() {
+    for (x, lean) in [(20.0, 0.0), (20.3, 0.0), (20.5, 0.4), (20.8, -30.0)] {
+        let mut field = wedge(drill().with_automatic(true));
+        let fence = [1.0, -1.0].map(|side| [vec2(x, side), vec2(x + lean, 50.0 * side)]);
+        field.ground = Ground::new(fence, 5.0).unwrap();
+        assert!(patterns(&mut field, &[[70.0, 0.0]], |_| ()).contains(&FILE), "{x}");
+        field.assert_in_place();
+    }
+}

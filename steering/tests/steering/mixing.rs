@@ -94,3 +94,13 @@ fn with_nowhere_to_go_context_steering_takes_the_safest_way() {
     }
     assert_eq!(map.choose(&me, [], []).unwrap(), Steering::NONE);
 }
+
+#[test]
+fn a_facing_joins_a_wish_but_gives_silence_no_say() {
+    let wish = Steering::new(vec2(1.0, 0.0));
+    let facing_up = wish.with_facing(vec2(0.0, 5.0));
+    assert_eq!((facing_up.velocity(), facing_up.facing()), (wish.velocity(), Some(Vec2::Y)));
+    assert_eq!(wish.with_facing(Vec2::ZERO).facing(), None);
+    assert_eq!(Steering::NONE.with_facing(Vec2::Y).facing(), None);
+    assert!(wish.with_facing(Vec2::NAN).flaw().is_some());
+}

@@ -18,7 +18,7 @@ mod troop;
 mod zone;
 
 pub use anchor::Anchor;
-pub use assignment::{Assigner, Candidate};
+pub use assignment::{Assigner, Candidate, plain};
 pub use drill::{Drill, Mode};
 pub use error::{Error, MAX_MEMBERS, Shortage};
 pub use formation::{Formation, Post, no_planner};

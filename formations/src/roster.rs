@@ -98,6 +98,11 @@ impl Roster {
         self.find(id).map(|_| self.leader = Some(id)).map_err(|_| Error::NoMember { id })
     }
 
+    /// Lets whoever gets slot 0 in the next assignment lead. Returns who did.
+    pub(crate) fn unpin_leader(&mut self) -> Option<u64> {
+        self.leader.take()
+    }
+
     /// There is none in an empty roster, or between a leader's leaving and the next assignment.
     pub fn leader(&self) -> Option<u64> {
         self.leader

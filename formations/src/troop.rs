@@ -50,8 +50,9 @@ impl Troop {
     /// Adds a member with its body.
     ///
     /// # Errors
-    /// As for [`Formation::join`].
+    /// As for [`Formation::join`], or [`Error::BadMember`].
     pub fn join(&mut self, id: u64, role: u32, body: Body) -> Result<(), Error> {
+        crate::formation::check_body(id, &body)?;
         self.formation.join(id, role)?;
         self.soldiers.retain(|soldier| soldier.id != id);
         let index = self.soldiers.partition_point(|soldier| soldier.id < id);

@@ -6,6 +6,7 @@
 //!
 //! | file | holds |
 //! |---|---|
+//! | `plain` | the whole idea on one screen |
 //! | `market` | costs and prices, and the two loops over all slots, with vector instructions |
 //! | `augment` | the Hungarian method, which is exact from any prices, and quick from good ones |
 //! | `auction` | a quick way to good prices |
@@ -14,6 +15,7 @@
 mod auction;
 mod augment;
 mod market;
+pub mod plain;
 mod respacing;
 
 use alloc::vec::Vec;

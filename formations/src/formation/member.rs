@@ -18,6 +18,9 @@ const TRACK_SIGHT: i32 = 40;
 /// Its rays fan out by this many radians each, this many to a side.
 const FAN: (f32, i32) = (0.25, 7);
 
+/// The share of its speed at which it steps back, to give way.
+const BACKING: f32 = 0.4;
+
 /// What a member remembers.
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -89,7 +92,7 @@ impl Walker {
         let lag = if waiting.is_some() { 0.0 } else { distance };
         let is_stuck = self.note_headway(body, lag, drill, errand.dt);
         let velocity = waiting.unwrap_or_else(|| self.go_to_slot(errand, plan));
-        let velocity = if self.gives_way(drill) { -0.4 * velocity } else { velocity };
+        let velocity = if self.gives_way(drill) { -BACKING * velocity } else { velocity };
         self.post = Some(Post {
             id: self.id,
             place: target.place,
@@ -101,7 +104,9 @@ impl Walker {
 
     /// Returns whether it has got nowhere for longer than the group's patience.
     pub fn note_headway(&mut self, body: &Body, lag: f32, drill: &Drill, dt: f32) -> bool {
-        if lag < 0.25 * drill.spacing || body.position.distance(self.mark) > drill.spacing / 2.0 {
+        // A slow member is asked for no more than it can easily do in the time.
+        let headway = (drill.spacing / 2.0).min(body.max_speed * drill.patience / 4.0);
+        if lag < 0.25 * drill.spacing || body.position.distance(self.mark) > headway {
             (self.mark, self.stalled) = (body.position, 0.0);
         }
         (self.lag, self.stalled) = (lag, self.stalled + dt);

@@ -5,12 +5,14 @@
 //! | `orders` | takes up a new route, with an about-turn if it leads back |
 //! | `shape` | chooses the pattern, by zones or by the room ahead |
 //! | `seating` | decides when to assign the slots again |
+//! | `deputy` | lets another lead while the leader is hemmed in |
 //! | `pace` | limits the speed and the turn to what all can follow |
 //! | `scalable` | moves the leader, and everyone with it; or else: |
 //! | `two_level` | moves the anchor, and lays out the slots |
 //! | `parking` | finds free places for slots that come to rest in a wall |
 //! | `member` | steers one member to its slot |
 
+mod deputy;
 mod member;
 mod orders;
 mod pace;
@@ -66,6 +68,8 @@ pub struct Formation {
     in_zones: Vec<bool>,
     /// The seconds since the slots were assigned, or `None` if they must be now.
     seated_for: Option<f32>,
+    /// Set while a deputy leads in this member's place.
+    rightful_leader: Option<u64>,
     shortage: Option<Shortage>,
     /// By slot, while the anchor rests: where each has come to lie.
     parked: Vec<Vec2>,
@@ -128,6 +132,7 @@ impl Formation {
             pattern: 0,
             in_zones: Vec::new(),
             seated_for: None,
+            rightful_leader: None,
             shortage: None,
             parked: Vec::new(),
             parked_mark: 0,
@@ -158,16 +163,18 @@ impl Formation {
     pub fn leave(&mut self, id: u64) -> bool {
         let Ok(index) = self.roster.find(id) else { return false };
         self.walkers.remove(index);
+        self.rightful_leader.take_if(|leader| *leader == id);
         self.reshape();
         self.roster.leave(id)
     }
 
-    /// Pins this member to slot 0.
+    /// Pins this member to slot 0. While others are ahead of it in a passage too narrow to pass, the
+    /// one in front leads in its place.
     ///
     /// # Errors
     /// [`Error::NoMember`].
     pub fn set_leader(&mut self, id: u64) -> Result<(), Error> {
-        self.roster.set_leader(id).map(|()| self.seated_for = None)
+        self.roster.set_leader(id).map(|()| (self.seated_for, self.rightful_leader) = (None, None))
     }
 
     /// Takes the pattern with this number in the drill, until a zone or the automatic choice says otherwise.
@@ -267,13 +274,11 @@ impl Formation {
     }
 
     /// Whether the anchor is at the end of its route, and every member that is not stuck has come to
-    /// within a tenth of a spacing of its slot.
+    /// within a tenth of a spacing of its slot. With no members, there is nobody to wait for.
     pub fn has_arrived(&self) -> bool {
         let is_done = |walker: &Walker| walker.is_in_place || walker.is_stuck();
-        self.order.is_none()
-            && self.is_at_end()
-            && self.seated_for.is_some()
-            && self.walkers.iter().all(is_done)
+        let is_at_rest = self.order.is_none() && self.is_at_end() && self.seated_for.is_some();
+        self.walkers.is_empty() || (is_at_rest && self.walkers.iter().all(is_done))
     }
 
     fn is_at_end(&self) -> bool {
@@ -298,15 +303,17 @@ impl Formation {
                 self.leave(id);
                 continue;
             };
-            // Every behaviour checks its agent.
-            seek(&body, body.position)
-                .flaw()
-                .map_or(Ok(()), |cause| Err(Error::BadMember { id, cause }))?;
+            check_body(id, &body)?;
             self.scratch.radius = self.scratch.radius.max(body.radius);
             self.scratch.bodies.push(body);
         }
         Ok(())
     }
+}
+
+pub(crate) fn check_body(id: u64, body: &Body) -> Result<(), Error> {
+    // Every behaviour checks its agent.
+    seek(body, body.position).flaw().map_or(Ok(()), |cause| Err(Error::BadMember { id, cause }))
 }
 
 /// Where it is going, or else as it should at rest.

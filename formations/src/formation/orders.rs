@@ -87,6 +87,12 @@ impl Formation {
             self.along = (far_end - self.scratch.extents[self.pattern].ahead)
                 .clamp(0.0, self.track.length());
             (self.anchor.position, self.is_turning_about) = (self.track.point(self.along), true);
+            // The anchor has jumped, perhaps over a zone.
+            let (stride, mut from) = (self.track.stride, 0.0);
+            while from < self.along && !drill.is_automatic {
+                self.cross_zones(drill, from, self.along.min(from + stride));
+                from += stride;
+            }
         }
     }
 

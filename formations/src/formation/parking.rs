@@ -20,7 +20,7 @@ impl Formation {
         let wanted_of = |number: usize| {
             let (frame, offset, along) =
                 self.frame_of(drill, self.anchor, self.along, self.scratch.slots[number].offset);
-            (self.track.point(along), frame.to_world(offset))
+            (self.track.lookout(along), frame.to_world(offset))
         };
         let count = self.walkers.len();
         let mark = (0..count).map(|number| wanted_of(number).1).enumerate().fold(
@@ -38,6 +38,7 @@ impl Formation {
             return;
         }
 
+        // Bodies a fifth apart, but never so far that slots at their own spacing count as crowded.
         let gap = (2.4 * radius).min(0.99 * drill.spacing);
         let mut lot =
             Lot { taken: Vec::new(), offers: Vec::new(), offered: 0, gap, drill, ground, radius };

@@ -23,8 +23,14 @@ impl Formation {
         if is_two_level && self.is_at_end() {
             self.park(drill, ground);
         }
+        let is_due = self.seated_for.is_none_or(|seconds| seconds >= INTERVAL);
+        if is_two_level && is_due && self.review_the_lead(drill) {
+            self.seated_for = None;
+        }
+        // Where the leader cannot pass, no other order can be restored either.
+        let matching = self.rightful_leader.map_or(drill.matching, |_| Matching::Nearest);
         let is_disordered = is_two_level
-            && drill.matching == Matching::Nearest
+            && matching == Matching::Nearest
             && self
                 .walkers
                 .iter()
@@ -53,7 +59,7 @@ impl Formation {
                 false => self.anchor.to_offset(self.scratch.bodies[index].position),
             }
         };
-        self.shortage = match self.roster.assign(drill.matching, slots, position) {
+        self.shortage = match self.roster.assign(matching, slots, position) {
             Ok(()) => None,
             Err(Error::Shortage(shortage)) => Some(shortage),
             Err(error) => return Err(error),

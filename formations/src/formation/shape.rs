@@ -56,19 +56,20 @@ impl Formation {
     }
 
     pub(super) fn choose_pattern(&mut self, drill: &Drill, dt: f32) -> Result<(), Error> {
-        let pattern = if drill.is_automatic {
-            self.widest_that_fits(drill)
-        } else {
-            self.pattern_of_zones(drill, dt)
-        };
-        self.set_pattern(pattern);
+        if !drill.is_automatic {
+            // The track and not the leader, whom a shove could carry in and out.
+            self.cross_zones(drill, self.along - self.speed * dt, self.along);
+        } else if self.track.points().len() > 2 {
+            // Before its first march the group has not looked at the walls.
+            self.set_pattern(self.widest_that_fits(drill));
+        }
+        let pattern = self.pattern;
         fill(&*drill.patterns[pattern], self.walkers.len(), drill.spacing, &mut self.scratch.slots)
     }
 
-    fn pattern_of_zones(&mut self, drill: &Drill, dt: f32) -> usize {
-        // The track and not the leader, whom a shove could carry in and out.
-        let [from, to] =
-            [self.along - self.speed * dt, self.along].map(|along| self.track.point(along));
+    /// Takes the pattern of a zone that begins between two nearby places on the track.
+    pub(super) fn cross_zones(&mut self, drill: &Drill, from: f32, to: f32) {
+        let [from, to] = [from, to].map(|along| self.track.point(along));
         self.in_zones.resize(drill.zones.len(), false);
         let mut pattern = self.pattern;
         for (zone, is_inside) in drill.zones.iter().zip(&mut self.in_zones) {
@@ -78,7 +79,7 @@ impl Formation {
                 (*is_inside, pattern) = (true, zone.pattern);
             }
         }
-        pattern
+        self.set_pattern(pattern);
     }
 
     /// A tie goes to the present pattern, and then to the first.

@@ -24,7 +24,7 @@ impl Formation {
             let slot = self.scratch.slots[number];
             let (frame, offset, slots_along) = self.frame_of(drill, anchor, along, slot.offset);
             let (next_frame, ..) = self.frame_of(drill, self.anchor, self.along, slot.offset);
-            let (wanted, base) = (frame.to_world(offset), self.track.point(slots_along));
+            let (wanted, base) = (frame.to_world(offset), self.track.lookout(slots_along));
             let place = match is_parked {
                 true => self.parked[number],
                 false if ground.is_free(base, wanted, body.radius) => wanted,

@@ -68,6 +68,13 @@ impl Track {
         self.points[index].lerp(self.points[index + 1], strides - index as f32)
     }
 
+    /// A point from which to look for a slot. It keeps a little from the ends, which the user gave:
+    /// from an end that lies right on a wall, both sides of that wall would be in sight.
+    pub fn lookout(&self, along: f32) -> Vec2 {
+        let margin = self.stride / 20.0;
+        self.point(along.max(margin).min(self.length() - margin))
+    }
+
     /// The direction of the chord from `reach` before a place to as far after it.
     pub fn direction(&self, along: f32, reach: f32) -> Option<Vec2> {
         let along = along.clamp(0.0, self.length());

@@ -144,3 +144,17 @@ fn members_on_one_spot_take_the_slots_in_order() {
         [0, 1, 2, 3]
     );
 }
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn the_plain_and_the_tuned_assignment_cost_the_same(pairs in prop::collection::vec((point(), point()), 0..40)) {
+        let members: Vec<Candidate> = pairs.iter().map(|pair| Candidate::at(pair.0)).collect();
+        let mut slots = SingleFile::default().slots(pairs.len(), 1.0).unwrap();
+        slots.iter_mut().zip(&pairs).for_each(|(slot, pair)| slot.offset = pair.1);
+        let plain = plain::assign(pairs.len(), |member, slot| squared(&members[member], &slots[slot]));
+        let tuned = cost(&members, &slots, Assigner::new().solve(&members, &slots).unwrap()).2;
+        prop_assert!((cost(&members, &slots, &plain).2 - tuned).abs() <= 1e-9 * tuned);
+    }
+}

@@ -61,7 +61,7 @@ fn a_group_with_no_members_waits_and_a_zero_heading_faces_along_x() {
     field.march(&[[9.0, 0.0]]);
     field.run(3.0);
     assert_eq!(field.anchor(), Anchor::new(Vec2::ZERO, Vec2::ZERO).unwrap());
-    assert!(!field.troop.formation.has_arrived());
+    assert!(field.troop.formation.has_arrived());
 }
 
 #[test]

@@ -67,14 +67,37 @@ fn an_order_to_go_back_turns_at_the_limited_rate_and_nobody_passes_through_anoth
 }
 
 #[test]
-fn a_file_can_turn_back_in_a_tunnel_where_nobody_can_pass() {
-    let mut field = Field::new(SingleFile::default(), 6, Mode::TwoLevel);
-    field.build(&[[-40.0, 0.7, 40.0, 9.0], [-40.0, -9.0, 40.0, -0.7]]);
-    field.march(&[[30.0, 0.0]]);
-    field.run(10.0);
-    field.march(&[[-60.0, 0.0]]);
-    field.finish(|_| ());
-    field.assert_in_place();
+fn a_file_turns_back_in_a_tunnel_behind_a_deputy_who_hands_back_in_the_open() {
+    for (half_width, matching) in
+        [(0.7, Matching::Nearest), (1.0, Matching::Nearest), (0.75, Matching::ByOrder)]
+    {
+        let mut field = Field::new(SingleFile::default(), 10, Mode::TwoLevel);
+        field.drill.matching = matching;
+        field.build(&[[-60.0, half_width, 40.0, 9.0], [-60.0, -9.0, 40.0, -half_width]]);
+        field.march(&[[30.0, 0.0]]);
+        field.run(15.0);
+        field.march(&[[-40.0, 0.0]]);
+        assert!(field.finish(|_| ()) < 45.0);
+        field.assert_in_place();
+        assert_eq!(field.troop.formation.roster().leader(), Some(9));
+
+        field.march(&[[-130.0, 0.0]]);
+        field.finish(|_| ());
+        field.assert_in_place();
+        assert_eq!(field.troop.formation.roster().leader(), Some(0));
+    }
+}
+
+#[test]
+fn a_member_that_is_only_slow_or_far_is_not_stuck() {
+    for (spacing, speed) in [(2.0, 0.2), (20.0, 1.5)] {
+        let mut field = Field::new(Wedge::default(), 7, Mode::TwoLevel);
+        field.drill.spacing = spacing;
+        field.body(3).max_speed = speed;
+        field.body(3).position.x -= 4.0;
+        field.march(&[[20.0, 0.0]]);
+        field.finish(|troop| assert!(troop.formation.posts().all(|post| !post.is_stuck)));
+    }
 }
 
 #[test]

@@ -89,3 +89,21 @@ fn a_gap_in_a_fence_of_no_thickness_narrows_the_group() {
         field.assert_in_place();
     }
 }
+
+#[test]
+fn an_about_turn_does_not_jump_a_zone() {
+    let zone = Zone::rectangle(vec2(20.0, -5.0), vec2(22.0, 5.0), COLUMN);
+    let mut field = wedge(drill().with_zone(zone));
+    patterns(&mut field, &[[30.0, 0.0]], |_| ());
+    field.troop.formation.set_pattern(FILE);
+    field.run(30.0);
+    assert_eq!(patterns(&mut field, &[[-20.0, 0.0]], |_| ()), [COLUMN]);
+}
+
+#[test]
+fn a_group_that_has_never_marched_keeps_its_shape() {
+    let mut field = wedge(drill().with_automatic(true));
+    field.troop.formation.set_pattern(FILE);
+    field.run(1.0);
+    assert_eq!(field.troop.formation.pattern(), FILE);
+}

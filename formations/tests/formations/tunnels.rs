@@ -76,3 +76,32 @@ fn members_that_wedge_in_a_door_of_their_own_width_give_way() {
         );
     }
 }
+
+#[test]
+fn a_leader_that_starts_behind_others_at_or_in_a_tunnel_does_not_hold_the_group() {
+    let tunnel = [[0, 0, 160, 13], [0, 16, 160, 29]];
+    let trips = [(164.5, 155.5), (164.5, 100.5), (30.5, 175.5), (150.5, 185.5), (161.5, 120.5)];
+    for (from, to) in trips {
+        let map = Map::with_blocks(ivec2(190, 30), &tunnel, vec2(from, 15.5), vec2(to, 15.5));
+        // The start has room for only so many.
+        for count in
+            [2, 3, 8, 12, 20, 30, 40].into_iter().filter(|&count| count <= 20 || from > 164.0)
+        {
+            let time = march(&map, count, &drill().with_automatic(true), true);
+            assert!(time <= 1.5, "{count} from {from} to {to}: {time}");
+        }
+    }
+}
+
+#[test]
+fn a_route_that_begins_right_on_a_wall_puts_no_slot_behind_it() {
+    let tunnel = [[0, 0, 60, 13], [0, 16, 60, 29]];
+    let map = Map::with_blocks(ivec2(61, 30), &tunnel, vec2(30.5, 15.5), vec2(20.5, 15.5));
+    let mut troop = Troop::new(Anchor::new(vec2(30.0, 14.0), -Vec2::X).unwrap());
+    (0..12).for_each(|id| troop.join(id, 0, Body::at(vec2(30.0 + 1.2 * id as f32, 15.0))).unwrap());
+    troop.formation.march([vec2(29.5, 14.5), map.to]).unwrap();
+    let (drill, ground) = (drill().with_automatic(true), map.ground());
+    (0..600).for_each(|_| troop.step(&drill, &ground, no_planner, DT).unwrap());
+    assert!(troop.formation.posts().all(|post| (14.0..16.0).contains(&post.place.y)));
+    assert!(worst_error(&troop) <= 0.5);
+}

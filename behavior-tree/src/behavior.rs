@@ -18,6 +18,7 @@ pub struct Behavior<C: Context> {
     pub(crate) run: Box<dyn Run<C>>,
     pub(crate) label: Label,
     pub(crate) memory_size: usize,
+    pub(crate) table_size: usize,
     /// What [`Node::check`] said.
     pub(crate) verdict: Result<(), String>,
     /// Set for the nodes that the shortcut can jump through.
@@ -35,6 +36,7 @@ impl<C: Context> Behavior<C> {
         let children = Children(children.into_iter().collect());
         Self {
             verdict: node.check(children.0.len()),
+            table_size: node.table_size(),
             run: Box::new(Typed(node)),
             label: Label::of_kind(kind.into()),
             memory_size: N::Memory::SIZE,

@@ -17,6 +17,8 @@ pub(crate) struct Slot<C: Context> {
     pub children: Range<u32>,
     /// Where its memory begins, in an agent's bytes.
     pub memory: u32,
+    /// Its table lies just before that.
+    pub table_size: u32,
     pub route: Route,
 }
 

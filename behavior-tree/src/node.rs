@@ -79,6 +79,12 @@ pub trait Node<C: Context>: Send + Sync + 'static {
         Ok(())
     }
 
+    /// How many bytes its [table](Tick::table) has for each agent. A node needs one if what it
+    /// remembers grows with its settings or its children. It is asked once, when the tree is built.
+    fn table_size(&self) -> usize {
+        0
+    }
+
     /// Called when the tree is built, with the number of children.
     ///
     /// # Errors

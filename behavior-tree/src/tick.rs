@@ -65,6 +65,14 @@ impl<C: Context> Tick<'_, C> {
         Pcg32::seed_from_u64(*self.draws).random()
     }
 
+    /// The bytes that this node [asked for](crate::Node::table_size), in the agent's state. They
+    /// begin as zeros and outlast a run. A save can be damaged, so they may hold anything.
+    #[inline]
+    pub fn table(&mut self) -> &mut [u8] {
+        let end = self.current.memory as usize;
+        &mut self.bytes[end - self.current.table_size as usize..end]
+    }
+
     /// Whether this node was already running. If not, this tick starts it.
     #[inline]
     pub fn is_resumed(&self) -> bool {

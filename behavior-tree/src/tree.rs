@@ -42,16 +42,18 @@ impl<C: Context> Tree<C> {
         let (mut slots, mut labels) = (Vec::new(), Vec::new());
         let (mut state_size, mut fingerprint) = (statuses::size(nodes.len()), Fingerprint::new());
         for ((node, children), route) in nodes.into_iter().zip(children).zip(routes) {
-            let Behavior { run, label, memory_size, .. } = node;
+            let Behavior { run, label, memory_size, table_size, .. } = node;
             for text in [&label.kind, &label.name, &label.detail] {
                 fingerprint.text(text);
             }
             fingerprint.number(children.len());
-            fingerprint.number(memory_size);
+            fingerprint.number(memory_size.saturating_add(table_size));
 
             let run = if route.is_top { Box::new(Shortcut(run)) } else { run };
+            state_size = state_size.saturating_add(table_size);
             let memory = u32::try_from(state_size).map_err(|_| Error::TooManyNodes)?;
-            slots.push(Slot { run, id: slots.len() as u32, children, memory, route });
+            let (id, table_size) = (slots.len() as u32, table_size as u32);
+            slots.push(Slot { run, id, children, memory, table_size, route });
             labels.push(label);
             state_size += memory_size;
         }

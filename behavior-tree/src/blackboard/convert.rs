@@ -28,6 +28,7 @@ impl Value {
             Kind::Int => i64::from_value(self).map(Self::Int),
             Kind::Real => f64::from_value(self).map(Self::Real),
             Kind::List => List::from_value(self).map(Self::List),
+            Kind::Point => <[f32; 3]>::from_value(self).map(Self::Point),
             Kind::Text => None,
         }
     }
@@ -135,5 +136,19 @@ impl FromValue for List {
 
     fn from_value(value: &Value) -> Option<Self> {
         value.as_list().cloned().or_else(|| value.as_text().map(Self::parse))
+    }
+}
+
+/// A point, or a list of two or three numbers. With two, z is 0.
+impl FromValue for [f32; 3] {
+    const EXPECTED: &'static str = "a point";
+
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Point(point) = value {
+            return Some(*point).filter(|point| !point.iter().any(|axis| axis.is_nan()));
+        }
+        let list = List::from_value(value).filter(|list| matches!(list.len(), 2 | 3))?;
+        let axis = |index| list.get(index).map_or(Some(0.0), f32::from_value);
+        Some([axis(0)?, axis(1)?, axis(2)?])
     }
 }

@@ -91,7 +91,13 @@ mod saved {
         Int(i64),
         Real(f64),
         Text(Arc<str>),
+        /// Keeps the place of a list, and is never read.
+        List(Never),
+        Point([f32; 3]),
     }
+
+    #[derive(Deserialize)]
+    enum Never {}
 
     impl Serialize for List {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -106,6 +112,8 @@ mod saved {
                 Item::Int(int) => Value::Int(int),
                 Item::Real(real) => Value::Real(real),
                 Item::Text(text) => Value::Text(text),
+                Item::List(never) => match never {},
+                Item::Point(point) => Value::Point(point),
             };
             Ok(Vec::deserialize(deserializer)?.into_iter().map(value).collect())
         }

@@ -25,6 +25,8 @@ pub enum Value {
     Text(Arc<str>),
     /// Several values in a row.
     List(List),
+    /// A place, as x, y and z.
+    Point([f32; 3]),
 }
 
 /// Which variant a [`Value`] is. It displays with its article, as in `an integer`.
@@ -37,6 +39,7 @@ pub enum Kind {
     Real,
     Text,
     List,
+    Point,
 }
 
 impl Value {
@@ -59,6 +62,7 @@ impl Value {
             Self::Real(_) => Kind::Real,
             Self::Text(_) => Kind::Text,
             Self::List(_) => Kind::List,
+            Self::Point(_) => Kind::Point,
         }
     }
 
@@ -119,7 +123,7 @@ impl Value {
     }
 }
 
-/// Text has no quotes, a whole real has no point, and a list is `a;b;c`.
+/// Text has no quotes, a whole real has no decimals, a list is `a;b;c`, and a point is `x;y;z`.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -128,6 +132,7 @@ impl fmt::Display for Value {
             Self::Real(real) => real.fmt(f),
             Self::Text(text) => text.fmt(f),
             Self::List(list) => list.fmt(f),
+            Self::Point([x, y, z]) => write!(f, "{x};{y};{z}"),
         }
     }
 }
@@ -140,6 +145,7 @@ impl fmt::Display for Kind {
             Self::Real => "a number",
             Self::Text => "text",
             Self::List => "a list",
+            Self::Point => "a point",
         })
     }
 }
@@ -160,4 +166,5 @@ into_value! {
     Real: f32, f64;
     Text: &str, String, Arc<str>;
     List: List;
+    Point: [f32; 3];
 }

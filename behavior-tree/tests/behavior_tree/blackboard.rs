@@ -102,3 +102,15 @@ fn a_save_with_an_unknown_entry_is_refused_until_it_is_dropped() {
     snapshot.retain_known(&later);
     assert_eq!(snapshot.restore(&later), Ok(MapBlackboard::default()));
 }
+
+#[test]
+fn a_point_reads_from_text_and_is_saved_also_in_a_list() {
+    let point = Value::Point([1.0, 2.5, 0.0]);
+    assert_eq!(Value::from("1;2.5").convert(Kind::Point).as_ref(), Some(&point));
+    assert_eq!(Value::from("1;2;3;4").convert(Kind::Point), None);
+    let list = Value::List(List::from_iter([point]));
+    assert_eq!(
+        serde_json::from_str::<Value>(&serde_json::to_string(&list).unwrap()).unwrap(),
+        list
+    );
+}

@@ -1,0 +1,94 @@
+//! A wolf hunts the nearest deer when it is hungry, and sleeps when it is tired.
+
+use std::sync::Arc;
+
+use npcraft_utility_ai::behavior_tree::{Context, Tree, action};
+use npcraft_utility_ai::*;
+
+/// The table of keys begins with these, so their indices are known.
+const NAMES: [&str; 4] = ["Hunger", "Fatigue", "Distance", "Deer"];
+
+struct Wolf {
+    hunger: f32,
+    fatigue: f32,
+    place: f32,
+    /// Each has an id and a place, on a road from 0 to 100.
+    deer: Vec<(u64, f32)>,
+    quarry: Option<u64>,
+}
+
+impl Context for Wolf {
+    type Of<'a> = Self;
+}
+
+impl Blackboard for Wolf {
+    fn get(&self, key: Key) -> Option<Value> {
+        [self.hunger, self.fatigue].get(key.index()).map(|&value| value.into())
+    }
+
+    /// The selector writes the id of the chosen deer.
+    fn set(&mut self, key: Key, value: Value) -> Result<(), Refused> {
+        let id = value.as_int().filter(|_| NAMES[key.index()] == "Deer").ok_or(Refused)?;
+        self.quarry = Some(id as u64);
+        Ok(())
+    }
+}
+
+fn hunt(wolf: &mut Wolf) -> Status {
+    let Some(index) = wolf.deer.iter().position(|deer| Some(deer.0) == wolf.quarry) else {
+        return Status::Failure;
+    };
+    wolf.place += (wolf.deer[index].1 - wolf.place).clamp(-4.0, 4.0);
+    wolf.fatigue = (wolf.fatigue + 6.0).min(100.0);
+    if wolf.place != wolf.deer[index].1 {
+        return Status::Running;
+    }
+    wolf.deer.remove(index);
+    wolf.hunger = 0.0;
+    Status::Success
+}
+
+fn sleep(wolf: &mut Wolf) -> Status {
+    wolf.fatigue = (wolf.fatigue - 10.0).max(0.0);
+    if wolf.fatigue > 0.0 { Status::Running } else { Status::Success }
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let appetite = Attribute::new("Hunger", 0.7).at_least(30.0);
+    let tasks = [
+        Task::new("Hunt", [appetite, Attribute::new("Distance", -0.3).of_target()]).over("Deer"),
+        Task::new("Sleep", [Attribute::new("Fatigue", 0.9).at_least(50.0)]).with_must_finish(true),
+        Task::fallback("Loaf"),
+    ];
+    let reasoner = Arc::new(Reasoner::new(tasks, &mut Keys::from_iter(NAMES))?);
+
+    let selector = UtilitySelector::<Wolf>::new(reasoner.clone())
+        .with_targets(|wolf, offer| {
+            for &(id, place) in &wolf.deer {
+                offer.add(id, &ReadOnly(|_| Some((place - wolf.place).abs())));
+            }
+        })
+        .with_observer(move |wolf, decision, _| {
+            if let Decision::Start(Choice { task, target, score, .. }) = decision {
+                let deer = target.map(|id| format!(" deer {id}")).unwrap_or_default();
+                let (name, Wolf { hunger, fatigue, .. }) = (&reasoner.tasks()[task].name, wolf);
+                println!(
+                    "hunger {hunger:3}, fatigue {fatigue:3}: {name}{deer}, for {score:.0} points"
+                );
+            }
+        });
+    let tree = Tree::new(selector.with_children([
+        ("Hunt", action(hunt)),
+        ("Sleep", action(sleep)),
+        ("Loaf", action(|_: &mut Wolf| Status::Running)),
+    ]))?;
+
+    let deer = vec![(1, 90.0), (2, 35.0), (3, 5.0)];
+    let mut wolf = Wolf { hunger: 0.0, fatigue: 20.0, place: 50.0, deer, quarry: None };
+    let mut state = tree.new_state(0);
+    for _hour in 0..80 {
+        wolf.hunger = (wolf.hunger + 3.0).min(100.0);
+        tree.tick(&mut state, &mut wolf, 1.0)?;
+    }
+    Ok(())
+}

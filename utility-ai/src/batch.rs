@@ -1,0 +1,254 @@
+//! Scoring many agents at once, with vector instructions.
+//!
+//! For one agent, most of the time goes into finding out what to compute: which task, which term,
+//! which value. For a block of agents that is found out once. Their values are copied into one row
+//! for each key, and a term is then a multiplication and an addition of whole rows.
+
+use alloc::vec::Vec;
+use core::borrow::Borrow;
+
+use fearless_simd::{Level, dispatch};
+
+use crate::decide::Contest;
+use crate::values::{ABSENT, present, read};
+use crate::{Blackboard, Choice, Decision, Error, Key, ReadOnly, Reasoner, State};
+
+/// The agents in a block. A row of their scores fills half of the registers of AVX2.
+const LANES: usize = 64;
+type Row = [f32; LANES];
+
+/// A row that begins on a cache line, so that no vector straddles two.
+#[derive(Debug, Clone)]
+#[repr(align(64))]
+struct Aligned(Row);
+
+impl Borrow<Row> for Aligned {
+    #[inline(always)]
+    fn borrow(&self) -> &Row {
+        &self.0
+    }
+}
+
+/// The scores of many agents. They have the same bits as those of one agent at a time.
+///
+/// It is scratch space: keep one, and it allocates only when it has to grow. It offers no targets, so
+/// a task that is [over](crate::Task::over) targets is ruled out.
+///
+/// ```
+/// use npcraft_utility_ai::*;
+///
+/// let mut keys = Keys::new();
+/// let tasks = [Task::new("Fight", [("Health", 1.0)]), Task::new("Flee", [("Health", -1.0)])];
+/// let reasoner = Reasoner::new(tasks, &mut keys)?;
+/// let mut soldiers = vec![MapBlackboard::new(&keys); 100];
+/// for (health, soldier) in (0..).zip(&mut soldiers) {
+///     soldier.insert(keys.key("Health"), health);
+/// }
+///
+/// let mut batch = Batch::new();
+/// batch.score(&reasoner, &soldiers)?;
+/// assert_eq!(batch.best().flatten().filter(|best| best.task == 1).count(), 50);
+///
+/// let mut state = reasoner.new_state(70); // For inertia, penalties and cooldowns.
+/// assert_eq!(batch.decide(&reasoner, 70, &mut state, 0.1)?.task(), Some(0));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Batch {
+    /// For the block in hand, a row for each slot.
+    values: Vec<Aligned>,
+    /// For each block, a row for each task.
+    scores: Vec<Aligned>,
+    /// For each block: its agents' best tasks, and their scores, or −1 where there is none.
+    best_tasks: Vec<[u32; LANES]>,
+    best_scores: Vec<Row>,
+    agents: usize,
+    tasks: usize,
+    fingerprint: u64,
+    is_baseline: bool,
+}
+
+impl Batch {
+    /// A batch of no agents.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Keeps to the vector instructions that every processor of its kind has. The results are the same.
+    #[must_use]
+    pub fn with_baseline_simd(self, is_baseline: bool) -> Self {
+        Self { is_baseline, ..self }
+    }
+
+    /// Scores every task for every agent.
+    ///
+    /// # Errors
+    /// [`Error::BadAgent`], which leaves the batch with no agents.
+    pub fn score<B: Blackboard>(&mut self, reasoner: &Reasoner, agents: &[B]) -> Result<(), Error> {
+        let copy = |key, first: usize, row: &mut Row| {
+            copy_row(&agents[first..], row, |agent| read(agent, key))
+        };
+        self.score_rows(reasoner, agents.len(), copy, |agent| {
+            reasoner.best(&agents[agent]).map(drop)
+        })
+    }
+
+    /// Like [`score`](Self::score), for a game that keeps one array for each key. That spares the
+    /// turning of agents into rows, which is half of the work.
+    ///
+    /// `column` gives a key's value for each of `count` agents, as `f32` or as `Option<f32>`. An agent
+    /// beyond the end of a column lacks that value.
+    ///
+    /// # Errors
+    /// As for [`score`](Self::score).
+    pub fn score_columns<'a, T: Copy + Into<Option<f32>> + 'a>(
+        &mut self,
+        reasoner: &Reasoner,
+        count: usize,
+        column: impl Fn(Key) -> &'a [T],
+    ) -> Result<(), Error> {
+        let copy = |key, first: usize, row: &mut Row| {
+            let column = column(key);
+            let values = column.get(first..count.min(column.len())).unwrap_or_default();
+            copy_row(values, row, |&value| value.into().unwrap_or(ABSENT));
+        };
+        self.score_rows(reasoner, count, copy, |agent| {
+            reasoner.best(&ReadOnly(|key| (*column(key).get(agent)?).into())).map(drop)
+        })
+    }
+
+    /// For each agent in turn, what [`Reasoner::best`] gives.
+    pub fn best(&self) -> impl ExactSizeIterator<Item = Option<Choice>> {
+        let leaders = self.best_tasks.as_flattened().iter().zip(self.best_scores.as_flattened());
+        leaders.take(self.agents).map(|(&task, &score)| choice(task, score))
+    }
+
+    /// One agent's score for one task. `None` if that is ruled out, or if either does not exist.
+    #[inline]
+    pub fn get(&self, agent: usize, task: usize) -> Option<f32> {
+        if agent >= self.agents || task >= self.tasks {
+            return None;
+        }
+        present(self.scores[agent / LANES * self.tasks + task].0[agent % LANES])
+    }
+
+    /// What [`Reasoner::decide`] does, from the scores of the agent with this index.
+    ///
+    /// # Errors
+    /// [`Error::Mismatch`], or [`Error::BadSetting`] for `agent` or `dt`. They change nothing.
+    pub fn decide(
+        &self,
+        reasoner: &Reasoner,
+        agent: usize,
+        state: &mut State,
+        dt: f32,
+    ) -> Result<Decision, Error> {
+        if agent >= self.agents {
+            return Err(Error::setting(alloc::format!("the batch has no agent {agent}")));
+        } else if self.fingerprint != reasoner.fingerprint {
+            return Err(Error::Mismatch { what: "batch", definition: "tasks" });
+        }
+        reasoner.advance(state, dt)?;
+        let mut contest = Contest::new(reasoner, state.standing());
+        let mut enter = |task: usize| {
+            self.get(agent, task)
+                .into_iter()
+                .for_each(|score| contest.enter(Choice { task, target: None, score }));
+        };
+        let (best, standing) = (self.best_tasks.as_flattened()[agent] as usize, state.standing());
+        if reasoner.policy.few == 1
+            && best < self.tasks
+            && !standing.is_cooling(best)
+            && !standing.has_failed(best)
+        {
+            // Nothing holds the best task back, so only the running one can beat it.
+            [best].into_iter().chain(standing.task().filter(|&task| task != best)).for_each(enter);
+        } else {
+            reasoner.order.iter().for_each(|&task| enter(task));
+        }
+        let verdict = contest.verdict();
+        Ok(reasoner.conclude(state, verdict))
+    }
+
+    /// `copy` fills the row of a key, from some agent on. `check` finds what is wrong with one agent.
+    fn score_rows(
+        &mut self,
+        reasoner: &Reasoner,
+        count: usize,
+        copy: impl Fn(Key, usize, &mut Row),
+        check: impl Fn(usize) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let blocks = count.div_ceil(LANES);
+        (self.agents, self.tasks, self.fingerprint) =
+            (0, reasoner.tasks.len(), reasoner.fingerprint);
+        self.values.clear();
+        self.values.resize(reasoner.sources.len(), Aligned([0.0; LANES]));
+        self.scores.resize(blocks * self.tasks, Aligned([0.0; LANES]));
+        self.best_tasks.resize(blocks, [0; LANES]);
+        self.best_scores.resize(blocks, [0.0; LANES]);
+        // Without `std` the processor cannot be asked, which leaves the baseline.
+        let level = Level::try_detect().filter(|_| !self.is_baseline).unwrap_or(Level::baseline());
+        for (block, first) in (0..count).step_by(LANES).enumerate() {
+            // With wide vectors the compiler would use gather instructions here, which are slower.
+            for (source, Aligned(row)) in reasoner.sources.iter().zip(&mut self.values) {
+                if !source.of_target {
+                    copy(source.key, first, row);
+                }
+            }
+            if !dispatch!(level, _ => self.score_block(reasoner, block)) {
+                (first..count.min(first + LANES)).try_for_each(|agent| {
+                    check(agent).map_err(|error| Error::BadAgent { agent, error: error.into() })
+                })?;
+            }
+        }
+        self.agents = count;
+        Ok(())
+    }
+
+    /// Returns whether all values were surely sound. −0 is, but needs a second look.
+    #[inline(always)]
+    fn score_block(&mut self, reasoner: &Reasoner, block: usize) -> bool {
+        let (mut best_tasks, mut best_scores) = ([0; LANES], [-1.0; LANES]);
+        for &task in &reasoner.order {
+            let scores = match reasoner.kinds[task] {
+                None => reasoner.formulas[task].score(&self.values),
+                Some(_) => [f32::NAN; LANES],
+            };
+            self.scores[block * self.tasks + task].0 = scores;
+            for lane in 0..LANES {
+                // NaN is never higher. The mask keeps the compiler from making this a branch.
+                let is_higher = scores[lane] > best_scores[lane];
+                let mask = u32::from(is_higher).wrapping_neg();
+                best_tasks[lane] = (task as u32 & mask) | (best_tasks[lane] & !mask);
+                best_scores[lane] = if is_higher { scores[lane] } else { best_scores[lane] };
+            }
+        }
+        (self.best_tasks[block], self.best_scores[block]) = (best_tasks, best_scores);
+        // Floats from 0 up are in the order of their bits, and NaN and all with a sign lie above.
+        let mut highest = [0; LANES];
+        for Aligned(row) in &self.values {
+            let bits =
+                row.map(f32::to_bits).map(|bits| if bits == ABSENT.to_bits() { 0 } else { bits });
+            highest = core::array::from_fn(|lane| bits[lane].max(highest[lane]));
+        }
+        highest.into_iter().fold(0, u32::max) <= 100_f32.to_bits()
+    }
+}
+
+/// Fills a row from the first items. Lanes that are left over are absent.
+#[inline(always)]
+fn copy_row<T>(items: &[T], row: &mut Row, value_of: impl Fn(&T) -> f32) {
+    // For a whole block the count is a constant, and the compiler unrolls the loop.
+    if let Some(items) = items.first_chunk::<LANES>() {
+        let mut values = [0.0; LANES];
+        values.iter_mut().zip(items).for_each(|(value, item)| *value = value_of(item));
+        *row = values;
+    } else {
+        *row = core::array::from_fn(|lane| items.get(lane).map_or(ABSENT, &value_of));
+    }
+}
+
+#[inline]
+fn choice(task: u32, score: f32) -> Option<Choice> {
+    (score >= 0.0).then_some(Choice { task: task as usize, target: None, score })
+}

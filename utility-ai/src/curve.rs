@@ -1,0 +1,125 @@
+//! Response curves: how much a value matters, where that is not in proportion.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::error::within;
+
+/// The most points of a [piecewise](Curve::Piecewise) curve.
+pub const MAX_POINTS: usize = 128;
+
+/// Turns a value from 0 to 100 into a response from 0 to 100.
+///
+/// Losing health from 90 to 70 hardly matters, and from 40 to 20 it is all that does. A straight
+/// line cannot say so:
+///
+/// ```
+/// use npcraft_utility_ai::Curve;
+///
+/// let safety = Curve::Logistic { midpoint: 30.0, steepness: 0.2 };
+/// assert!(safety.apply(90.0) - safety.apply(70.0) < 1.0);
+/// assert!(safety.apply(40.0) - safety.apply(20.0) > 75.0);
+/// ```
+///
+/// Every curve is monotone, except a piecewise one whose points are not.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
+#[non_exhaustive]
+pub enum Curve {
+    /// slope × value + intercept, clamped.
+    Linear {
+        /// From −1000 to 1000.
+        slope: f32,
+        /// The response at 0, before clamping. From −100,000 to 100,000.
+        intercept: f32,
+    },
+    /// 100 × (value ÷ 100) to the power of `exponent`.
+    Power {
+        /// From 0.01 to 100. Above 1 only high values count, and below 1 even low ones do.
+        exponent: f32,
+    },
+    /// An S: 100 ÷ (1 + exp(−steepness × (value − midpoint))).
+    Logistic {
+        /// The value whose response is 50.
+        midpoint: f32,
+        /// From −100 to 100. Most of the rise takes 4 ÷ steepness points of value.
+        steepness: f32,
+    },
+    /// 0 below the threshold, and 100 from there on.
+    Step {
+        /// From 0 to 100.
+        threshold: f32,
+    },
+    /// Straight lines between points, and level beyond the first and the last.
+    Piecewise {
+        /// Each is a value and its response. The values must rise.
+        points: Vec<[f32; 2]>,
+    },
+}
+
+impl Curve {
+    /// The response to a value. That of NaN is NaN.
+    pub fn apply(&self, value: f32) -> f32 {
+        let response = match self {
+            _ if value.is_nan() => value,
+            Self::Linear { slope, intercept } => slope * value + intercept,
+            Self::Power { exponent } => 100.0 * libm::powf(value / 100.0, *exponent),
+            Self::Logistic { midpoint, steepness } => {
+                100.0 / (1.0 + libm::expf(steepness * (midpoint - value)))
+            }
+            Self::Step { threshold } if value < *threshold => 0.0,
+            Self::Step { .. } => 100.0,
+            Self::Piecewise { points } => between_points(points, value),
+        };
+        response.clamp(0.0, 100.0)
+    }
+
+    /// The values at which it may turn from rising to falling.
+    pub(crate) fn turns(&self) -> impl Iterator<Item = f32> {
+        let points = if let Self::Piecewise { points } = self { &points[..] } else { &[] };
+        points.iter().map(|&[value, _]| value)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), String> {
+        match *self {
+            Self::Linear { slope, intercept } => {
+                within("slope", slope, -1e3..=1e3)?;
+                within("intercept", intercept, -1e5..=1e5)
+            }
+            Self::Power { exponent } => within("exponent", exponent, 0.01..=100.0),
+            Self::Logistic { midpoint, steepness } => {
+                within("midpoint", midpoint, 0.0..=100.0)?;
+                within("steepness", steepness, -100.0..=100.0)
+            }
+            Self::Step { threshold } => within("threshold", threshold, 0.0..=100.0),
+            Self::Piecewise { ref points } => check_points(points),
+        }
+    }
+}
+
+fn between_points(points: &[[f32; 2]], value: f32) -> f32 {
+    let (before, after) = points.split_at(points.partition_point(|point| point[0] <= value));
+    match (before.last(), after.first()) {
+        (Some(&[left, from]), Some(&[right, to])) => {
+            let response = from + (to - from) * ((value - left) / (right - left));
+            // Rounding must not carry it past the next point.
+            response.max(from.min(to)).min(from.max(to))
+        }
+        (before, after) => before.or(after).map_or(0.0, |point| point[1]),
+    }
+}
+
+fn check_points(points: &[[f32; 2]]) -> Result<(), String> {
+    if !(2..=MAX_POINTS).contains(&points.len()) {
+        return Err(format!("a curve needs 2 to {MAX_POINTS} `points`, not {}", points.len()));
+    }
+    points.as_flattened().iter().try_for_each(|&number| within("points", number, 0.0..=100.0))?;
+    match points.array_windows().find(|[left, right]| left[0] >= right[0]) {
+        Some([left, right]) => {
+            Err(format!("the values of `points` must rise, but {} follows {}", right[0], left[0]))
+        }
+        None => Ok(()),
+    }
+}

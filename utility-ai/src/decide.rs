@@ -1,0 +1,230 @@
+//! From scores to a decision that does not dither.
+//!
+//! Taking the highest score in every frame fails in two ways. Two tasks that nearly tie take turns,
+//! and neither gets done. And a task that cannot succeed keeps winning. So a decision is made against
+//! what the agent remembers:
+//!
+//! 1. A task that is cooling down is ruled out. One that has failed loses points, and the running one
+//!    gains some.
+//! 2. The running task stays if it must finish, if its minimum time is not up, or if it is still
+//!    among the best few.
+//! 3. Otherwise one of the best few begins.
+
+use alloc::vec;
+
+use rand::RngExt;
+
+use crate::error::check_step;
+use crate::state::{Run, WAIT_BYTES};
+use crate::targets::no_targets;
+use crate::{
+    Blackboard, Choice, Decision, Error, MAX_FEW, MAX_KEYS, Offer, Reasoner, Standing, State,
+    Status, chance,
+};
+
+impl Reasoner {
+    /// The state of an agent that has not begun. The seed decides its random choices, so give each
+    /// agent its own.
+    pub fn new_state(&self, seed: u64) -> State {
+        State {
+            fingerprint: self.fingerprint,
+            seed,
+            draws: 0,
+            // Half a millisecond rounds the agent's time to the nearest.
+            nanoseconds: 500_000,
+            run: None,
+            waits: vec![0; WAIT_BYTES * self.tasks.len()].into(),
+        }
+    }
+
+    /// Moves the agent's time on by `dt` seconds, and decides what it does now. The running task wins
+    /// a tie. When that task ends, say so with [`report`](Self::report).
+    ///
+    /// # Errors
+    /// [`Error::BadValue`], [`Error::Mismatch`], or [`Error::BadSetting`] for `dt`. They change nothing.
+    #[inline]
+    pub fn decide(
+        &self,
+        state: &mut State,
+        board: &(impl Blackboard + ?Sized),
+        dt: f32,
+    ) -> Result<Decision, Error> {
+        self.decide_among(state, board, no_targets, dt)
+    }
+
+    /// Like [`decide`](Self::decide). For each task that is [over](crate::Task::over) targets,
+    /// `targets` is called to [offer](Offer) them. A better target [starts](Decision::Start) the task
+    /// again.
+    ///
+    /// # Errors
+    /// As for [`decide`](Self::decide). After a target's bad value, the time has passed.
+    pub fn decide_among(
+        &self,
+        state: &mut State,
+        board: &(impl Blackboard + ?Sized),
+        mut targets: impl FnMut(&mut Offer<'_>),
+        dt: f32,
+    ) -> Result<Decision, Error> {
+        let mut values = [[0.0]; MAX_KEYS];
+        self.read(board, &mut values)?;
+        self.advance(state, dt)?;
+        let mut contest = Contest::new(self, state.standing());
+        for &task in &self.order {
+            self.candidates(task, &mut values, &mut targets, |choice| contest.enter(choice))?;
+        }
+        let verdict = contest.verdict();
+        Ok(self.conclude(state, verdict))
+    }
+
+    /// Tells how the running task has done. A success or a failure ends it, and a failure brings its
+    /// [penalty](crate::Task::penalty). `Skipped` ends it with none, as when an order overrules it.
+    /// `Running` changes nothing.
+    ///
+    /// # Errors
+    /// [`Error::Mismatch`].
+    pub fn report(&self, state: &mut State, status: Status) -> Result<(), Error> {
+        self.check(state)?;
+        if status != Status::Running {
+            state.ledger().end(&self.tasks, status);
+        }
+        Ok(())
+    }
+
+    /// Checks that a state belongs to these tasks, as each decision does. Useful after loading one.
+    ///
+    /// # Errors
+    /// [`Error::Mismatch`].
+    #[inline]
+    pub fn check(&self, state: &State) -> Result<(), Error> {
+        let fits = state.fingerprint == self.fingerprint
+            && state.waits.len() == WAIT_BYTES * self.tasks.len()
+            && state.run.is_none_or(|run| run.task() < self.tasks.len());
+        if fits { Ok(()) } else { Err(Error::Mismatch { what: "state", definition: "tasks" }) }
+    }
+
+    #[inline]
+    pub(crate) fn advance(&self, state: &mut State, dt: f32) -> Result<(), Error> {
+        self.check(state)?;
+        check_step(dt)?;
+        state.pass(dt);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn conclude(&self, state: &mut State, verdict: Verdict) -> Decision {
+        let decision = verdict.decision(|| {
+            state.draws = state.draws.wrapping_add(1);
+            chance::generator(state.seed, state.draws).random()
+        });
+        match decision {
+            Decision::Start(choice) => state.ledger().begin(&self.tasks, choice),
+            Decision::Continue(_) => {}
+            Decision::Nothing => state.ledger().end(&self.tasks, Status::Skipped),
+        }
+        decision
+    }
+
+    /// The points that a task loses for having failed, and those that it gains for running.
+    #[inline]
+    pub(crate) fn adjustments(&self, choice: Choice, standing: Standing<'_>) -> (f32, f32) {
+        let task = &self.tasks[choice.task];
+        let penalty = if standing.has_failed(choice.task) { task.penalty } else { 0.0 };
+        let has_inertia = standing.run.is_some_and(|run| run.is(choice)) && !task.is_default;
+        (penalty.min(choice.score), if has_inertia { self.policy.inertia } else { 0.0 })
+    }
+}
+
+/// Takes the tasks that are not ruled out, in the order in which they win ties.
+pub(crate) struct Contest<'a> {
+    reasoner: &'a Reasoner,
+    standing: Standing<'a>,
+    /// The highest first.
+    few: Few,
+    /// The score of the last of them, or −1 while there is room.
+    to_beat: f32,
+    /// The running task, once it has entered.
+    holder: Option<Choice>,
+}
+
+type Few = [Option<Choice>; MAX_FEW];
+
+/// A decision, but for its luck.
+#[allow(clippy::large_enum_variant, reason = "a decision must not allocate")]
+pub(crate) enum Verdict {
+    Keep(Choice),
+    DrawFrom(Few),
+}
+
+impl<'a> Contest<'a> {
+    #[inline]
+    pub fn new(reasoner: &'a Reasoner, standing: Standing<'a>) -> Self {
+        Self { reasoner, standing, few: [None; MAX_FEW], to_beat: -1.0, holder: None }
+    }
+
+    #[inline]
+    pub fn enter(&mut self, choice: Choice) {
+        let is_holder = self.standing.run.is_some_and(|run| run.is(choice));
+        if (choice.score <= self.to_beat && !is_holder) || self.standing.is_cooling(choice.task) {
+            return;
+        }
+        let (penalty, inertia) = self.reasoner.adjustments(choice, self.standing);
+        let choice = Choice { score: choice.score - penalty + inertia, ..choice };
+        if is_holder {
+            self.holder = Some(choice);
+        }
+        let few = &mut self.few[..self.reasoner.policy.few];
+        let beats = |other: &Option<Choice>| other.is_none_or(|other| choice.score > other.score);
+        if let Some(place) = few.iter().position(beats) {
+            (place + 1..few.len()).rev().for_each(|later| few[later] = few[later - 1]);
+            few[place] = Some(choice);
+            self.to_beat = few[few.len() - 1].map_or(-1.0, |last| last.score);
+        }
+    }
+
+    #[inline]
+    pub fn verdict(mut self) -> Verdict {
+        let policy = self.reasoner.policy;
+        let lowest = self.few[0].map_or(0.0, |best| best.score - policy.margin);
+        for choice in &mut self.few[1..policy.few] {
+            choice.take_if(|choice| choice.score < lowest || choice.score == 0.0);
+        }
+        match self.standing.run.and_then(|run| self.kept(run)) {
+            Some(choice) => Verdict::Keep(choice),
+            None => Verdict::DrawFrom(self.few),
+        }
+    }
+
+    /// The running task, if it stays.
+    #[inline]
+    fn kept(&self, run: Run) -> Option<Choice> {
+        let task = &self.reasoner.tasks[run.task()];
+        let Some(holder) = self.holder else {
+            let ruled_out = Choice { task: run.task(), target: run.target, score: 0.0 };
+            return task.must_finish.then_some(ruled_out);
+        };
+        let is_among_few = (self.few.iter().map_while(|&choice| choice))
+            .any(|other| other == holder || (holder.score >= other.score && !task.is_default));
+        (task.must_finish || run.hold > 0 || is_among_few).then_some(holder)
+    }
+}
+
+impl Verdict {
+    /// `roll` gives a number from 0 to below 1. It is called only if there is a choice.
+    #[inline]
+    pub fn decision(self, roll: impl FnOnce() -> f64) -> Decision {
+        let few = match &self {
+            Self::Keep(choice) => return Decision::Continue(*choice),
+            Self::DrawFrom([None, ..]) => return Decision::Nothing,
+            Self::DrawFrom([Some(only), None, ..]) => return Decision::Start(*only),
+            Self::DrawFrom(few) => few.iter().flatten(),
+        };
+        let mut ticket = roll() * few.clone().map(|choice| f64::from(choice.score)).sum::<f64>();
+        // Each holds as many tickets as it has points.
+        let reached = few.take_while(|choice| {
+            let is_reached = ticket >= 0.0;
+            ticket -= f64::from(choice.score);
+            is_reached
+        });
+        reached.last().map_or(Decision::Nothing, |&choice| Decision::Start(choice))
+    }
+}

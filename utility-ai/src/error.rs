@@ -1,0 +1,64 @@
+//! What can be wrong.
+
+use alloc::format;
+use alloc::string::String;
+use core::ops::RangeInclusive;
+
+/// Bad input.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message explains its fields")]
+pub enum Error {
+    /// A task has a bad setting, or the name of an earlier one. `task` is its index.
+    #[error("task `{name}`: {reason}")]
+    BadTask { task: usize, name: String, reason: String },
+    /// An attribute has a bad weight, bound or curve. `task` and `attribute` are indices.
+    #[error("task `{name}`, key `{key}`: {reason}")]
+    BadAttribute { task: usize, name: String, attribute: usize, key: String, reason: String },
+    /// A blackboard holds NaN, a number out of range, or no number. `name` is that of the first
+    /// task that uses the key.
+    #[error("task `{name}`, key `{key}`: the value is {value}, but must be a number from 0 to 100")]
+    BadValue { name: String, key: String, value: String },
+    /// The same, for the agent at this index of a batch.
+    #[error("agent {agent}: {error}")]
+    BadAgent { agent: usize, error: alloc::boxed::Box<Error> },
+    /// A setting or an argument is out of its range, or NaN.
+    #[error("{reason}")]
+    BadSetting { reason: String },
+    /// There is more of something than the crate allows.
+    #[error("there may be at most {limit} {things}")]
+    TooMany { things: &'static str, limit: usize },
+    /// A state or a batch does not belong to the definition that it was given to.
+    #[error("the {what} was made for other {definition}")]
+    Mismatch { what: &'static str, definition: &'static str },
+    /// A blackboard would not take a value.
+    #[error("the blackboard refused to change the entry `{key}`")]
+    Refused { key: String },
+}
+
+impl Error {
+    pub(crate) fn setting(reason: impl Into<String>) -> Self {
+        Self::BadSetting { reason: reason.into() }
+    }
+}
+
+/// Checks that a number lies in its range, which NaN never does. The error is a reason.
+#[inline]
+pub(crate) fn within(name: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), String> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(format!("`{name}` is {value}, but must be from {} to {}", range.start(), range.end()))
+}
+
+/// Any duration. The longest is eleven and a half days.
+pub(crate) const SECONDS: RangeInclusive<f32> = 0.0..=1e6;
+
+#[inline]
+pub(crate) fn check_step(dt: f32) -> Result<(), Error> {
+    within("dt", dt, SECONDS).map_err(Error::setting)
+}
+
+pub(crate) fn at_most(count: usize, limit: usize, things: &'static str) -> Result<(), Error> {
+    if count <= limit { Ok(()) } else { Err(Error::TooMany { things, limit }) }
+}

@@ -1,0 +1,50 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod attribute;
+mod batch;
+mod chance;
+mod checks;
+mod choice;
+mod curve;
+mod decide;
+mod error;
+pub mod evolution;
+mod explanation;
+mod formula;
+mod policy;
+mod reasoner;
+mod selector;
+pub mod senses;
+pub mod shooter;
+mod state;
+mod targets;
+mod task;
+mod values;
+mod watchdog;
+
+pub use attribute::{Attribute, Bound};
+pub use batch::Batch;
+pub use checks::{Concern, Warning};
+pub use choice::{Choice, Decision};
+pub use curve::{Curve, MAX_POINTS};
+pub use error::Error;
+pub use explanation::{Explanation, Term, Veto};
+/// The crate of the [`Blackboard`], and of the trees that a [`UtilitySelector`] is a node of.
+pub use npcraft_behavior_tree as behavior_tree;
+#[doc(no_inline)]
+pub use npcraft_behavior_tree::Status;
+#[doc(no_inline)]
+pub use npcraft_behavior_tree::blackboard::{Blackboard, Key, Keys, MapBlackboard, Refused, Value};
+pub use policy::{MAX_FEW, Policy};
+pub use reasoner::{MAX_KEYS, MAX_TASKS, Reasoner};
+pub use selector::{UtilitySelector, utility_selector};
+pub use state::{Standing, State};
+pub use targets::Offer;
+pub use task::{Combine, MAX_ATTRIBUTES, Priority, Task};
+pub use values::ReadOnly;
+pub use watchdog::{Stuck, Watchdog};

@@ -1,0 +1,285 @@
+//! A reasoner as a node of a behavior tree.
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+
+use npcraft_behavior_tree::{Behavior, Context, Fault, Memory, Node, Tick};
+
+use crate::decide::{Contest, Verdict};
+use crate::state::{Ledger, Run, WAIT_BYTES};
+use crate::{
+    Blackboard, Choice, Decision, Error, MAX_KEYS, MAX_TASKS, Offer, Reasoner, Standing, Status,
+};
+
+/// A selector whose order of children is their scores. Each child comes with the name of its task.
+///
+/// It decides again in every tick. A child that loses is halted before the winner is ticked. When a
+/// child fails, its task gets its penalty, and the next best is tried in the same tick. The node
+/// succeeds when a child does, and fails when none is left.
+///
+/// A task that still bears its penalty will probably fail again. So if it wins, it is ticked first,
+/// and the running child is halted only if it does not fail.
+///
+/// ```
+/// use npcraft_utility_ai::behavior_tree::{Tree, fail, wait};
+/// use npcraft_utility_ai::*;
+///
+/// let mut keys = Keys::new();
+/// let tasks = [Task::new("Eat", [("Hunger", 1.0)]), Task::fallback("Rest")];
+/// let reasoner = Reasoner::new(tasks, &mut keys)?;
+/// let tree = Tree::<MapBlackboard>::new(utility_selector(reasoner, [
+///     ("Eat", fail()), // The larder is empty.
+///     ("Rest", wait(5.0)),
+/// ]))?;
+///
+/// let (mut board, mut state) = (MapBlackboard::new(&keys), tree.new_state(0));
+/// board.insert(keys.key("Hunger"), 70);
+/// assert_eq!(tree.tick(&mut state, &mut board, 0.1)?, Status::Running);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// A task with no child is an error when the tree is built. A child with no task is dropped, so a
+/// designer can take a task out of a file. Cooldowns and penalties lie in the tree's state, and run
+/// on while the node is not ticked. [`UtilitySelector`] adds targets and an observer.
+pub fn utility_selector<'a, C: Context>(
+    reasoner: impl Into<Arc<Reasoner>>,
+    children: impl IntoIterator<Item = (&'a str, Behavior<C>)>,
+) -> Behavior<C>
+where
+    for<'w> C::Of<'w>: Blackboard,
+{
+    UtilitySelector::new(reasoner).with_children(children)
+}
+
+type Targets<C> = dyn Fn(&<C as Context>::Of<'_>, &mut Offer<'_>) + Send + Sync;
+type Observer<C> = dyn Fn(&mut <C as Context>::Of<'_>, Decision, Standing<'_>) + Send + Sync;
+
+/// Builds a [`utility_selector`] with more settings.
+pub struct UtilitySelector<C: Context> {
+    reasoner: Arc<Reasoner>,
+    targets: Box<Targets<C>>,
+    observer: Box<Observer<C>>,
+}
+
+impl<C: Context> UtilitySelector<C>
+where
+    for<'w> C::Of<'w>: Blackboard,
+{
+    /// A selector with no targets and no observer.
+    pub fn new(reasoner: impl Into<Arc<Reasoner>>) -> Self {
+        Self {
+            reasoner: reasoner.into(),
+            targets: Box::new(|_, _| ()),
+            observer: Box::new(|_, _, _| ()),
+        }
+    }
+
+    /// Sets what [offers](Offer) the targets. Before a child is ticked, the id of its target is written,
+    /// as an `i64`, to the entry that its task is [over](crate::Task::over). A better target halts the
+    /// child, and starts it again.
+    #[must_use]
+    pub fn with_targets(
+        self,
+        targets: impl Fn(&C::Of<'_>, &mut Offer<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        Self { targets: Box::new(targets), ..self }
+    }
+
+    /// Sets what is told of each decision, with the standing that it was made from. It can
+    /// [explain](Reasoner::explain) the scores, or feed a [`Watchdog`](crate::Watchdog).
+    #[must_use]
+    pub fn with_observer(
+        self,
+        observer: impl Fn(&mut C::Of<'_>, Decision, Standing<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        Self { observer: Box::new(observer), ..self }
+    }
+
+    /// Makes the node. Each child comes with the name of its task.
+    pub fn with_children<'a>(
+        self,
+        children: impl IntoIterator<Item = (&'a str, Behavior<C>)>,
+    ) -> Behavior<C> {
+        let (mut by_name, mut flaw) = (BTreeMap::new(), None);
+        for (name, child) in children {
+            if by_name.insert(name, child).is_some() {
+                flaw.get_or_insert_with(|| format!("the task `{name}` has two children"));
+            }
+        }
+        let names: Vec<&str> = self.reasoner.tasks.iter().map(|task| &*task.name).collect();
+        if let Some(name) = names.iter().find(|name| !by_name.contains_key(*name)) {
+            flaw.get_or_insert_with(|| format!("the task `{name}` has no child"));
+        }
+        let children: Vec<_> = names.iter().filter_map(|name| by_name.remove(name)).collect();
+        let detail = names.join(", ");
+        Behavior::new("", Selector { settings: self, flaw }, children)
+            .labelled("UtilitySelector", detail)
+    }
+}
+
+impl<C: Context> fmt::Debug for UtilitySelector<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("UtilitySelector").field("reasoner", &self.reasoner).finish_non_exhaustive()
+    }
+}
+
+struct Selector<C: Context> {
+    settings: UtilitySelector<C>,
+    /// What is wrong with the children.
+    flaw: Option<String>,
+}
+
+impl<C: Context> Node<C> for Selector<C>
+where
+    for<'w> C::Of<'w>: Blackboard,
+{
+    /// What runs, and the agent's time at the last tick, in milliseconds. The waits are its table.
+    type Memory = (Option<Run>, u64);
+    const KEEPS_MEMORY: bool = true;
+
+    fn tick(
+        &self,
+        (run, then): &mut Self::Memory,
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<Status, Fault> {
+        self.catch_up(run, then, tick);
+        let tasks = &self.settings.reasoner.tasks;
+        let (mut tried, mut result) = ([false; MAX_TASKS], None);
+        while let Some(choice) = self.choose(run, &tried, world, tick)? {
+            match self.try_child(choice, run, world, tick)? {
+                Status::Failure => result = Some(Status::Failure),
+                Status::Skipped => result = result.or(Some(Status::Skipped)),
+                status => return Ok(status),
+            }
+            tried[choice.task] = true;
+        }
+        Ledger { run, waits: tick.table() }.end(tasks, Status::Skipped);
+        tick.stop_children(.., world);
+        Ok(result.unwrap_or(Status::Failure))
+    }
+
+    fn halt(
+        &self,
+        (run, then): &mut Self::Memory,
+        _: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<(), Fault> {
+        self.catch_up(run, then, tick);
+        Ledger { run, waits: tick.table() }.end(&self.settings.reasoner.tasks, Status::Skipped);
+        Ok(())
+    }
+
+    fn table_size(&self) -> usize {
+        WAIT_BYTES * self.settings.reasoner.tasks.len()
+    }
+
+    fn check(&self, _: usize) -> Result<(), String> {
+        self.flaw.clone().map_or(Ok(()), Err)
+    }
+}
+
+impl<C: Context> Selector<C>
+where
+    for<'w> C::Of<'w>: Blackboard,
+{
+    /// Counts down the time since the node was last reached.
+    fn catch_up(&self, run: &mut Option<Run>, then: &mut u64, tick: &mut Tick<'_, C>) {
+        // Only a damaged save names a task that does not exist.
+        run.take_if(|run| run.task() >= tick.child_count());
+        let now = (tick.time() * 1e3 + 0.5) as u64;
+        Ledger { run, waits: tick.table() }.pass(now.saturating_sub(*then));
+        *then = now;
+    }
+
+    /// Decides among the tasks that have not been tried in this tick.
+    fn choose(
+        &self,
+        run: &mut Option<Run>,
+        tried: &[bool],
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<Option<Choice>, Fault> {
+        let verdict = self.verdict(Ledger { run, waits: tick.table() }.standing(), tried, world);
+        let decision = verdict.map_err(|error| tick.fault(error))?.decision(|| tick.random());
+        (self.settings.observer)(world, decision, Ledger { run, waits: tick.table() }.standing());
+        Ok(decision.choice())
+    }
+
+    fn verdict(
+        &self,
+        standing: Standing<'_>,
+        tried: &[bool],
+        world: &C::Of<'_>,
+    ) -> Result<Verdict, Error> {
+        let UtilitySelector { reasoner, targets, .. } = &self.settings;
+        let mut values = [[0.0]; MAX_KEYS];
+        reasoner.read(world, &mut values)?;
+        let mut contest = Contest::new(reasoner, standing);
+        let mut targets = |offer: &mut Offer<'_>| targets(world, offer);
+        for &task in reasoner.order.iter().filter(|&&task| !tried[task]) {
+            reasoner.candidates(task, &mut values, &mut targets, |choice| contest.enter(choice))?;
+        }
+        Ok(contest.verdict())
+    }
+
+    /// Ticks the winner's child, halts the loser's, and notes what comes of it.
+    fn try_child(
+        &self,
+        choice @ Choice { task, .. }: Choice,
+        run: &mut Option<Run>,
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<Status, Fault> {
+        let Reasoner { tasks, kinds, .. } = &*self.settings.reasoner;
+        let is_on_trial = run.is_some_and(|run| run.task() != task)
+            && Ledger { run, waits: tick.table() }.standing().has_failed(task);
+        if !is_on_trial && !run.is_some_and(|run| run.is(choice)) {
+            tick.stop_children(.., world);
+            Ledger { run, waits: tick.table() }.begin(tasks, choice);
+        }
+        if let (Some(kind), Some(target)) = (kinds[task], choice.target) {
+            let key = || tasks[task].over.clone().unwrap_or_default();
+            (world.set(kind, (target as i64).into()))
+                .map_err(|_| tick.fault(Error::Refused { key: key() }))?;
+        }
+
+        let status = tick.child(task, world)?;
+        let is_out = matches!(status, Status::Failure | Status::Skipped);
+        if is_out {
+            tick.stop_children(task..=task, world);
+        }
+        if is_on_trial && is_out {
+            Ledger { run, waits: tick.table() }.note_end(tasks, task, status);
+            return Ok(status);
+        } else if is_on_trial {
+            tick.stop_children(..task, world);
+            tick.stop_children(task + 1.., world);
+            Ledger { run, waits: tick.table() }.begin(tasks, choice);
+        }
+        if status != Status::Running {
+            Ledger { run, waits: tick.table() }.end(tasks, status);
+        }
+        Ok(status)
+    }
+}
+
+type PackedRun = (u16, Option<u64>, u32);
+
+impl Memory for Run {
+    const SIZE: usize = PackedRun::SIZE;
+
+    fn load(bytes: &[u8]) -> Self {
+        let (task, target, hold) = PackedRun::load(bytes);
+        Self { task, target, hold }
+    }
+
+    fn store(&self, bytes: &mut [u8]) {
+        (self.task, self.target, self.hold).store(bytes);
+    }
+}

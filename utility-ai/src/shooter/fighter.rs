@@ -1,0 +1,217 @@
+//! One agent's health, mood and weapons.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::Weapon;
+use crate::Error;
+use crate::error::{check_step, within};
+
+/// The most hit points, damage or healing.
+const MOST: f32 = 1e9;
+
+/// How a fighter's anger rises and fades.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
+pub struct Temper {
+    /// The anger that it starts with, from 0 to 100. The default is 20.
+    pub start: f32,
+    /// The anger for each point of `Health` lost, from 0 to 100. The default is 1.
+    pub rise: f32,
+    /// The anger that fades in a second, from 0 to 1000. The default is 2. Less bears a grudge.
+    pub fade: f32,
+    /// The anger below which it does not fade, from 0 to 100. The default is 0.
+    pub rest: f32,
+}
+
+impl Default for Temper {
+    fn default() -> Self {
+        Self::new(20.0, 1.0, 2.0)
+    }
+}
+
+impl Temper {
+    /// A temper that fades to 0. [`Fighter::new`] checks it.
+    pub const fn new(start: f32, rise: f32, fade: f32) -> Self {
+        Self { start, rise, fade, rest: 0.0 }
+    }
+
+    /// Sets the anger at [rest](Self::rest).
+    #[must_use]
+    pub const fn with_rest(self, rest: f32) -> Self {
+        Self { rest, ..self }
+    }
+}
+
+/// What the [variables](super) are worked out from.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "Saved"))]
+pub struct Fighter {
+    max_hit_points: f32,
+    hit_points: f32,
+    temper: Temper,
+    anger: f32,
+    /// Each with its rounds.
+    weapons: Vec<(Weapon, u32)>,
+    /// An index into those.
+    equipped: Option<usize>,
+}
+
+impl Fighter {
+    /// An unarmed fighter in full health.
+    ///
+    /// # Errors
+    /// [`Error::BadSetting`].
+    pub fn new(max_hit_points: f32, temper: Temper) -> Result<Self, Error> {
+        let (hit_points, anger, weapons) = (max_hit_points, temper.start, Vec::new());
+        let fighter = Self { max_hit_points, hit_points, temper, anger, weapons, equipped: None };
+        fighter.check().map_err(Error::setting)?;
+        Ok(fighter)
+    }
+
+    /// Takes hit points, down to 0, and raises anger.
+    ///
+    /// # Errors
+    /// [`Error::BadSetting`], unless the damage is from 0 to 10⁹.
+    pub fn hurt(&mut self, damage: f32) -> Result<(), Error> {
+        within("damage", damage, 0.0..=MOST).map_err(Error::setting)?;
+        self.hit_points = (self.hit_points - damage).max(0.0);
+        self.anger =
+            (self.anger + self.temper.rise * 100.0 * damage / self.max_hit_points).min(100.0);
+        Ok(())
+    }
+
+    /// Gives hit points, up to the most.
+    ///
+    /// # Errors
+    /// [`Error::BadSetting`], unless they are from 0 to 10⁹.
+    pub fn heal(&mut self, hit_points: f32) -> Result<(), Error> {
+        within("hit_points", hit_points, 0.0..=MOST).map_err(Error::setting)?;
+        self.hit_points = (self.hit_points + hit_points).min(self.max_hit_points);
+        Ok(())
+    }
+
+    /// Lets anger fade for `dt` seconds.
+    ///
+    /// # Errors
+    /// [`Error::BadSetting`].
+    pub fn step(&mut self, dt: f32) -> Result<(), Error> {
+        check_step(dt)?;
+        self.anger = (self.anger - self.temper.fade * dt).max(self.temper.rest.min(self.anger));
+        Ok(())
+    }
+
+    /// Adds a weapon if it is new, and rounds for it. The first is equipped.
+    pub fn pick_up(&mut self, weapon: Weapon, rounds: u32) {
+        match self.weapons.iter_mut().find(|carried| carried.0 == weapon) {
+            Some((_, held)) => *held = held.saturating_add(rounds),
+            None => self.weapons.push((weapon, rounds)),
+        }
+        self.equipped.get_or_insert(0);
+    }
+
+    /// Takes a weapon in hand, and says whether it is carried.
+    pub fn equip(&mut self, weapon: Weapon) -> bool {
+        let index = self.weapons.iter().position(|carried| carried.0 == weapon);
+        self.equipped = index.or(self.equipped);
+        index.is_some()
+    }
+
+    /// Uses the equipped weapon, and says whether it could. A gun spends a round.
+    pub fn strike(&mut self) -> bool {
+        match self.equipped.map(|index| &mut self.weapons[index]) {
+            Some((weapon, _)) if !weapon.is_gun() => true,
+            Some((_, rounds @ 1..)) => {
+                *rounds -= 1;
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// What is carried, each with its rounds.
+    pub fn weapons(&self) -> &[(Weapon, u32)] {
+        &self.weapons
+    }
+
+    /// The weapon in hand.
+    pub fn equipped(&self) -> Option<Weapon> {
+        self.equipped.map(|index| self.weapons[index].0)
+    }
+
+    /// `Health`. At 0 the fighter is dead.
+    pub fn health(&self) -> f32 {
+        100.0 * (self.hit_points / self.max_hit_points)
+    }
+
+    /// `Anger`.
+    pub fn anger(&self) -> f32 {
+        self.anger
+    }
+
+    /// `Ammo`.
+    pub fn ammo(&self) -> f32 {
+        let in_hand = self.equipped.map(|index| self.weapons[index]).filter(|held| held.0.is_gun());
+        in_hand.or_else(|| self.best(true)).map_or(0.0, |(gun, rounds)| gun.ammo(rounds))
+    }
+
+    /// `WeaponStrength`.
+    pub fn weapon_strength(&self) -> f32 {
+        self.equipped().map_or(0.0, Weapon::strength)
+    }
+
+    /// `MeleeWeapons`.
+    pub fn melee_weapons(&self) -> f32 {
+        self.best(false).map_or(0.0, |(weapon, _)| weapon.strength())
+    }
+
+    /// `RangeWeapons`.
+    pub fn range_weapons(&self) -> f32 {
+        self.best(true).map_or(0.0, |(weapon, _)| weapon.strength())
+    }
+
+    fn best(&self, is_gun: bool) -> Option<(Weapon, u32)> {
+        let of_kind = self.weapons.iter().filter(|carried| carried.0.is_gun() == is_gun);
+        of_kind.max_by(|a, b| a.0.strength().total_cmp(&b.0.strength())).copied()
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let Temper { start, rise, fade, rest } = self.temper;
+        within("max_hit_points", self.max_hit_points, 1e-3..=MOST)?;
+        within("hit_points", self.hit_points, 0.0..=self.max_hit_points)?;
+        within("fade", fade, 0.0..=1e3)?;
+        for (name, value) in
+            [("start", start), ("rise", rise), ("rest", rest), ("anger", self.anger)]
+        {
+            within(name, value, 0.0..=100.0)?;
+        }
+        let is_carried = self.equipped.is_none_or(|index| index < self.weapons.len());
+        if is_carried { Ok(()) } else { Err("the equipped weapon is not carried".into()) }
+    }
+}
+
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+#[serde(rename = "Fighter", deny_unknown_fields)]
+struct Saved {
+    max_hit_points: f32,
+    hit_points: f32,
+    temper: Temper,
+    anger: f32,
+    weapons: Vec<(Weapon, u32)>,
+    equipped: Option<usize>,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Saved> for Fighter {
+    type Error = String;
+
+    fn try_from(saved: Saved) -> Result<Self, String> {
+        let Saved { max_hit_points, hit_points, temper, anger, weapons, equipped } = saved;
+        let fighter = Self { max_hit_points, hit_points, temper, anger, weapons, equipped };
+        fighter.check().map(|()| fighter)
+    }
+}

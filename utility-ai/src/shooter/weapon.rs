@@ -1,0 +1,79 @@
+//! The table of weapons.
+
+use crate::Error;
+use crate::error::within;
+
+/// A kind of weapon, as far as a decision cares. Two with the same numbers are the same kind.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "Saved"))]
+pub struct Weapon {
+    strength: f32,
+    /// The points of `Ammo` for each round. A melee weapon has none.
+    round_worth: Option<f32>,
+}
+
+impl Weapon {
+    /// Melee, of strength 40.
+    pub const CLUB: Self = Self { strength: 40.0, round_worth: None };
+    /// Melee, of strength 60.
+    pub const KNIFE: Self = Self { strength: 60.0, round_worth: None };
+    /// Melee, of strength 65.
+    pub const SWORD: Self = Self { strength: 65.0, round_worth: None };
+    /// A gun of strength 75, for which 10 rounds are 50.
+    pub const PISTOL: Self = Self { strength: 75.0, round_worth: Some(5.0) };
+    /// A gun of strength 85, for which 10 rounds are 30.
+    pub const ASSAULT_RIFLE: Self = Self { strength: 85.0, round_worth: Some(3.0) };
+    /// A gun of strength 95, for which 10 rounds are 100.
+    pub const ROCKET_LAUNCHER: Self = Self { strength: 95.0, round_worth: Some(10.0) };
+
+    /// A melee weapon of your own.
+    ///
+    /// # Errors
+    /// [`Error::BadSetting`], unless the strength is from 0 to 100.
+    pub fn melee(strength: f32) -> Result<Self, Error> {
+        within("strength", strength, 0.0..=100.0).map_err(Error::setting)?;
+        Ok(Self { strength, round_worth: None })
+    }
+
+    /// A gun of your own. Each round is worth this many points of `Ammo`.
+    ///
+    /// # Errors
+    /// [`Error::BadSetting`], unless both are from 0 to 100.
+    pub fn gun(strength: f32, round_worth: f32) -> Result<Self, Error> {
+        within("round_worth", round_worth, 0.0..=100.0).map_err(Error::setting)?;
+        Ok(Self { round_worth: Some(round_worth), ..Self::melee(strength)? })
+    }
+
+    /// From 0 to 100.
+    pub fn strength(self) -> f32 {
+        self.strength
+    }
+
+    /// Whether it strikes at range, and needs rounds.
+    pub fn is_gun(self) -> bool {
+        self.round_worth.is_some()
+    }
+
+    /// So many rounds, as a share from 0 to 100 of what is adequate. For a melee weapon that is 0.
+    pub fn ammo(self, rounds: u32) -> f32 {
+        self.round_worth.map_or(0.0, |worth| (worth * rounds as f32).min(100.0))
+    }
+}
+
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+#[serde(rename = "Weapon")]
+struct Saved {
+    strength: f32,
+    round_worth: Option<f32>,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Saved> for Weapon {
+    type Error = Error;
+
+    fn try_from(Saved { strength, round_worth }: Saved) -> Result<Self, Error> {
+        round_worth.map_or_else(|| Self::melee(strength), |worth| Self::gun(strength, worth))
+    }
+}

@@ -1,0 +1,169 @@
+//! What one agent remembers between decisions: what runs, and what has to wait.
+//!
+//! Times count down in whole milliseconds. A sum of floats would drift, and deadlines would take
+//! twice the room.
+
+use alloc::boxed::Box;
+
+use crate::{Choice, Status, Task};
+
+/// The bytes for each task: how long its cooldown and its penalty still last. They are bytes so that
+/// they can also lie in the state of a behavior tree.
+pub(crate) const WAIT_BYTES: usize = 8;
+
+const COOLDOWN: usize = 0;
+const PENALTY: usize = 1;
+
+/// One agent's running task, cooldowns, penalties and random numbers.
+/// [`Reasoner::new_state`](crate::Reasoner::new_state) makes one.
+///
+/// It takes 72 bytes, and 8 more for each task. With the feature `serde` it can be saved. It fits any
+/// reasoner whose tasks have the same names in the same order, so it outlives a change of weights.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+pub struct State {
+    pub(crate) fingerprint: u64,
+    pub(crate) seed: u64,
+    pub(crate) draws: u64,
+    /// What the time steps have left over of a millisecond.
+    pub(crate) nanoseconds: u32,
+    pub(crate) run: Option<Run>,
+    pub(crate) waits: Box<[u8]>,
+}
+
+/// The task that is running.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Run {
+    pub task: u16,
+    pub target: Option<u64>,
+    /// What is left of its minimum running time.
+    pub hold: u32,
+}
+
+impl Run {
+    pub fn task(self) -> usize {
+        self.task.into()
+    }
+
+    #[inline]
+    pub fn is(self, choice: Choice) -> bool {
+        (self.task(), self.target) == (choice.task, choice.target)
+    }
+}
+
+impl State {
+    /// A view of what runs and what waits.
+    #[inline]
+    pub fn standing(&self) -> Standing<'_> {
+        Standing { run: self.run, waits: &self.waits }
+    }
+
+    pub(crate) fn ledger(&mut self) -> Ledger<'_> {
+        Ledger { run: &mut self.run, waits: &mut self.waits }
+    }
+
+    #[inline]
+    pub(crate) fn pass(&mut self, dt: f32) {
+        let nanoseconds = u64::from(self.nanoseconds) + (f64::from(dt) * 1e9 + 0.5) as u64;
+        self.nanoseconds = (nanoseconds % 1_000_000) as u32;
+        self.ledger().pass(nanoseconds / 1_000_000);
+    }
+}
+
+/// What runs and what waits, for one agent. The default is an agent that has not begun.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Standing<'a> {
+    pub(crate) run: Option<Run>,
+    waits: &'a [u8],
+}
+
+impl Standing<'_> {
+    /// The index of the running task.
+    pub fn task(self) -> Option<usize> {
+        self.run.map(Run::task)
+    }
+
+    /// The id of its target.
+    pub fn target(self) -> Option<u64> {
+        self.run?.target
+    }
+
+    /// The seconds for which a task is still ruled out by its cooldown.
+    pub fn cooldown_seconds(self, task: usize) -> f32 {
+        self.wait(task, COOLDOWN) as f32 / 1e3
+    }
+
+    /// The seconds for which a task still bears the penalty for its last failure.
+    pub fn penalty_seconds(self, task: usize) -> f32 {
+        self.wait(task, PENALTY) as f32 / 1e3
+    }
+
+    #[inline]
+    pub(crate) fn is_cooling(self, task: usize) -> bool {
+        self.wait(task, COOLDOWN) > 0
+    }
+
+    #[inline]
+    pub(crate) fn has_failed(self, task: usize) -> bool {
+        self.wait(task, PENALTY) > 0
+    }
+
+    #[inline]
+    fn wait(self, task: usize, which: usize) -> u32 {
+        let waits = self.waits.as_chunks().0.as_chunks::<2>().0;
+        waits.get(task).map_or(0, |waits| u32::from_le_bytes(waits[which]))
+    }
+}
+
+/// The same, to be changed. It is borrowed from a [`State`], or from a tree's.
+pub(crate) struct Ledger<'a> {
+    pub run: &'a mut Option<Run>,
+    pub waits: &'a mut [u8],
+}
+
+impl Ledger<'_> {
+    pub fn standing(&self) -> Standing<'_> {
+        Standing { run: *self.run, waits: self.waits }
+    }
+
+    #[inline]
+    pub fn pass(&mut self, milliseconds: u64) {
+        let passed = u32::try_from(milliseconds).unwrap_or(u32::MAX);
+        for wait in self.waits.as_chunks_mut().0 {
+            *wait = u32::from_le_bytes(*wait).saturating_sub(passed).to_le_bytes();
+        }
+        if let Some(run) = self.run {
+            run.hold = run.hold.saturating_sub(passed);
+        }
+    }
+
+    /// Replaces what runs. A task that only changes its target does not cool down.
+    pub fn begin(&mut self, tasks: &[Task], Choice { task, target, .. }: Choice) {
+        if self.standing().task() != Some(task) {
+            self.end(tasks, Status::Skipped);
+        }
+        let hold = milliseconds(tasks[task].min_seconds);
+        *self.run = Some(Run { task: task as u16, target, hold });
+    }
+
+    /// Ends what runs, if anything does.
+    pub fn end(&mut self, tasks: &[Task], status: Status) {
+        if let Some(run) = self.run.take() {
+            self.note_end(tasks, run.task(), status);
+        }
+    }
+
+    pub fn note_end(&mut self, tasks: &[Task], task: usize, status: Status) {
+        let waits = &mut self.waits.as_chunks_mut().0[2 * task..];
+        waits[COOLDOWN] = milliseconds(tasks[task].cooldown_seconds).to_le_bytes();
+        if status == Status::Failure {
+            waits[PENALTY] = milliseconds(tasks[task].penalty_seconds).to_le_bytes();
+        }
+    }
+}
+
+fn milliseconds(seconds: f32) -> u32 {
+    (f64::from(seconds) * 1e3 + 0.5) as u32
+}

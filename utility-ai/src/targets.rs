@@ -1,0 +1,95 @@
+//! Scoring one task for many targets.
+
+use core::fmt;
+
+use crate::reasoner::Values;
+use crate::values::present;
+use crate::{Blackboard, Choice, Error, Key, Reasoner};
+
+/// Takes the targets of one task. Each has an id that lasts, and a blackboard for the attributes
+/// that are [of the target](crate::Attribute::of_target). Of two that tie, the first wins.
+///
+/// ```
+/// use npcraft_utility_ai::*;
+///
+/// let mut keys = Keys::new();
+/// let attributes = [Attribute::new("Anger", 0.5), Attribute::new("Health", -0.5).of_target()];
+/// let reasoner = Reasoner::new([Task::new("Attack", attributes).over("Enemy")], &mut keys)?;
+///
+/// let mut board_with = |name, value: f32| {
+///     let mut board = MapBlackboard::new(&keys);
+///     board.insert(keys.key(name), value);
+///     board
+/// };
+/// let me = board_with("Anger", 80.0);
+/// let enemies = [(17, board_with("Health", 90.0)), (23, board_with("Health", 20.0))];
+///
+/// let best = reasoner.best_among(&me, |offer| {
+///     enemies.iter().for_each(|(id, enemy)| offer.add(*id, enemy));
+/// })?;
+/// assert_eq!(best.map(|best| (best.target, best.score)), Some((Some(23), 80.0)));
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Offer<'a> {
+    reasoner: &'a Reasoner,
+    task: usize,
+    kind: Key,
+    /// The agent's own, and those of the latest target.
+    values: &'a mut Values,
+    visit: &'a mut dyn FnMut(Choice),
+    /// Holds the first error.
+    verdict: Result<(), Error>,
+}
+
+pub(crate) fn no_targets(_: &mut Offer<'_>) {}
+
+impl<'a> Offer<'a> {
+    pub(crate) fn collect(
+        reasoner: &'a Reasoner,
+        task: usize,
+        kind: Key,
+        values: &'a mut Values,
+        targets: &mut impl FnMut(&mut Offer<'_>),
+        visit: &'a mut dyn FnMut(Choice),
+    ) -> Result<(), Error> {
+        let mut offer = Self { reasoner, task, kind, values, visit, verdict: Ok(()) };
+        targets(&mut offer);
+        offer.verdict
+    }
+
+    /// The kind of target that is wanted: the key of the name that the task is [over](crate::Task::over).
+    pub fn kind(&self) -> Key {
+        self.kind
+    }
+
+    /// The index of the task that is being scored.
+    pub fn task(&self) -> usize {
+        self.task
+    }
+
+    /// Scores the task for this target.
+    pub fn add(&mut self, id: u64, target: &(impl Blackboard + ?Sized)) {
+        if self.verdict.is_ok() {
+            self.verdict = self.score(id, target);
+        }
+    }
+
+    fn score(&mut self, id: u64, target: &(impl Blackboard + ?Sized)) -> Result<(), Error> {
+        let formula = &self.reasoner.formulas[self.task];
+        for slot in formula.terms.iter().map(|term| usize::from(term.slot)) {
+            if self.reasoner.sources[slot].of_target {
+                self.values[slot] = [self.reasoner.value(slot, target)?];
+            }
+        }
+        if let Some(score) = present(formula.score(self.values)[0]) {
+            (self.visit)(Choice { task: self.task, target: Some(id), score });
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Offer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Offer").field("task", &self.task).finish_non_exhaustive()
+    }
+}

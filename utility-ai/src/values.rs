@@ -1,0 +1,83 @@
+//! Reading and writing the entries of a blackboard, as numbers from 0 to 100.
+
+use npcraft_behavior_tree::blackboard::{Entry, FromValue};
+
+use crate::{Blackboard, Error, Key, Refused, Value};
+
+/// A closure as a blackboard: the shortest way to score a struct of your own.
+///
+/// ```
+/// use npcraft_utility_ai::*;
+///
+/// struct Wolf { hunger: f32, prey_distance: Option<f32> }
+///
+/// let mut keys = Keys::from_iter(["Hunger", "PreyDistance"]); // So these have the indices 0 and 1.
+/// let hunt = Task::new("Hunt", [("Hunger", 0.5), ("PreyDistance", -0.5)]);
+/// let reasoner = Reasoner::new([hunt, Task::fallback("Sleep")], &mut keys)?;
+///
+/// let wolf = Wolf { hunger: 90.0, prey_distance: None };
+/// let board = ReadOnly(|key| [Some(wolf.hunger), wolf.prey_distance][key.index()]);
+/// assert_eq!(reasoner.best(&board)?.map(|best| best.task), reasoner.find("Sleep"));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug, Clone, Copy)]
+pub struct ReadOnly<F: Fn(Key) -> Option<f32>>(pub F);
+
+impl<F: Fn(Key) -> Option<f32>> Blackboard for ReadOnly<F> {
+    #[inline]
+    fn get(&self, key: Key) -> Option<Value> {
+        self.0(key).map(Value::from)
+    }
+
+    fn set(&mut self, _: Key, _: Value) -> Result<(), Refused> {
+        Err(Refused)
+    }
+}
+
+/// Inside the crate, an absent value is NaN: it fails every bound and spoils every sum, so it rules
+/// a task out at no cost. Its odd bits tell it from a NaN on a blackboard, which is an error.
+pub(crate) const ABSENT: f32 = f32::from_bits(0x7fc0_ab5e);
+
+/// The entry as a number, not yet checked. `true` is 100, and what is no number is NaN.
+#[inline(always)]
+pub(crate) fn read(board: &(impl Blackboard + ?Sized), key: Key) -> f32 {
+    match board.get(key) {
+        None => ABSENT,
+        Some(Value::Real(real)) => real as f32,
+        Some(Value::Int(int)) => int as f32,
+        Some(Value::Bool(holds)) => 100.0 * f32::from(holds),
+        Some(other) => spelled(other),
+    }
+}
+
+/// A tree from a file writes its numbers as text.
+#[cold]
+fn spelled(value: Value) -> f32 {
+    f32::from_value(&value).unwrap_or(f32::NAN)
+}
+
+/// Whether it is in range, or absent.
+#[inline(always)]
+pub(crate) fn is_sound(value: f32) -> bool {
+    (0.0..=100.0).contains(&value) | (value.to_bits() == ABSENT.to_bits())
+}
+
+/// A value or a score as users get it.
+#[inline]
+pub(crate) fn present(number: f32) -> Option<f32> {
+    (!number.is_nan()).then_some(number)
+}
+
+/// Sets an entry, or makes it absent.
+#[inline]
+pub(crate) fn write(
+    board: &mut (impl Blackboard + ?Sized),
+    entry: &Entry,
+    value: Option<Value>,
+) -> Result<(), Error> {
+    let verdict = match value {
+        Some(value) => board.set(entry.key(), value),
+        None => board.remove(entry.key()),
+    };
+    verdict.map_err(|_| Error::Refused { key: entry.name().into() })
+}

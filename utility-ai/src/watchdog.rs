@@ -1,0 +1,118 @@
+//! Noticing a task that wins and wins, and gets nowhere.
+
+use core::fmt;
+
+use crate::error::{SECONDS, check_step, within};
+use crate::explanation::short;
+use crate::{Blackboard, Choice, Decision, Error, Reasoner};
+
+/// Reports a task that keeps winning while none of its own attributes changes.
+///
+/// A task should change what made it win: eating lowers hunger. One that does not, such as walking
+/// to a health pack behind a locked door, wins for ever. Keep a watchdog for each agent that you debug.
+///
+/// ```
+/// use npcraft_utility_ai::*;
+///
+/// let mut keys = Keys::new();
+/// let reasoner = Reasoner::new([Task::new("Eat", [("Hunger", 1.0)])], &mut keys)?;
+/// let (mut board, mut state) = (MapBlackboard::new(&keys), reasoner.new_state(0));
+/// board.insert(keys.key("Hunger"), 70);
+///
+/// let (mut watchdog, mut reports) = (Watchdog::new(5.0)?, Vec::new());
+/// for _ in 0..20 {
+///     let decision = reasoner.decide(&mut state, &board, 1.0)?;
+///     reports.extend(watchdog.watch(&reasoner, &board, decision, 1.0)?.map(|stuck| stuck.to_string()));
+/// }
+/// assert_eq!(reports, ["task `Eat` has won for 5 s, and none of its attributes has changed"]);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Watchdog {
+    patience: f32,
+    /// A hash of the last winner with its values.
+    situation: Option<u64>,
+    /// How long that has lasted.
+    seconds: f64,
+    has_reported: bool,
+}
+
+/// The report of a [`Watchdog`]. It displays as a sentence.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Stuck<'a> {
+    /// The index of the task.
+    pub task: usize,
+    /// Its name.
+    pub name: &'a str,
+    /// For how long nothing has changed.
+    pub seconds: f32,
+}
+
+impl Watchdog {
+    /// A watchdog that waits for this many seconds.
+    ///
+    /// # Errors
+    /// [`Error::BadSetting`].
+    pub fn new(patience: f32) -> Result<Self, Error> {
+        within("patience", patience, SECONDS).map_err(Error::setting)?;
+        Ok(Self { patience, situation: None, seconds: 0.0, has_reported: false })
+    }
+
+    /// Takes each decision, with the blackboard and the time step that it was made from. It reports
+    /// once for each time that the agent gets stuck. A task with no attributes never is. The values of
+    /// a target are seen through the score.
+    ///
+    /// # Errors
+    /// [`Error::BadValue`], [`Error::Mismatch`], or [`Error::BadSetting`] for `dt`.
+    pub fn watch<'a>(
+        &mut self,
+        reasoner: &'a Reasoner,
+        board: &(impl Blackboard + ?Sized),
+        decision: Decision,
+        dt: f32,
+    ) -> Result<Option<Stuck<'a>>, Error> {
+        check_step(dt)?;
+        let situation =
+            decision.choice().map(|choice| hash(reasoner, board, choice)).transpose()?;
+        if situation != self.situation {
+            *self = Self { situation, seconds: 0.0, has_reported: false, ..*self };
+            return Ok(None);
+        }
+        self.seconds += f64::from(dt);
+        let is_due = !self.has_reported && self.seconds as f32 >= self.patience;
+        self.has_reported |= is_due;
+        let task =
+            decision.task().filter(|&task| is_due && !reasoner.tasks[task].attributes.is_empty());
+        Ok(task.map(|task| Stuck {
+            task,
+            name: &reasoner.tasks[task].name,
+            seconds: self.seconds as f32,
+        }))
+    }
+}
+
+fn hash(
+    reasoner: &Reasoner,
+    board: &(impl Blackboard + ?Sized),
+    choice: Choice,
+) -> Result<u64, Error> {
+    let mix =
+        |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let formula = (reasoner.formulas.get(choice.task))
+        .ok_or(Error::Mismatch { what: "decision", definition: "tasks" })?;
+    let start = mix(mix(1, choice.task as u64), choice.target.unwrap_or(0));
+    formula.terms.iter().map(|term| usize::from(term.slot)).try_fold(start, |hash, slot| {
+        let is_own = !reasoner.sources[slot].of_target;
+        let value = if is_own { reasoner.value(slot, board)? } else { choice.score };
+        Ok(mix(hash, value.to_bits().into()))
+    })
+}
+
+impl fmt::Display for Stuck<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, seconds) = (self.name, short(self.seconds));
+        write!(f, "task `{name}` has won for {seconds} s, and none of its attributes has changed")
+    }
+}

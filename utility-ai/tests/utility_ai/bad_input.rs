@@ -1,0 +1,90 @@
+//! Errors, and what they say.
+
+use npcraft_utility_ai::*;
+
+use crate::cases::{NAMES, of, reasoner};
+
+fn refusal(tasks: impl IntoIterator<Item = Task>) -> String {
+    Reasoner::new(tasks, &mut Keys::new()).unwrap_err().to_string()
+}
+
+#[test]
+fn a_bad_attribute_names_its_task_and_its_key() {
+    let sound = || Attribute::new("Health", 0.5);
+    for (attribute, cause) in [
+        (Attribute::new("Health", -1.5), "`weight` is -1.5"),
+        (Attribute::new("Health", f32::NAN), "`weight` is NaN"),
+        (sound().above(f32::NAN), "`above` is NaN"),
+        (sound().at_most(1000.0), "`at_most` is 1000"),
+        (sound().with_curve(Curve::Power { exponent: 0.0 }), "`exponent` is 0"),
+        (
+            sound().with_curve(Curve::Piecewise { points: vec![[5.0, 0.0]; 2] }),
+            "the values of `points` must rise",
+        ),
+        (sound().of_target(), "it is `of_target`"),
+    ] {
+        let message = refusal([Task::new("Flee", [attribute])]);
+        assert!(message.starts_with(&format!("task `Flee`, key `Health`: {cause}")), "{message}");
+    }
+}
+
+#[test]
+fn a_bad_task_or_too_many_are_refused() {
+    let on = |name: usize, key: usize| {
+        Task::new(name.to_string(), [Attribute::new(key.to_string(), 1.0)])
+    };
+    assert_eq!(refusal([on(1, 1), on(1, 2)]), "task `1`: an earlier task has the same `name`");
+    assert!(refusal([Task::fallback("A"), Task::fallback("B")]).contains("already the `default`"));
+    assert!(refusal([on(1, 1).with_cooldown_seconds(-1.0)]).contains("`cooldown_seconds` is -1"));
+    assert_eq!(refusal((0..).map(|name| on(name, 0))), "there may be at most 1024 tasks");
+    assert_eq!(
+        refusal((0..=MAX_KEYS).map(|name| on(name, name))),
+        "there may be at most 256 different keys"
+    );
+    assert!(reasoner([]).with_policy(Policy::default().with_best_few(0, 1.0)).is_err());
+
+    let most = reasoner((0..MAX_TASKS).map(|name| on(name, name % MAX_KEYS)));
+    let board =
+        ReadOnly(|key| Some(if key.index() == NAMES.len() + MAX_KEYS - 1 { 9.0 } else { 1.0 }));
+    assert_eq!(most.best(&board).unwrap().unwrap().task, MAX_KEYS - 1);
+}
+
+#[test]
+fn a_bad_value_names_its_task_and_its_key_and_changes_nothing() {
+    let reasoner = reasoner([Task::new("Fight", [("A", 1.0)]), Task::new("Flee", [("B", 0.1)])]);
+    for bad in [f32::NAN, -f32::NAN, f32::INFINITY, -0.1, 100.1] {
+        let expected =
+            format!("task `Flee`, key `B`: the value is {bad}, but must be a number from 0 to 100");
+        let mut state = reasoner.new_state(0);
+        assert_eq!(
+            reasoner.decide(&mut state, &of(&[99.0, bad]), 1.0).unwrap_err().to_string(),
+            expected
+        );
+        assert_eq!(state, reasoner.new_state(0));
+
+        let agents =
+            Vec::from_iter((0..200).map(|agent| of(&[-0.0, if agent == 133 { bad } else { 1.0 }])));
+        let mut batch = Batch::new();
+        assert_eq!(
+            batch.score(&reasoner, &agents).unwrap_err().to_string(),
+            format!("agent 133: {expected}")
+        );
+        assert_eq!(batch.best().len(), 0);
+        batch.score(&reasoner, &agents[..133]).unwrap();
+    }
+}
+
+#[test]
+fn a_state_outlives_a_change_of_weights_but_not_of_tasks() {
+    let with = |name, weight| reasoner([Task::new(name, [("A", weight)])]);
+    let mut state = with("Fight", 1.0).new_state(0);
+    assert!(with("Fight", 0.5).decide(&mut state, &of(&[1.0]), 0.1).is_ok());
+    assert!(with("Fight", 0.5).decide(&mut state, &of(&[1.0]), f32::NAN).is_err());
+    assert!(with("Flee", 1.0).decide(&mut state, &of(&[1.0]), 0.1).is_err());
+    let damaged = serde_json::to_string(&state).unwrap().replace("\"task\":0", "\"task\":1");
+    assert!(
+        with("Fight", 1.0)
+            .report(&mut serde_json::from_str(&damaged).unwrap(), Status::Failure)
+            .is_err()
+    );
+}

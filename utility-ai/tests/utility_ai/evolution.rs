@@ -1,0 +1,87 @@
+//! The genetic algorithm.
+
+use npcraft_utility_ai::evolution::*;
+use proptest::prelude::*;
+
+use crate::seeded::seeded;
+
+/// Rastrigin's function, upside down: a peak at every whole point, and the highest, 0, at the origin.
+fn bumps(genes: &[f32]) -> f64 {
+    let bump = |x: f64| x * x + 10.0 - 10.0 * libm::cos(std::f64::consts::TAU * x);
+    -genes.iter().map(|&gene| bump(gene.into())).sum::<f64>()
+}
+
+fn start(breeding: Breeding, seed: u64) -> Evolution {
+    Evolution::new(vec![-3.0..=5.0; 4], breeding, seed).unwrap()
+}
+
+fn run(mut evolution: Evolution, generations: u32) -> Evolution {
+    (0..generations).for_each(|_| _ = evolution.step(bumps).unwrap());
+    evolution
+}
+
+#[test]
+fn it_finds_the_highest_of_thousands_of_peaks() {
+    let found = (0..10)
+        .filter(|&seed| run(start(Breeding::default(), seed), 200).best().unwrap().fitness > -0.5);
+    assert!(found.count() >= 9);
+}
+
+#[test]
+fn the_result_depends_on_the_seed_and_not_on_threads_or_a_save() {
+    let on = |threads, seed| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| run(start(Breeding::default(), seed), 10))
+    };
+    assert_eq!(on(1, 1), on(5, 1));
+    assert_ne!(on(1, 1).best(), on(1, 2).best());
+    for before in [0, 4] {
+        let saved = serde_json::to_string(&run(start(Breeding::default(), 1), before)).unwrap();
+        let resumed = run(serde_json::from_str(&saved).unwrap(), 10 - before);
+        assert_eq!(resumed.untested(), on(1, 1).untested());
+        assert!(
+            serde_json::from_str::<Evolution>(
+                &saved.replace("\"population\":32", "\"population\":33")
+            )
+            .is_err()
+        );
+    }
+}
+
+#[test]
+fn a_candidate_of_ones_own_is_never_lost() {
+    let evolution = start(Breeding::default(), 1).with_candidate([0.0; 4]).unwrap();
+    assert_eq!(run(evolution, 3).best().unwrap().genes, [0.0; 4]);
+}
+
+#[test]
+fn bad_input_is_refused_and_changes_nothing() {
+    let mut evolution = start(Breeding::default(), 1);
+    assert!(evolution.step(|_| f64::NAN).is_err() && evolution.rank(&[1.0]).is_err());
+    assert_eq!(evolution, start(Breeding::default(), 1));
+    assert!(evolution.with_candidate([9.0; 4]).is_err());
+    assert!(Evolution::new([1.0..=0.0], Breeding::default(), 1).is_err());
+    for (population, elite) in [(1, 0), (4, 0), (4, 4), (usize::MAX, 1)] {
+        assert!(
+            Evolution::new([0.0..=1.0], Breeding::default().with_population(population, elite), 1)
+                .is_err()
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn elitism_never_loses_the_best_and_genes_keep_their_bounds(seed: u64, population in 2..12_usize, mutation in 0.0..=1_f32) {
+        let mut evolution = start(Breeding::default().with_population(population, 1).with_mutation(mutation, 1.0), seed);
+        let mut record = f64::MIN;
+        for _ in 0..8 {
+            let fitness: Vec<f64> = evolution.untested().iter().map(|genes| bumps(genes)).collect();
+            record = fitness.iter().copied().fold(record, f64::max);
+            prop_assert_eq!(evolution.rank(&fitness).unwrap().fitness, record);
+            prop_assert_eq!(evolution.population().len(), population);
+            prop_assert!(evolution.untested().iter().flatten().all(|gene| (-3.0..=5.0).contains(gene)));
+        }
+    }
+}

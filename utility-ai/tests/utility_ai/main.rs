@@ -1,0 +1,13 @@
+//! Tests through the public API.
+
+mod bad_input;
+mod cases;
+mod checks;
+mod decisions;
+mod evolution;
+mod memory;
+mod scores;
+mod seeded;
+mod selector;
+mod senses;
+mod shooter;

@@ -2,8 +2,10 @@
 
 mod path;
 mod run;
+mod score;
 mod tour;
 mod tree;
+mod tune;
 
 use anyhow::{Result, bail};
 use clap::{Parser, Subcommand};
@@ -30,6 +32,10 @@ enum Command {
     /// Check, show or dry-run a behavior tree in BehaviorTree.CPP XML
     #[command(subcommand)]
     Tree(tree::Command),
+    /// Score the tasks of a TOML file, and explain each score
+    Score(score::Arguments),
+    /// Search for a scene's best weights, and print them as TOML for --config
+    Tune(tune::Arguments),
     /// Watch a scene in a window (this build has none)
     View {
         /// The scene to show
@@ -46,6 +52,8 @@ impl CommandLine {
             Some(Command::Run(arguments)) => run::execute(&arguments),
             Some(Command::Path(arguments)) => path::execute(&arguments),
             Some(Command::Tree(command)) => tree::execute(&command),
+            Some(Command::Score(arguments)) => score::execute(&arguments),
+            Some(Command::Tune(arguments)) => tune::execute(&arguments),
             Some(Command::View { scene }) => {
                 let name = scene.map_or("SCENE", |scene| scene.about.name);
                 bail!("this build has no window; to watch, use `npcraft run {name} --gif FILE`")

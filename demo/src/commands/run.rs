@@ -3,13 +3,15 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use crate::console::print_line;
 use crate::files::{InputFile, PendingFile, check_apart, commit_all};
 use crate::picture::write_png;
-use crate::runner::{Overrides, Recorders, Registration, Setup, play, seconds_to_film};
+use crate::runner::{
+    Overrides, Recorders, Registration, Setup, play, seconds_to_film, with_threads,
+};
 use crate::scenes;
 use crate::wording::counted;
 
@@ -89,10 +91,7 @@ pub fn execute(arguments: &Arguments) -> Result<()> {
         print_line((arguments.scene.config)(&setup)?.trim_end())?;
         return Ok(());
     }
-    // To rayon, zero threads means one for each core.
-    let threads = arguments.threads.map_or(0, usize::from);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.context("cannot start the threads")?.install(|| run(arguments, &setup))
+    with_threads(arguments.threads, || run(arguments, &setup))
 }
 
 /// Runs the scene, writes its files and prints its results.
@@ -172,13 +171,7 @@ impl Arguments {
 
     fn read_setup(&self) -> Result<Setup> {
         let read = |path: &Option<PathBuf>| path.as_deref().map(InputFile::read).transpose();
-        let mut overrides = Overrides::default();
-        if let Some(config) = read(&self.config)? {
-            overrides.add_file(&config)?;
-        }
-        for assignment in &self.set {
-            overrides.add_assignment(assignment)?;
-        }
+        let overrides = Overrides::new(read(&self.config)?, &self.set)?;
         Ok(Setup { seed: self.seed, overrides, map: read(&self.map)?, save: read(&self.load)? })
     }
 }

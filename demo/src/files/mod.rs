@@ -6,6 +6,7 @@ pub mod maps;
 mod output;
 mod pgm;
 pub mod table;
+pub mod tasks;
 
 pub use input::InputFile;
 pub use output::{PendingFile, check_apart, commit_all};

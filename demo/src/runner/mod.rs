@@ -10,9 +10,11 @@ mod save;
 mod scene;
 mod settings;
 mod simulation;
+mod threads;
 
 pub use chance::Chance;
 pub use play::{Recorders, play, seconds_to_film};
 pub use scene::{About, Agent, Scene};
 pub use settings::{BadSetting, Overrides, Settings, within};
 pub use simulation::{Registration, Setup, Simulation};
+pub use threads::with_threads;

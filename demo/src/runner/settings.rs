@@ -18,6 +18,16 @@ pub trait Settings: Default + PartialEq + Serialize + DeserializeOwned + Send {
     /// Checks every range. It runs before the scene reserves any memory.
     fn check(&self) -> Result<(), BadSetting>;
 
+    /// Looks into a file of these settings, where it can name a fault more exactly than by its key.
+    fn check_file(_file: &InputFile) -> Result<()> {
+        Ok(())
+    }
+
+    /// What `--config` takes back.
+    fn to_toml(&self) -> Result<String> {
+        Ok(toml::to_string(self)?)
+    }
+
     /// The file that a setting names, so that no output replaces it.
     fn input_file(&self) -> Option<&PathBuf> {
         None
@@ -54,7 +64,10 @@ where
 
 /// The settings that the user gave, by key.
 #[derive(Default)]
-pub struct Overrides(BTreeMap<String, Override>);
+pub struct Overrides {
+    by_key: BTreeMap<String, Override>,
+    file: Option<InputFile>,
+}
 
 struct Override {
     value: Value,
@@ -63,8 +76,16 @@ struct Override {
 }
 
 impl Overrides {
+    /// Those of `--config`, and then of each `--set`.
+    pub fn new(file: Option<InputFile>, assignments: &[String]) -> Result<Self> {
+        let mut overrides = Self::default();
+        file.iter().try_for_each(|file| overrides.add_file(file))?;
+        assignments.iter().try_for_each(|assignment| overrides.add_assignment(assignment))?;
+        Ok(Self { file, ..overrides })
+    }
+
     /// Adds the keys of a TOML file.
-    pub fn add_file(&mut self, file: &InputFile) -> Result<()> {
+    fn add_file(&mut self, file: &InputFile) -> Result<()> {
         let text = file.text()?;
         let place = |offset: usize| file.place_after(&text.as_bytes()[..offset.min(text.len())]);
         let table: BTreeMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
@@ -73,25 +94,26 @@ impl Overrides {
         })?;
         for (key, value) in table {
             let origin = place(key.span().start);
-            self.0.insert(key.into_inner(), Override { value, origin });
+            self.by_key.insert(key.into_inner(), Override { value, origin });
         }
         Ok(())
     }
 
     /// Adds one `KEY=VALUE`. A value that is not TOML is a string, so a file name needs no quotes.
-    pub fn add_assignment(&mut self, assignment: &str) -> Result<()> {
+    fn add_assignment(&mut self, assignment: &str) -> Result<()> {
         let origin = format!("--set {assignment}");
         let (key, text) =
             assignment.split_once('=').with_context(|| format!("{origin}: expected KEY=VALUE"))?;
         let value = text.trim().parse().unwrap_or_else(|_| Value::from(text));
-        self.0.insert(key.trim().to_owned(), Override { value, origin });
+        self.by_key.insert(key.trim().to_owned(), Override { value, origin });
         Ok(())
     }
 
     /// Lays the overrides over `base`, and checks the result.
     pub fn apply<S: Settings>(&self, base: &S) -> Result<S> {
+        self.file.iter().try_for_each(S::check_file)?;
         let mut table = Table::try_from(base)?;
-        for (key, Override { value, origin }) in &self.0 {
+        for (key, Override { value, origin }) in &self.by_key {
             table.insert(key.clone(), value.clone());
             // Trying after each key shows which of them is at fault.
             if let Err(error) = table.clone().try_into::<S>() {
@@ -105,7 +127,7 @@ impl Overrides {
 
     /// If the error is a [`BadSetting`] that the user wrote, adds where.
     pub fn locate(&self, error: anyhow::Error) -> anyhow::Error {
-        match error.downcast_ref::<BadSetting>().and_then(|bad| self.0.get(bad.key)) {
+        match error.downcast_ref::<BadSetting>().and_then(|bad| self.by_key.get(bad.key)) {
             Some(culprit) => error.context(culprit.origin.clone()),
             None => error,
         }

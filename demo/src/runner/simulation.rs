@@ -25,7 +25,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    fn map_hash(&self) -> Result<Option<u64>> {
+    pub fn map_hash(&self) -> Result<Option<u64>> {
         let Some(map) = &self.map else { return Ok(None) };
         Ok(Some(hash_of(&maps::read_contents(map)?)?))
     }
@@ -62,7 +62,7 @@ fn config<S: Scene>(setup: &Setup) -> Result<String> {
         Some(save) => load::<S>(save, setup)?.settings,
         None => setup.overrides.apply(&S::Settings::default())?,
     };
-    Ok(toml::to_string(&settings)?)
+    settings.to_toml()
 }
 
 fn load<S: Scene>(save: &InputFile, setup: &Setup) -> Result<Run<S>> {

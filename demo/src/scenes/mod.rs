@@ -1,6 +1,7 @@
 //! The scenes. To add one, implement [`Scene`](crate::runner::Scene) and give it a line in [`ALL`].
 
 mod ants;
+pub mod arena;
 mod city;
 mod crawler;
 mod crowd;
@@ -26,6 +27,7 @@ pub static ALL: &[Registration] = &[
     Registration::of::<forage::Forage>(),
     Registration::of::<ants::Colony>(),
     Registration::of::<formations::March>(),
+    Registration::of::<arena::Arena>(),
 ];
 
 /// Reads a scene's name on the command line. The help and the errors then list the scenes.

@@ -44,7 +44,11 @@ fn children() -> [(&'static str, Behavior<World>); 3] {
                 _ => Status::Running,
             }
         };
-        (NAMES[index], action(tick).on_halt(move |world: &mut World| world.log += &NAMES[index].to_lowercase()))
+        (
+            NAMES[index],
+            action(tick)
+                .on_halt(move |world: &mut World| world.log += &NAMES[index].to_lowercase()),
+        )
     })
 }
 

@@ -1,0 +1,171 @@
+//! `npcraft score`: the scores of a file of tasks, explained.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use npcraft_utility_ai::{Explanation, Keys, MapBlackboard, Reasoner, Standing, Value};
+use serde::Serialize;
+
+use crate::console::{print_aside, print_line};
+use crate::files::InputFile;
+use crate::files::tasks::TaskFile;
+use crate::scenes::arena::ArenaSettings;
+use crate::wording::nearest;
+
+/// Put before a key, it means the entry on the target's blackboard.
+const TARGET: &str = "target.";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The tasks, as TOML
+    file: PathBuf,
+    /// A value from 0 to 100; may be repeated. Any other key is absent
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Print CSV of the scores and the winner, as this value goes from 0 to 100
+    #[arg(long, value_name = "KEY", conflicts_with = "json")]
+    sweep: Option<String>,
+    /// Print the scores as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    best: Option<&'a str>,
+    tasks: Vec<Line<'a>>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    name: &'a str,
+    score: Option<f32>,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<()> {
+    let input = InputFile::read(&arguments.file)?;
+    let file = TaskFile::read(&input)?;
+    // The arena's settings are a file of tasks too.
+    let known = toml::Table::try_from(ArenaSettings::default())?;
+    if let Some((key, place)) = file.top_keys().find(|(key, _)| !known.contains_key(*key)) {
+        bail!("{place}: unknown field `{key}`, expected `task` or `policy`");
+    }
+    ensure!(!file.tasks.is_empty(), "{}: it has no `[[task]]`", input.name());
+
+    let mut keys = Keys::new();
+    let reasoner = &file.reasoner(&mut keys)?;
+    let mut case = Case { reasoner, keys, boards: Default::default() };
+    let mut warnings: Vec<String> = reasoner
+        .warnings()
+        .iter()
+        .map(|warning| format!("{}: {warning}", file.place_of(warning.task)))
+        .collect();
+    for assignment in &arguments.set {
+        let origin = format!("--set {assignment}");
+        let (key, text) =
+            assignment.split_once('=').with_context(|| format!("{origin}: expected KEY=VALUE"))?;
+        match case.unused(key.trim()) {
+            Some(complaint) => warnings.push(format!("{origin}: {complaint}")),
+            None => case.set(
+                key.trim(),
+                text.trim().to_lowercase().parse().map_or(Value::parse(text.trim()), Value::Bool),
+            ),
+        }
+    }
+
+    let results = match (arguments.sweep.as_deref().map(str::trim), arguments.json) {
+        (Some(key), _) => case.sweep(key).with_context(|| format!("--sweep {key}"))?,
+        (None, true) => {
+            let tasks = case
+                .explanations()?
+                .into_iter()
+                .map(|told| Line { name: &told.task.name, score: told.score });
+            serde_json::to_string(&Report {
+                best: case.best()?,
+                tasks: tasks.collect(),
+                warnings: warnings.clone(),
+            })?
+        }
+        (None, false) => {
+            let tables: String =
+                case.explanations()?.iter().map(|told| format!("{told}\n")).collect();
+            format!(
+                "{tables}\nbest: {}",
+                case.best()?.unwrap_or("none, since every task is ruled out")
+            )
+        }
+    };
+    warnings.iter().for_each(|warning| print_aside(&format!("warning: {warning}")));
+    print_line(results.trim_end()).map(drop)
+}
+
+/// Tasks, with the values of one agent and of one target.
+struct Case<'a> {
+    reasoner: &'a Reasoner,
+    keys: Keys,
+    boards: [MapBlackboard; 2],
+}
+
+impl<'a> Case<'a> {
+    /// What to say of a key that no task uses.
+    fn unused(&self, key: &str) -> Option<String> {
+        let attributes = self.reasoner.tasks().iter().flat_map(|task| &task.attributes);
+        let used: BTreeSet<String> = attributes
+            .map(|it| format!("{}{}", if it.of_target { TARGET } else { "" }, it.key))
+            .collect();
+        let hint = nearest(key, used.iter().map(String::as_str))
+            .map(|name| format!("; the nearest is `{name}`"));
+        (!used.contains(key))
+            .then(|| format!("no task uses the key `{key}`{}", hint.unwrap_or_default()))
+    }
+
+    fn set(&mut self, key: &str, value: Value) {
+        self.boards[0].insert(self.keys.key(key), value.clone());
+        if let Some(key) = key.strip_prefix(TARGET) {
+            self.boards[1].insert(self.keys.key(key), value);
+        }
+    }
+
+    fn explanations(&self) -> Result<Vec<Explanation<'a>>> {
+        let [agent, target] = &self.boards;
+        let explain =
+            |task| self.reasoner.explain_target(task, agent, (0, target), Standing::default());
+        Ok((0..self.reasoner.tasks().len()).map(explain).collect::<Result<_, _>>()?)
+    }
+
+    fn best(&self) -> Result<Option<&'a str>> {
+        let best =
+            self.reasoner.best_among(&self.boards[0], |offer| offer.add(0, &self.boards[1]))?;
+        Ok(best.map(|best| &*self.reasoner.tasks()[best.task].name))
+    }
+
+    /// A row for each whole value. The cell of a task that is ruled out is empty.
+    fn sweep(&mut self, key: &str) -> Result<String> {
+        if let Some(complaint) = self.unused(key) {
+            bail!(complaint);
+        }
+        let mut table = csv::Writer::from_writer(Vec::new());
+        let names = self.reasoner.tasks().iter().map(|task| &*task.name);
+        table.write_record([key].into_iter().chain(names).chain(["best"]).map(as_text))?;
+        for value in 0..=100 {
+            self.set(key, value.into());
+            let cell = |told: Explanation| {
+                told.score.map(|score| ((score * 1e3).round() / 1e3).to_string())
+            };
+            let scores =
+                self.explanations()?.into_iter().map(|told| cell(told).unwrap_or_default());
+            let best = as_text(self.best()?.unwrap_or_default());
+            table.write_record([value.to_string()].into_iter().chain(scores).chain([best]))?;
+        }
+        Ok(String::from_utf8(table.into_inner()?)?)
+    }
+}
+
+/// A spreadsheet would take a name that begins so for a formula.
+fn as_text(name: &str) -> String {
+    let is_formula =
+        name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r']);
+    format!("{}{name}", if is_formula { "'" } else { "" })
+}

@@ -1,0 +1,182 @@
+//! `npcraft tune`: a genetic algorithm on the weights of the arena's tasks.
+
+mod genes;
+mod matches;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use npcraft_utility_ai::evolution::{Breeding, Evolution};
+use serde::{Deserialize, Serialize};
+
+use crate::console::{print_aside, print_line, progress_bar};
+use crate::files::{InputFile, PendingFile, check_apart, commit_all};
+use crate::runner::{Overrides, Settings, Setup, with_threads};
+use crate::scenes::arena::ArenaSettings;
+use matches::Record;
+
+/// The version of the save format.
+const FORMAT: u32 = 1;
+
+/// Tuning plays only seeds from here on, and the trial only seeds below.
+const TUNING_SEEDS: u64 = 1 << 63;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scene; only the arena has weights to tune
+    #[arg(value_parser = ["arena"])]
+    scene: String,
+    /// The world, in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// The settings and the tasks to start from, as TOML
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// One setting, such as rival=random; may be repeated, and wins over --config
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// The seed of the search, and of its matches
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Generations in all; with 0, the tasks go to the trial as they are
+    #[arg(long, value_name = "N", default_value_t = 15)]
+    generations: u32,
+    /// Candidates in a generation
+    #[arg(long, value_name = "N", default_value_t = 24, value_parser = clap::value_parser!(u32).range(2..=10_000))]
+    population: u32,
+    /// Matches that test a candidate; half of them with the sides swapped
+    #[arg(long, value_name = "N", default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    matches: u32,
+    /// Matches that judge the winner, on seeds that tuning never plays
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    trial: u32,
+    /// Threads to work on; the result is the same [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Write the search after each generation
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from a save that was made with the same arguments, but for --generations
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+}
+
+/// A search, and what it belongs to.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Tuning {
+    format: u32,
+    seed: u64,
+    population: u32,
+    matches: u32,
+    map_hash: Option<u64>,
+    settings: ArenaSettings,
+    evolution: Evolution,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<()> {
+    let read = |path: &Option<PathBuf>| path.as_deref().map(InputFile::read).transpose();
+    let overrides = Overrides::new(read(&arguments.config)?, &arguments.set)?;
+    let setup = Setup { overrides, map: read(&arguments.map)?, ..Setup::default() };
+    let mut tuning = Tuning::new(arguments, &setup)?;
+    if let Some(save) = read(&arguments.load)? {
+        tuning = tuning.resumed(&save).with_context(|| save.name())?;
+    }
+    // A save that could not be written, or would replace an input, is refused before the work.
+    let probe = arguments.save.as_deref().map(PendingFile::create).transpose()?;
+    check_apart(&probe, arguments.map.iter().chain(&arguments.config))?;
+    drop(probe);
+
+    with_threads(arguments.threads, || {
+        tuning.search(arguments, setup.map.as_ref())?;
+        let best = tuning.evolution.best().map(|best| tuning.with_genes(&best.genes));
+        let best = best.unwrap_or_else(|| tuning.settings.clone());
+        let record = Record::of(&best, setup.map.as_ref(), 1, arguments.trial)?;
+        print_line(&format!(
+            "# On seeds that tuning never plays, these tasks {record}.\n\n{}",
+            best.to_toml()?.trim_end()
+        ))
+    })
+    .map(drop)
+}
+
+impl Tuning {
+    fn new(arguments: &Arguments, setup: &Setup) -> Result<Self> {
+        let &Arguments { seed, population, matches, .. } = arguments;
+        let settings = setup.overrides.apply(&ArenaSettings::default())?;
+        let (genes, ranges) = genes::encode(&settings.task);
+        let breeding = Breeding::default()
+            .with_population(population as usize, 1 + usize::from(population > 8));
+        let evolution = Evolution::new(ranges, breeding, seed)?.with_candidate(genes)?;
+        Ok(Self {
+            format: FORMAT,
+            seed,
+            population,
+            matches,
+            map_hash: setup.map_hash()?,
+            settings,
+            evolution,
+        })
+    }
+
+    fn resumed(self, save: &InputFile) -> Result<Self> {
+        let saved: Self =
+            serde_json::from_str(save.text()?).context("this is no valid save of a tuning")?;
+        ensure!(
+            saved.format == FORMAT,
+            "the save has format {}, and this program reads {FORMAT}",
+            saved.format
+        );
+        for (flag, ours, theirs) in [
+            ("seed", self.seed, saved.seed),
+            ("population", self.population.into(), saved.population.into()),
+            ("matches", self.matches.into(), saved.matches.into()),
+        ] {
+            ensure!(ours == theirs, "the save was made with --{flag} {theirs}");
+        }
+        ensure!(self.map_hash == saved.map_hash, "the save was made with another map");
+        ensure!(self.settings == saved.settings, "the save was made with other settings");
+        let length = |tuning: &Self| tuning.evolution.untested()[0].len();
+        ensure!(
+            length(&self) == length(&saved),
+            "the save is damaged: its genes do not fit the tasks"
+        );
+        Ok(saved)
+    }
+
+    fn search(&mut self, arguments: &Arguments, map: Option<&InputFile>) -> Result<()> {
+        // Every candidate plays the same matches, so that luck favours none.
+        let first_seed = TUNING_SEEDS | (self.seed << 20);
+        let left = u64::from(arguments.generations).saturating_sub(self.evolution.generation());
+        let progress = progress_bar("generations", left);
+        for _ in 0..left {
+            let test = |genes: &Vec<f32>| {
+                progress.tick();
+                Ok(Record::of(&self.with_genes(genes), map, first_seed, self.matches)?.fitness())
+            };
+            let fitness: Vec<f64> =
+                self.evolution.untested().iter().map(test).collect::<Result<_>>()?;
+            let best = self.evolution.rank(&fitness)?.fitness;
+            let all = self.evolution.population();
+            let mean = all.iter().map(|one| one.fitness).sum::<f64>() / all.len() as f64;
+            let line = format!(
+                "generation {}: best fitness {best:.3}, mean {mean:.3}",
+                self.evolution.generation()
+            );
+            progress.suspend(|| print_aside(&line));
+            progress.inc(1);
+            arguments.save.iter().try_for_each(|path| self.save(path))?;
+        }
+        Ok(())
+    }
+
+    fn with_genes(&self, genes: &[f32]) -> ArenaSettings {
+        ArenaSettings { task: genes::decode(&self.settings.task, genes), ..self.settings.clone() }
+    }
+
+    fn save(&self, path: &Path) -> Result<()> {
+        let mut file = PendingFile::create(path)?;
+        serde_json::to_writer(&mut file, self)?;
+        commit_all(vec![file], || Ok(()))
+    }
+}

@@ -1,0 +1,113 @@
+//! One bot, and what its weapons do.
+
+use anyhow::Result;
+use glam::{IVec2, Vec2};
+use npcraft_steering::{Body, Intent, Journey};
+use npcraft_utility_ai::State;
+use npcraft_utility_ai::senses::{Eye, Knowledge};
+use npcraft_utility_ai::shooter::{Fighter, Temper, Weapon};
+use serde::{Deserialize, Serialize};
+
+use super::mind::Rules;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Team {
+    Blue,
+    Red,
+}
+
+impl Team {
+    pub fn name(self) -> &'static str {
+        ["blue", "red"][self as usize]
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Bot {
+    /// A bot that comes back to life gets a new one.
+    pub id: u64,
+    pub team: Team,
+    pub body: Body,
+    pub fighter: Fighter,
+    pub knowledge: Knowledge,
+    pub state: State,
+    /// The index of the task that it ran last.
+    pub task: Option<usize>,
+    /// For a bot that picks at random: the steps until it does so again.
+    pub whim: u32,
+    /// Where it explores or flees to.
+    pub goal: Option<Vec2>,
+    pub journey: Journey,
+    pub intent: Intent,
+    /// The steps until it can strike again or, once it is dead, until it comes back.
+    pub delay: u32,
+}
+
+impl Bot {
+    /// It has a club, and knows nothing.
+    pub fn new(id: u64, team: Team, place: Vec2, seed: u64, rules: &Rules) -> Result<Self> {
+        let mut fighter = Fighter::new(100.0, Temper::default())?;
+        fighter.pick_up(Weapon::CLUB, 0);
+        Ok(Self {
+            id,
+            team,
+            body: Body { radius: 0.4, max_speed: 3.5, max_acceleration: 20.0, ..Body::at(place) },
+            fighter,
+            knowledge: rules.perception.senses.new_knowledge(),
+            state: rules.minds[team as usize].reasoner.new_state(seed),
+            task: None,
+            whim: 0,
+            goal: None,
+            journey: Journey::new(),
+            intent: Intent::default(),
+            delay: 0,
+        })
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.fighter.health() > 0.0
+    }
+
+    pub fn eye(&self) -> Eye {
+        Eye::new(self.body.position, self.body.heading)
+    }
+
+    pub fn cell(&self) -> IVec2 {
+        self.body.position.floor().as_ivec2()
+    }
+
+    /// Takes in hand the strongest gun that is loaded, or else the strongest melee weapon.
+    pub fn arm(&mut self, with_gun: bool) -> Option<Weapon> {
+        let usable = self.fighter.weapons().iter().filter(|(weapon, rounds)| match with_gun {
+            true => weapon.is_gun() && *rounds > 0,
+            false => !weapon.is_gun(),
+        });
+        let best =
+            usable.map(|carried| carried.0).max_by(|a, b| a.strength().total_cmp(&b.strength()))?;
+        self.fighter.equip(best).then_some(best)
+    }
+}
+
+/// What a weapon does in this game.
+pub struct Punch {
+    pub damage: f32,
+    /// From one blow to the next.
+    pub steps: u32,
+    /// In cells.
+    pub range: f32,
+    /// How many come with the weapon, or in a box of ammunition.
+    pub rounds: u32,
+}
+
+impl Punch {
+    pub fn of(weapon: Weapon) -> Self {
+        let (damage, steps, range, rounds) = match weapon {
+            Weapon::PISTOL => (16.0, 5, 9.0, 10),
+            Weapon::ASSAULT_RIFLE => (8.0, 2, 10.0, 20),
+            Weapon::ROCKET_LAUNCHER => (55.0, 12, 11.0, 4),
+            melee => (0.35 * melee.strength(), 6, 1.4, 0),
+        };
+        Self { damage, steps, range, rounds }
+    }
+}

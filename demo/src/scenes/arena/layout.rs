@@ -1,0 +1,31 @@
+//! The built-in map: one hall for every two bots, so that their density stays the same.
+
+use anyhow::Result;
+use glam::{IVec2, ivec2};
+use npcraft_pathfinding::BitGrid;
+
+use crate::scenes::ground::Ground;
+
+const HALL: IVec2 = ivec2(36, 28);
+
+/// The walls of half a hall, each from its first cell to its last. The other half is this one, turned.
+const WALLS: [[i32; 4]; 6] = [
+    [6, 4, 13, 4],
+    [6, 5, 6, 10],
+    [17, 2, 18, 8],
+    [23, 5, 30, 6],
+    [11, 11, 13, 16],
+    [3, 14, 6, 14],
+];
+
+pub fn halls(count: u32) -> Result<Ground> {
+    let columns = count.isqrt() as i32;
+    let size = HALL * ivec2(columns, count.div_ceil(columns as u32) as i32);
+    let is_wall = |cell: IVec2| {
+        WALLS.iter().any(|&[left, top, right, bottom]| {
+            (left..=right).contains(&cell.x) && (top..=bottom).contains(&cell.y)
+        })
+    };
+    BitGrid::from_fn(size, |cell| !is_wall(cell % HALL) && !is_wall(HALL - 1 - cell % HALL))?
+        .try_into()
+}

@@ -16,9 +16,9 @@
 //! # Ok::<(), npcraft_utility_ai::Error>(())
 //! ```
 //!
-//! The best fitness never falls, since the elite live on and are not tested again. So the same genes
-//! should always get the same fitness: play the same seeded matches for all. The winner then fits those
-//! matches a little too well, so judge it on others.
+//! The best fitness never falls, since the elite live on and are not tested again. Where luck has a
+//! say, as in a match, test a large population a little, on new seeds in each generation. Luck then
+//! evens out among similar candidates, and the answer is their [consensus](Evolution::consensus).
 
 mod breeding;
 
@@ -158,6 +158,17 @@ impl Evolution {
     /// The fittest so far, or `None` before the first step.
     pub fn best(&self) -> Option<&Individual> {
         self.ranked.first()
+    }
+
+    /// The mean genes of the fitter half of the last generation, or `None` before the first step. Where
+    /// fitness is noisy the best is mostly the luckiest, and this is the better answer.
+    pub fn consensus(&self) -> Option<Vec<f32>> {
+        let fitter = self.ranked.get(..self.breeding.population / 2)?;
+        let mean = |(gene, &[low, high]): (usize, &[f32; 2])| {
+            let sum: f64 = fitter.iter().map(|one| f64::from(one.genes[gene])).sum();
+            ((sum / fitter.len() as f64) as f32).clamp(low, high)
+        };
+        Some(self.ranges.iter().enumerate().map(mean).collect())
     }
 
     /// The last generation that was tested, with the fittest first.

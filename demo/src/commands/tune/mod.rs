@@ -89,7 +89,7 @@ pub fn execute(arguments: &Arguments) -> Result<()> {
 
     with_threads(arguments.threads, || {
         tuning.search(arguments, setup.map.as_ref())?;
-        let best = tuning.evolution.best().map(|best| tuning.with_genes(&best.genes));
+        let best = tuning.evolution.consensus().map(|genes| tuning.with_genes(&genes));
         let best = best.unwrap_or_else(|| tuning.settings.clone());
         let record = Record::of(&best, setup.map.as_ref(), 1, arguments.trial)?;
         print_line(&format!(
@@ -145,11 +145,11 @@ impl Tuning {
     }
 
     fn search(&mut self, arguments: &Arguments, map: Option<&InputFile>) -> Result<()> {
-        // Every candidate plays the same matches, so that luck favours none.
-        let first_seed = TUNING_SEEDS | (self.seed << 20);
         let left = u64::from(arguments.generations).saturating_sub(self.evolution.generation());
         let progress = progress_bar("generations", left);
         for _ in 0..left {
+            // New matches for each generation, so that no weights get to know them.
+            let first_seed = TUNING_SEEDS | (((self.seed << 40) ^ (self.evolution.generation() << 20)) >> 1);
             let test = |genes: &Vec<f32>| {
                 progress.tick();
                 Ok(Record::of(&self.with_genes(genes), map, first_seed, self.matches)?.fitness())

@@ -61,9 +61,11 @@ impl Arena {
             bot.fighter.step(DT)?;
             if !bot.is_alive() && bot.delay == 0 {
                 let place = self.spawns[random.random_range(0..self.spawns.len() as u32) as usize];
+                let knowledge = bot.knowledge.clone();
                 // So an id always tells its bot's place in the list.
                 *bot =
                     Bot::new(bot.id.wrapping_add(count), bot.team, place, random.random(), rules)?;
+                bot.knowledge = knowledge;
             }
         }
         Ok(())
@@ -77,7 +79,7 @@ impl Arena {
         things.extend(self.bots.iter().map(|bot| bot.body));
         things.extend(self.pickups.iter().map(|pickup| Body::at(pickup.place)));
         neighbours.rebuild(things)?;
-        let spreading = Propagation::default().with_decay(0.15).with_momentum(0.7);
+        let spreading = Propagation::default().with_decay(0.15).with_momentum(0.1);
         self.dangers.iter_mut().try_for_each(|danger| danger.propagate(terrain, &spreading))?;
 
         for index in 0..self.bots.len() {

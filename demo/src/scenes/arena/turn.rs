@@ -24,6 +24,10 @@ const WHIM_STEPS: u32 = 20;
 const EXPLORING: f32 = 16.0;
 const FLEEING: f32 = 7.0;
 
+/// In cells a second. Fear gives speed, or nobody could ever get away.
+const WALK: f32 = 3.5;
+const SPRINT: f32 = 5.5;
+
 /// A strike. All of a step land together, so that the order of the bots favours none.
 #[derive(Serialize, Deserialize)]
 pub struct Blow {
@@ -63,6 +67,8 @@ impl Turn<'_> {
             (self.bot.task, self.bot.goal, self.bot.journey) = (task, None, Journey::new());
         }
         let Some(task) = task else { return Ok(Steering::NONE) };
+        let is_fleeing = matches!(self.mind.actions[task], Action::Flee);
+        self.bot.body.max_speed = if is_fleeing { SPRINT } else { WALK };
         let (status, wish) = match self.mind.actions[task] {
             Action::Explore => self.explore(),
             Action::Melee => self.attack(false),

@@ -1,6 +1,7 @@
 //! Tests that drive the real `npcraft` program.
 
 mod ants;
+mod arena;
 mod crowds;
 mod forage;
 mod formations;
@@ -11,6 +12,7 @@ mod program;
 mod reference_data;
 mod saves;
 mod scenes;
+mod score;
 mod settings;
 mod tour;
 mod tree;

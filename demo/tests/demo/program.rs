@@ -8,8 +8,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// The tests of the runner hold for each of these.
-pub const SCENES: [&str; 8] =
-    ["city", "terrain", "sheep", "flock", "crowd", "forage", "ants", "formations"];
+pub const SCENES: [&str; 9] =
+    ["city", "terrain", "sheep", "flock", "crowd", "forage", "ants", "formations", "arena"];
 
 /// A wall to walk around, and a cell at the top right that is walled in.
 pub const YARD: &str = "type octile\nheight 3\nwidth 7\nmap\n..@..@.\n..@..@@\n.......\n";

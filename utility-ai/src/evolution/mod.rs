@@ -101,6 +101,24 @@ impl Evolution {
         Ok(self)
     }
 
+    /// Draws the newcomers toward these genes, until each is only `spread` as far from them as it was:
+    /// from 0 to 1. A search that starts near a decent answer spends nothing on finding one.
+    ///
+    /// # Errors
+    /// [`Error::BadSetting`].
+    pub fn near(mut self, genes: &[f32], spread: f32) -> Result<Self, Error> {
+        check_genes(genes, &self.ranges)
+            .and(within("spread", spread, 0.0..=1.0))
+            .map_err(Error::setting)?;
+        for candidate in &mut self.untested {
+            for ((gene, centre), &[low, high]) in candidate.iter_mut().zip(genes).zip(&self.ranges)
+            {
+                *gene = (centre + (*gene - centre) * spread).clamp(low, high);
+            }
+        }
+        Ok(self)
+    }
+
     /// Tests one generation, breeds the next, and returns the best so far. With the feature `rayon` the
     /// tests run on threads, and the result is the same.
     ///

@@ -55,6 +55,19 @@ fn a_candidate_of_ones_own_is_never_lost() {
 }
 
 #[test]
+fn a_search_can_start_near_a_guess_and_end_in_a_consensus() {
+    let mut evolution = start(Breeding::default(), 1).near(&[1.0; 4], 0.25).unwrap();
+    assert!(evolution.untested().iter().flatten().all(|gene| (0.0..=2.0).contains(gene)));
+    assert_eq!(evolution.consensus(), None);
+    let mut firsts: Vec<f32> = evolution.untested().iter().map(|genes| genes[0]).collect();
+    firsts.sort_by(f32::total_cmp);
+    evolution.step(|genes| genes[0].into()).unwrap();
+    assert!(
+        (evolution.consensus().unwrap()[0] - firsts[16..].iter().sum::<f32>() / 16.0).abs() < 1e-5
+    );
+}
+
+#[test]
 fn bad_input_is_refused_and_changes_nothing() {
     let mut evolution = start(Breeding::default(), 1);
     assert!(evolution.step(|_| f64::NAN).is_err() && evolution.rank(&[1.0]).is_err());

@@ -18,6 +18,9 @@ use matches::Record;
 /// The version of the save format.
 const FORMAT: u32 = 1;
 
+/// The first generation lies this share of the way from the given weights to random ones.
+const SPREAD: f32 = 0.35;
+
 /// Tuning plays only seeds from here on, and the trial only seeds below.
 const TUNING_SEEDS: u64 = 1 << 63;
 
@@ -39,13 +42,13 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Generations in all; with 0, the tasks go to the trial as they are
-    #[arg(long, value_name = "N", default_value_t = 15)]
+    #[arg(long, value_name = "N", default_value_t = 50)]
     generations: u32,
     /// Candidates in a generation
-    #[arg(long, value_name = "N", default_value_t = 24, value_parser = clap::value_parser!(u32).range(2..=10_000))]
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u32).range(2..=10_000))]
     population: u32,
     /// Matches that test a candidate; half of them with the sides swapped
-    #[arg(long, value_name = "N", default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     matches: u32,
     /// Matches that judge the winner, on seeds that tuning never plays
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=100_000))]
@@ -105,9 +108,10 @@ impl Tuning {
         let &Arguments { seed, population, matches, .. } = arguments;
         let settings = setup.overrides.apply(&ArenaSettings::default())?;
         let (genes, ranges) = genes::encode(&settings.task);
-        let breeding = Breeding::default()
-            .with_population(population as usize, 1 + usize::from(population > 8));
-        let evolution = Evolution::new(ranges, breeding, seed)?.with_candidate(genes)?;
+        let breeding =
+            Breeding::default().with_population(population as usize, 1).with_mutation(0.1, 0.4);
+        let evolution =
+            Evolution::new(ranges, breeding, seed)?.near(&genes, SPREAD)?.with_candidate(genes)?;
         Ok(Self {
             format: FORMAT,
             seed,
@@ -149,7 +153,8 @@ impl Tuning {
         let progress = progress_bar("generations", left);
         for _ in 0..left {
             // New matches for each generation, so that no weights get to know them.
-            let first_seed = TUNING_SEEDS | (((self.seed << 40) ^ (self.evolution.generation() << 20)) >> 1);
+            let first_seed =
+                TUNING_SEEDS | (((self.seed << 40) ^ (self.evolution.generation() << 20)) >> 1);
             let test = |genes: &Vec<f32>| {
                 progress.tick();
                 Ok(Record::of(&self.with_genes(genes), map, first_seed, self.matches)?.fitness())

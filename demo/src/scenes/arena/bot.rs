@@ -103,10 +103,10 @@ pub struct Punch {
 impl Punch {
     pub fn of(weapon: Weapon) -> Self {
         let (damage, steps, range, rounds) = match weapon {
-            Weapon::PISTOL => (8.0, 5, 9.0, 16),
-            Weapon::ASSAULT_RIFLE => (4.0, 2, 10.0, 30),
-            Weapon::ROCKET_LAUNCHER => (30.0, 12, 11.0, 6),
-            melee => (0.4 * melee.strength(), 6, 1.4, 0),
+            Weapon::PISTOL => (16.0, 5, 9.0, 10),
+            Weapon::ASSAULT_RIFLE => (8.0, 2, 10.0, 20),
+            Weapon::ROCKET_LAUNCHER => (55.0, 12, 11.0, 4),
+            melee => (0.35 * melee.strength(), 6, 1.4, 0),
         };
         Self { damage, steps, range, rounds }
     }

@@ -35,8 +35,8 @@ use turn::Blow;
 
 const STEPS_PER_SECOND: u32 = 10;
 const DT: f32 = 1.0 / STEPS_PER_SECOND as f32;
-/// A match lasts for two minutes, and the side with more kills wins.
-const MATCH_STEPS: u32 = 120 * STEPS_PER_SECOND;
+/// A match lasts for five minutes, and the side with more kills wins.
+const MATCH_STEPS: u32 = 300 * STEPS_PER_SECOND;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

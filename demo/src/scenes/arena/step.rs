@@ -61,6 +61,7 @@ impl Arena {
             bot.fighter.step(DT)?;
             if !bot.is_alive() && bot.delay == 0 {
                 let place = self.spawns[random.random_range(0..self.spawns.len() as u32) as usize];
+                // It comes back with a club, but still knows its way around.
                 let knowledge = bot.knowledge.clone();
                 // So an id always tells its bot's place in the list.
                 *bot =

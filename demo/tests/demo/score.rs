@@ -1,0 +1,101 @@
+//! `npcraft score`.
+
+use serde_json::json;
+
+use crate::program::Folder;
+
+const TASKS: &str = r#"# A title.
+[[task]]
+name = "Seek health pack"
+attributes = [
+  { key = "Health", weight = -0.6, at_most = 80 },
+  { key = "HealthPackDistance", weight = -0.4 },
+]
+
+[[task]]
+name = "Attack player"
+[[task.attributes]]
+key = "Health"
+weight = 0.6
+[[task.attributes]]
+key = "PlayerDistance"
+weight = -0.4
+"#;
+
+const VALUES: &str = "--set Health=20 --set HealthPackDistance=30 --set PlayerDistance=30";
+
+fn with(tasks: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("t.toml", tasks);
+    folder
+}
+
+#[test]
+fn it_scores_and_explains_a_file_however_it_was_saved() {
+    for text in [TASKS.to_owned(), format!("\u{feff}\n\n{}", TASKS.replace('\n', "\r\n"))] {
+        let folder = with(&text);
+        let tasks = json!([{ "name": "Seek health pack", "score": 76.0 }, { "name": "Attack player", "score": 40.0 }]);
+        let report = folder.json(&format!("score t.toml {VALUES}"));
+        assert_eq!((&report["best"], &report["tasks"]), (&json!("Seek health pack"), &tasks));
+    }
+    let told = with(TASKS).run("score t.toml --set Health=90");
+    for part in ["Health is 90, and must be at most 80", "PlayerDistance is absent", "best: none"] {
+        assert!(told.contains(part), "{told}");
+    }
+}
+
+#[test]
+fn a_sweep_shows_where_the_winner_changes_and_keeps_names_as_text() {
+    let table = with(&TASKS.replace("Attack player", "=a,b"))
+        .run(&format!("score t.toml {VALUES} --sweep Health"));
+    let rows: Vec<&str> = table.lines().collect();
+    assert_eq!((rows.len(), rows[0]), (102, "Health,Seek health pack,\"'=a,b\",best"));
+    assert_eq!(
+        [rows[50], rows[52], rows[82]],
+        ["49,58.6,57.4,Seek health pack", "51,57.4,58.6,\"'=a,b\"", "81,,76.6,\"'=a,b\""]
+    );
+}
+
+#[test]
+fn a_fault_names_its_line_its_task_and_its_key() {
+    let (seek, attack) =
+        ("task `Seek health pack`, key `Health`", "task `Attack player`, key `PlayerDistance`");
+    for (from, to, parts) in [
+        ("-0.6,", "-1.6,", ["line 5", seek, "`weight` is -1.6"]),
+        ("-0.6,", "nan,", ["line 5", seek, "NaN"]),
+        ("at_most", "atmost", ["line 5", seek, "unknown field `atmost`"]),
+        ("\nweight = -0.4", "\nwieght = -0.4", ["line 16", attack, "unknown field `wieght`"]),
+        (
+            "\"Attack player\"",
+            "\"Attack player\"\ncolour = 1",
+            ["line 11", "task `Attack player`", "`colour`"],
+        ),
+        ("Attack player", "Seek health pack", ["line 9", "task `Seek health pack`", "same `name`"]),
+        ("# A title.", "inertia = 5", ["line 1", "unknown field", "`inertia`"]),
+    ] {
+        with(&TASKS.replacen(from, to, 1)).fails("score t.toml", &parts);
+    }
+    for value in ["101", "-1", "NaN", "lots"] {
+        with(TASKS).fails(&format!("score t.toml --set Health={value}"), &[seek, value]);
+    }
+}
+
+#[test]
+fn an_unused_key_and_a_doubtful_task_get_warnings() {
+    let (_, warnings) =
+        with(&TASKS.replace("0.6\n", "0.1\n")).outputs("score t.toml --set helth=20");
+    for part in [
+        "no task uses the key `helth`; the nearest is `Health`",
+        "line 9: task `Attack player`: its weights add up to 0.5",
+    ] {
+        assert!(warnings.contains(part), "{warnings}");
+    }
+}
+
+#[test]
+fn a_task_over_targets_is_scored_for_one() {
+    let folder = with(
+        "[[task]]\nname = 'A'\nover = 'Enemy'\nattributes = [{ key = 'Health', weight = -1, of_target = true }]",
+    );
+    assert_eq!(folder.json("score t.toml --set target.Health=30")["tasks"][0]["score"], 70.0);
+}

@@ -159,7 +159,7 @@ impl Batch {
         if reasoner.policy.few == 1
             && best < self.tasks
             && !standing.is_cooling(best)
-            && !standing.has_failed(best)
+            && standing.penalty_seconds(best) == 0.0
         {
             // Nothing holds the best task back, so only the running one can beat it.
             [best].into_iter().chain(standing.task().filter(|&task| task != best)).for_each(enter);

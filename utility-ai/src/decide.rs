@@ -15,7 +15,7 @@ use alloc::vec;
 use rand::RngExt;
 
 use crate::error::check_step;
-use crate::state::{Run, WAIT_BYTES};
+use crate::state::{Run, wait_bytes};
 use crate::targets::no_targets;
 use crate::{
     Blackboard, Choice, Decision, Error, MAX_FEW, MAX_KEYS, Offer, Reasoner, Standing, State,
@@ -33,7 +33,7 @@ impl Reasoner {
             // Half a millisecond rounds the agent's time to the nearest.
             nanoseconds: 500_000,
             run: None,
-            waits: vec![0; WAIT_BYTES * self.tasks.len()].into(),
+            waits: vec![0; wait_bytes(self.tasks.len())].into(),
         }
     }
 
@@ -97,7 +97,7 @@ impl Reasoner {
     #[inline]
     pub fn check(&self, state: &State) -> Result<(), Error> {
         let fits = state.fingerprint == self.fingerprint
-            && state.waits.len() == WAIT_BYTES * self.tasks.len()
+            && state.waits.len() == wait_bytes(self.tasks.len())
             && state.run.is_none_or(|run| run.task() < self.tasks.len());
         if fits { Ok(()) } else { Err(Error::Mismatch { what: "state", definition: "tasks" }) }
     }
@@ -128,9 +128,9 @@ impl Reasoner {
     #[inline]
     pub(crate) fn adjustments(&self, choice: Choice, standing: Standing<'_>) -> (f32, f32) {
         let task = &self.tasks[choice.task];
-        let penalty = if standing.has_failed(choice.task) { task.penalty } else { 0.0 };
+        let penalty = if standing.has_failed(choice) { task.penalty } else { 0.0 };
         let has_inertia = standing.run.is_some_and(|run| run.is(choice)) && !task.is_default;
-        (penalty.min(choice.score), if has_inertia { self.policy.inertia } else { 0.0 })
+        (penalty, if has_inertia { self.policy.inertia } else { 0.0 })
     }
 }
 
@@ -140,7 +140,7 @@ pub(crate) struct Contest<'a> {
     standing: Standing<'a>,
     /// The highest first.
     few: Few,
-    /// The score of the last of them, or −1 while there is room.
+    /// The score of the last of them, once there is no more room.
     to_beat: f32,
     /// The running task, once it has entered.
     holder: Option<Choice>,
@@ -158,7 +158,7 @@ pub(crate) enum Verdict {
 impl<'a> Contest<'a> {
     #[inline]
     pub fn new(reasoner: &'a Reasoner, standing: Standing<'a>) -> Self {
-        Self { reasoner, standing, few: [None; MAX_FEW], to_beat: -1.0, holder: None }
+        Self { reasoner, standing, few: [None; MAX_FEW], to_beat: f32::MIN, holder: None }
     }
 
     #[inline]
@@ -177,7 +177,7 @@ impl<'a> Contest<'a> {
         if let Some(place) = few.iter().position(beats) {
             (place + 1..few.len()).rev().for_each(|later| few[later] = few[later - 1]);
             few[place] = Some(choice);
-            self.to_beat = few[few.len() - 1].map_or(-1.0, |last| last.score);
+            self.to_beat = few[few.len() - 1].map_or(f32::MIN, |last| last.score);
         }
     }
 
@@ -186,7 +186,7 @@ impl<'a> Contest<'a> {
         let policy = self.reasoner.policy;
         let lowest = self.few[0].map_or(0.0, |best| best.score - policy.margin);
         for choice in &mut self.few[1..policy.few] {
-            choice.take_if(|choice| choice.score < lowest || choice.score == 0.0);
+            choice.take_if(|choice| choice.score < lowest || choice.score <= 0.0);
         }
         match self.standing.run.and_then(|run| self.kept(run)) {
             Some(choice) => Verdict::Keep(choice),
@@ -220,11 +220,13 @@ impl Verdict {
         };
         let mut ticket = roll() * few.clone().map(|choice| f64::from(choice.score)).sum::<f64>();
         // Each holds as many tickets as it has points.
-        let reached = few.take_while(|choice| {
-            let is_reached = ticket >= 0.0;
+        let mut drawn = Decision::Nothing;
+        for &choice in few {
+            if ticket >= 0.0 {
+                drawn = Decision::Start(choice);
+            }
             ticket -= f64::from(choice.score);
-            is_reached
-        });
-        reached.last().map_or(Decision::Nothing, |&choice| Decision::Start(choice))
+        }
+        drawn
     }
 }

@@ -32,7 +32,7 @@ pub enum Error {
     #[error("the {what} was made for other {definition}")]
     Mismatch { what: &'static str, definition: &'static str },
     /// A blackboard would not take a value.
-    #[error("the blackboard refused to change the entry `{key}`")]
+    #[error("the blackboard refused to set or to remove the entry `{key}`")]
     Refused { key: String },
 }
 

@@ -24,7 +24,7 @@ pub struct Explanation<'a> {
     pub start: f32,
     /// One for each attribute.
     pub terms: Vec<Term<'a>>,
-    /// The points that it loses for having failed. They never take it below 0.
+    /// The points that it loses for having failed. They may take it below 0.
     pub penalty: f32,
     /// The points that it gains for running.
     pub inertia: f32,

@@ -205,7 +205,7 @@ impl Reasoner {
             Some(number) => number.to_string(),
             None => board.get(key_of_slot).as_ref().map_or_else(String::new, ToString::to_string),
         };
-        Error::BadValue { name, key, value }
+        Error::BadValue { name, key, value: if value.is_empty() { "empty".into() } else { value } }
     }
 }
 

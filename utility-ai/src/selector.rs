@@ -11,7 +11,7 @@ use core::fmt;
 use npcraft_behavior_tree::{Behavior, Context, Fault, Memory, Node, Tick};
 
 use crate::decide::{Contest, Verdict};
-use crate::state::{Ledger, Run, WAIT_BYTES};
+use crate::state::{Ledger, Run, wait_bytes};
 use crate::{
     Blackboard, Choice, Decision, Error, MAX_KEYS, MAX_TASKS, Offer, Reasoner, Standing, Status,
 };
@@ -150,16 +150,17 @@ where
     ) -> Result<Status, Fault> {
         self.catch_up(run, then, tick);
         let tasks = &self.settings.reasoner.tasks;
-        let (mut tried, mut result) = ([false; MAX_TASKS], None);
+        let (mut tried, mut result) =
+            (Tried { tasks: [false; MAX_TASKS], targets: [None; _] }, None);
         while let Some(choice) = self.choose(run, &tried, world, tick)? {
             match self.try_child(choice, run, world, tick)? {
                 Status::Failure => result = Some(Status::Failure),
                 Status::Skipped => result = result.or(Some(Status::Skipped)),
                 status => return Ok(status),
             }
-            tried[choice.task] = true;
+            tried.add(choice);
         }
-        Ledger { run, waits: tick.table() }.end(tasks, Status::Skipped);
+        ledger(run, tick).end(tasks, Status::Skipped);
         tick.stop_children(.., world);
         Ok(result.unwrap_or(Status::Failure))
     }
@@ -171,12 +172,12 @@ where
         tick: &mut Tick<'_, C>,
     ) -> Result<(), Fault> {
         self.catch_up(run, then, tick);
-        Ledger { run, waits: tick.table() }.end(&self.settings.reasoner.tasks, Status::Skipped);
+        ledger(run, tick).end(&self.settings.reasoner.tasks, Status::Skipped);
         Ok(())
     }
 
     fn table_size(&self) -> usize {
-        WAIT_BYTES * self.settings.reasoner.tasks.len()
+        wait_bytes(self.settings.reasoner.tasks.len())
     }
 
     fn check(&self, _: usize) -> Result<(), String> {
@@ -193,7 +194,7 @@ where
         // Only a damaged save names a task that does not exist.
         run.take_if(|run| run.task() >= tick.child_count());
         let now = (tick.time() * 1e3 + 0.5) as u64;
-        Ledger { run, waits: tick.table() }.pass(now.saturating_sub(*then));
+        ledger(run, tick).pass(now.saturating_sub(*then));
         *then = now;
     }
 
@@ -201,20 +202,20 @@ where
     fn choose(
         &self,
         run: &mut Option<Run>,
-        tried: &[bool],
+        tried: &Tried,
         world: &mut C::Of<'_>,
         tick: &mut Tick<'_, C>,
     ) -> Result<Option<Choice>, Fault> {
-        let verdict = self.verdict(Ledger { run, waits: tick.table() }.standing(), tried, world);
+        let verdict = self.verdict(ledger(run, tick).standing(), tried, world);
         let decision = verdict.map_err(|error| tick.fault(error))?.decision(|| tick.random());
-        (self.settings.observer)(world, decision, Ledger { run, waits: tick.table() }.standing());
+        (self.settings.observer)(world, decision, ledger(run, tick).standing());
         Ok(decision.choice())
     }
 
     fn verdict(
         &self,
         standing: Standing<'_>,
-        tried: &[bool],
+        tried: &Tried,
         world: &C::Of<'_>,
     ) -> Result<Verdict, Error> {
         let UtilitySelector { reasoner, targets, .. } = &self.settings;
@@ -222,50 +223,109 @@ where
         reasoner.read(world, &mut values)?;
         let mut contest = Contest::new(reasoner, standing);
         let mut targets = |offer: &mut Offer<'_>| targets(world, offer);
-        for &task in reasoner.order.iter().filter(|&&task| !tried[task]) {
-            reasoner.candidates(task, &mut values, &mut targets, |choice| contest.enter(choice))?;
+        // One child cannot try a target that will probably fail, and go on with another.
+        let is_futile = |choice: Choice| {
+            standing.has_failed(choice)
+                && standing.task() == Some(choice.task)
+                && standing.target() != choice.target
+        };
+        for &task in &reasoner.order {
+            reasoner.candidates(task, &mut values, &mut targets, |choice| {
+                if !tried.has(choice) && !is_futile(choice) {
+                    contest.enter(choice);
+                }
+            })?;
         }
         Ok(contest.verdict())
     }
 
-    /// Ticks the winner's child, halts the loser's, and notes what comes of it.
+    /// Halts the loser's child, ticks the winner's, and notes what comes of it.
     fn try_child(
         &self,
-        choice @ Choice { task, .. }: Choice,
+        choice: Choice,
         run: &mut Option<Run>,
         world: &mut C::Of<'_>,
         tick: &mut Tick<'_, C>,
     ) -> Result<Status, Fault> {
-        let Reasoner { tasks, kinds, .. } = &*self.settings.reasoner;
-        let is_on_trial = run.is_some_and(|run| run.task() != task)
-            && Ledger { run, waits: tick.table() }.standing().has_failed(task);
-        if !is_on_trial && !run.is_some_and(|run| run.is(choice)) {
-            tick.stop_children(.., world);
-            Ledger { run, waits: tick.table() }.begin(tasks, choice);
-        }
-        if let (Some(kind), Some(target)) = (kinds[task], choice.target) {
-            let key = || tasks[task].over.clone().unwrap_or_default();
-            (world.set(kind, (target as i64).into()))
-                .map_err(|_| tick.fault(Error::Refused { key: key() }))?;
-        }
-
-        let status = tick.child(task, world)?;
-        let is_out = matches!(status, Status::Failure | Status::Skipped);
-        if is_out {
-            tick.stop_children(task..=task, world);
-        }
-        if is_on_trial && is_out {
-            Ledger { run, waits: tick.table() }.note_end(tasks, task, status);
-            return Ok(status);
-        } else if is_on_trial {
-            tick.stop_children(..task, world);
-            tick.stop_children(task + 1.., world);
-            Ledger { run, waits: tick.table() }.begin(tasks, choice);
-        }
+        let (tasks, loser) = (&self.settings.reasoner.tasks, run.filter(|run| !run.is(choice)));
+        let status = if let Some(loser) =
+            loser.filter(|_| ledger(run, tick).standing().has_failed(choice))
+        {
+            // It has failed lately, so the loser is not disturbed until it has shown that it can run.
+            let status = self.tick_child(choice, world, tick)?;
+            self.point_at(loser.task(), loser.target, world, tick)?;
+            if matches!(status, Status::Failure | Status::Skipped) {
+                ledger(run, tick).note_end(tasks, choice.task, choice.target, status);
+                return Ok(status);
+            }
+            tick.stop_children(loser.task()..=loser.task(), world);
+            self.point_at(choice.task, choice.target, world, tick)?;
+            ledger(run, tick).begin(tasks, choice);
+            status
+        } else {
+            if run.is_none() || loser.is_some() {
+                tick.stop_children(.., world);
+                ledger(run, tick).begin(tasks, choice);
+            }
+            self.tick_child(choice, world, tick)?
+        };
         if status != Status::Running {
-            Ledger { run, waits: tick.table() }.end(tasks, status);
+            ledger(run, tick).end(tasks, status);
         }
         Ok(status)
+    }
+
+    /// A child that is out is made idle, so that it can be tried again.
+    fn tick_child(
+        &self,
+        Choice { task, target, .. }: Choice,
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<Status, Fault> {
+        self.point_at(task, target, world, tick)?;
+        let status = tick.child(task, world)?;
+        if matches!(status, Status::Failure | Status::Skipped) {
+            tick.stop_children(task..=task, world);
+        }
+        Ok(status)
+    }
+
+    /// Writes a task's target where its child looks for it.
+    fn point_at(
+        &self,
+        task: usize,
+        target: Option<u64>,
+        world: &mut C::Of<'_>,
+        tick: &mut Tick<'_, C>,
+    ) -> Result<(), Fault> {
+        let Reasoner { tasks, kinds, .. } = &*self.settings.reasoner;
+        let Some((kind, target)) = kinds[task].zip(target) else { return Ok(()) };
+        let refusal = || Error::Refused { key: tasks[task].over.clone().unwrap_or_default() };
+        world.set(kind, (target as i64).into()).map_err(|_| tick.fault(refusal()))
+    }
+}
+
+fn ledger<'a, C: Context>(run: &'a mut Option<Run>, tick: &'a mut Tick<'_, C>) -> Ledger<'a> {
+    Ledger { run, waits: tick.table() }
+}
+
+/// What has failed in this tick. After eight targets, the next to fail takes its whole task out.
+struct Tried {
+    tasks: [bool; MAX_TASKS],
+    targets: [Option<(usize, u64)>; 8],
+}
+
+impl Tried {
+    fn add(&mut self, Choice { task, target, .. }: Choice) {
+        match (target, self.targets.iter_mut().find(|place| place.is_none())) {
+            (Some(target), Some(place)) => *place = Some((task, target)),
+            _ => self.tasks[task] = true,
+        }
+    }
+
+    fn has(&self, Choice { task, target, .. }: Choice) -> bool {
+        self.tasks[task]
+            || target.is_some_and(|target| self.targets.contains(&Some((task, target))))
     }
 }
 

@@ -7,9 +7,22 @@ use alloc::boxed::Box;
 
 use crate::{Choice, Status, Task};
 
-/// The bytes for each task: how long its cooldown and its penalty still last. They are bytes so that
-/// they can also lie in the state of a behavior tree.
-pub(crate) const WAIT_BYTES: usize = 8;
+/// How many failed targets an agent remembers.
+const FAILURES: usize = 4;
+
+/// The size of an agent's waits: four bytes for each failed target, and then eight for each task, for how
+/// long its cooldown and its penalty still last. They are bytes so that they can also lie in the state of a
+/// behavior tree.
+pub(crate) fn wait_bytes(tasks: usize) -> usize {
+    4 * FAILURES + 8 * tasks
+}
+
+/// Stands for a task with one target. It is never zero.
+fn mark(task: usize, target: u64) -> [u8; 4] {
+    let mixed =
+        (target ^ ((task as u64) << 48) ^ (target >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((mixed >> 32) as u32 | 1).to_le_bytes()
+}
 
 const COOLDOWN: usize = 0;
 const PENALTY: usize = 1;
@@ -17,7 +30,7 @@ const PENALTY: usize = 1;
 /// One agent's running task, cooldowns, penalties and random numbers.
 /// [`Reasoner::new_state`](crate::Reasoner::new_state) makes one.
 ///
-/// It takes 72 bytes, and 8 more for each task. With the feature `serde` it can be saved. It fits any
+/// It takes 88 bytes, and 8 more for each task. With the feature `serde` it can be saved. It fits any
 /// reasoner whose tasks have the same names in the same order, so it outlives a change of weights.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -105,15 +118,18 @@ impl Standing<'_> {
         self.wait(task, COOLDOWN) > 0
     }
 
+    /// Whether the task bears its penalty: as a whole, or for this target.
     #[inline]
-    pub(crate) fn has_failed(self, task: usize) -> bool {
-        self.wait(task, PENALTY) > 0
+    pub(crate) fn has_failed(self, Choice { task, target, .. }: Choice) -> bool {
+        let is_remembered =
+            |target| self.waits.as_chunks().0[..FAILURES].contains(&mark(task, target));
+        self.wait(task, PENALTY) > 0 && target.is_none_or(is_remembered)
     }
 
     #[inline]
     fn wait(self, task: usize, which: usize) -> u32 {
-        let waits = self.waits.as_chunks().0.as_chunks::<2>().0;
-        waits.get(task).map_or(0, |waits| u32::from_le_bytes(waits[which]))
+        let index = task.saturating_mul(2).saturating_add(FAILURES + which);
+        self.waits.as_chunks().0.get(index).map_or(0, |&wait| u32::from_le_bytes(wait))
     }
 }
 
@@ -131,7 +147,7 @@ impl Ledger<'_> {
     #[inline]
     pub fn pass(&mut self, milliseconds: u64) {
         let passed = u32::try_from(milliseconds).unwrap_or(u32::MAX);
-        for wait in self.waits.as_chunks_mut().0 {
+        for wait in &mut self.waits.as_chunks_mut().0[FAILURES..] {
             *wait = u32::from_le_bytes(*wait).saturating_sub(passed).to_le_bytes();
         }
         if let Some(run) = self.run {
@@ -151,15 +167,24 @@ impl Ledger<'_> {
     /// Ends what runs, if anything does.
     pub fn end(&mut self, tasks: &[Task], status: Status) {
         if let Some(run) = self.run.take() {
-            self.note_end(tasks, run.task(), status);
+            self.note_end(tasks, run.task(), run.target, status);
         }
     }
 
-    pub fn note_end(&mut self, tasks: &[Task], task: usize, status: Status) {
-        let waits = &mut self.waits.as_chunks_mut().0[2 * task..];
-        waits[COOLDOWN] = milliseconds(tasks[task].cooldown_seconds).to_le_bytes();
+    pub fn note_end(&mut self, tasks: &[Task], task: usize, target: Option<u64>, status: Status) {
+        let (failures, waits) = self.waits.as_chunks_mut().0.split_at_mut(FAILURES);
+        if let (Some(target), Status::Failure) = (target, status) {
+            if waits.iter().skip(PENALTY).step_by(2).all(|wait| *wait == [0; 4]) {
+                failures.fill([0; 4]);
+            }
+            if !failures.contains(&mark(task, target)) {
+                failures.rotate_right(1);
+                failures[0] = mark(task, target);
+            }
+        }
+        waits[2 * task + COOLDOWN] = milliseconds(tasks[task].cooldown_seconds).to_le_bytes();
         if status == Status::Failure {
-            waits[PENALTY] = milliseconds(tasks[task].penalty_seconds).to_le_bytes();
+            waits[2 * task + PENALTY] = milliseconds(tasks[task].penalty_seconds).to_le_bytes();
         }
     }
 }

@@ -33,7 +33,9 @@ pub struct Task {
     pub is_default: bool,
     /// The kind of target that it is scored for, once for each.
     pub over: Option<String>,
-    /// The points that it loses after a failure, from 0 to 100. The default is 25.
+    /// The points that it loses after a failure, from 0 to 100. The default is 25. Its score may go
+    /// below 0, and so below that of the default task. If it is over targets, only those that it has
+    /// failed on lose them.
     pub penalty: f32,
     /// For how long it loses them. The default is 3 seconds.
     pub penalty_seconds: f32,

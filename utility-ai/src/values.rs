@@ -16,7 +16,7 @@ use crate::{Blackboard, Error, Key, Refused, Value};
 /// let reasoner = Reasoner::new([hunt, Task::fallback("Sleep")], &mut keys)?;
 ///
 /// let wolf = Wolf { hunger: 90.0, prey_distance: None };
-/// let board = ReadOnly(|key| [Some(wolf.hunger), wolf.prey_distance][key.index()]);
+/// let board = ReadOnly(|key| *[Some(wolf.hunger), wolf.prey_distance].get(key.index())?);
 /// assert_eq!(reasoner.best(&board)?.map(|best| best.task), reasoner.find("Sleep"));
 /// # Ok::<(), Error>(())
 /// ```

@@ -41,7 +41,7 @@ struct Report<'a> {
 #[derive(Serialize)]
 struct Line<'a> {
     name: &'a str,
-    score: Option<f32>,
+    score: Option<f64>,
 }
 
 pub fn execute(arguments: &Arguments) -> Result<()> {
@@ -81,7 +81,7 @@ pub fn execute(arguments: &Arguments) -> Result<()> {
             let tasks = case
                 .explanations()?
                 .into_iter()
-                .map(|told| Line { name: &told.task.name, score: told.score });
+                .map(|told| Line { name: &told.task.name, score: told.score.map(rounded) });
             serde_json::to_string(&Report {
                 best: case.best()?,
                 tasks: tasks.collect(),
@@ -151,9 +151,7 @@ impl<'a> Case<'a> {
         table.write_record([key].into_iter().chain(names).chain(["best"]).map(as_text))?;
         for value in 0..=100 {
             self.set(key, value.into());
-            let cell = |told: Explanation| {
-                told.score.map(|score| ((score * 1e3).round() / 1e3).to_string())
-            };
+            let cell = |told: Explanation| told.score.map(|score| rounded(score).to_string());
             let scores =
                 self.explanations()?.into_iter().map(|told| cell(told).unwrap_or_default());
             let best = as_text(self.best()?.unwrap_or_default());
@@ -168,4 +166,9 @@ fn as_text(name: &str) -> String {
     let is_formula =
         name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r']);
     format!("{}{name}", if is_formula { "'" } else { "" })
+}
+
+/// To four decimals. Beyond them an `f32` of this size holds only the noise of rounding.
+fn rounded(score: f32) -> f64 {
+    (f64::from(score) * 1e4).round() / 1e4
 }

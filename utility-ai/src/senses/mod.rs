@@ -167,7 +167,8 @@ impl Senses {
         Ok(())
     }
 
-    /// Writes the entries of every tag, and `Explore`.
+    /// Writes the entries of every tag, and `Explore`. A blackboard of your own must implement
+    /// [`remove`](Blackboard::remove), since a distance is absent once its object is forgotten.
     ///
     /// # Errors
     /// As for [`look`](Self::look), or [`Error::Refused`]. A board that has no place for a location may

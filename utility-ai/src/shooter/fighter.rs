@@ -155,7 +155,10 @@ impl Fighter {
     /// `Ammo`.
     pub fn ammo(&self) -> f32 {
         let in_hand = self.equipped.map(|index| self.weapons[index]).filter(|held| held.0.is_gun());
-        in_hand.or_else(|| self.best(true)).map_or(0.0, |(gun, rounds)| gun.ammo(rounds))
+        let loaded =
+            self.weapons.iter().copied().filter(|&(weapon, rounds)| weapon.is_gun() && rounds > 0);
+        let best = || loaded.max_by(|a, b| a.0.strength().total_cmp(&b.0.strength()));
+        in_hand.or_else(best).map_or(0.0, |(gun, rounds)| gun.ammo(rounds))
     }
 
     /// `WeaponStrength`.

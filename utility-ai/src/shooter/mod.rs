@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `Health` | the share of full health |
 //! | `Anger` | a mood that damage raises, and time fades |
-//! | `Ammo` | the share of what is adequate for the gun in hand, or else for the best one carried; 0 with no gun |
+//! | `Ammo` | the share of what is adequate for the gun in hand, or else for the best loaded one; 0 with none |
 //! | `WeaponStrength` | that of the equipped weapon; 0 with none |
 //! | `MeleeWeapons`, `RangeWeapons` | the strength of the best of each kind carried; 0 with none |
 //!

@@ -85,6 +85,18 @@ fn only_a_failure_is_penalised_and_the_explanation_says_so() {
 }
 
 #[test]
+fn a_penalty_can_sink_a_task_below_the_default() {
+    let mut agent = Agent::new(
+        [on("A").with_penalty(100.0, 1.0), Task::fallback("Idle")],
+        Policy::default(),
+        0,
+    );
+    agent.decide(&[60.0], 0.1);
+    agent.report(Status::Failure);
+    assert_eq!(agent.steps_until(0, &[60.0], 0.1), Some(10));
+}
+
+#[test]
 fn being_ruled_out_ends_a_minimum_time_but_not_a_task_that_must_finish() {
     for (task, expected) in
         [(on("B").with_min_seconds(9.0), 0), (on("B").with_must_finish(true), 1)]

@@ -11,7 +11,7 @@ use crate::cases::{of, reasoner};
 fn a_state_of_12_tasks_takes_under_16_bytes_for_each() {
     let reasoner = reasoner((0..12).map(|task| Task::new(task.to_string(), [("A", 1.0)])));
     let heap = measure(|| drop(reasoner.new_state(0))).bytes_total as usize;
-    assert_eq!((size_of::<State>(), heap), (72, 8 * 12));
+    assert_eq!((size_of::<State>(), heap), (72, 16 + 8 * 12));
 }
 
 #[test]

@@ -155,6 +155,40 @@ fn a_better_target_halts_the_child_and_starts_it_again() {
 }
 
 #[test]
+fn it_falls_to_the_next_target_and_a_halted_child_sees_its_own() {
+    let child = |name: &'static str| {
+        let tick = move |world: &mut World| {
+            let target = world.target.unwrap();
+            world.log += &format!("{name}{target} ");
+            if world.answers.as_bytes()[target as usize] == b'F' { Failure } else { Running }
+        };
+        let halt =
+            move |world: &mut World| world.log += &format!("-{name}{} ", world.target.unwrap());
+        (name, action(tick).on_halt(halt))
+    };
+    let tasks =
+        ["A", "B"].map(|name| Task::new(name, [Attribute::new("A", 1.0).of_target()]).over("Unit"));
+    // A has the targets 0 and 1, and B has 2.
+    let selector = UtilitySelector::<World>::new(reasoner(tasks)).with_targets(|world, offer| {
+        let ids = [0..2, 2..3][offer.task()].clone();
+        ids.for_each(|id| offer.add(id, &of(&[world.enemies[id as usize]])));
+    });
+    let tree = Tree::new(selector.with_children([child("A"), child("B")])).unwrap();
+    let (mut state, mut world) = (tree.new_state(0), World::default());
+    for (enemies, answers, log) in [
+        ([99.0, 50.0, 10.0], "FRR", "A0 A1 "),
+        ([99.0, 50.0, 10.0], "FRR", "A1 "),
+        ([99.0, 50.0, 10.0], "FFR", "A1 A0 B2 "),
+        ([99.0, 50.0, 10.0], "RFR", "A0 -B2 "),
+    ] {
+        (world.enemies, world.answers, world.log) = (enemies.into(), answers, String::new());
+        tree.tick(&mut state, &mut world, 0.1).unwrap();
+        assert_eq!(world.log, log);
+    }
+    assert_eq!(world.target, Some(0));
+}
+
+#[test]
 fn a_missing_child_or_a_bad_value_is_an_error_that_names_the_task() {
     let error =
         Tree::new(utility_selector(reasoner(tasks()), children().into_iter().skip(1))).unwrap_err();

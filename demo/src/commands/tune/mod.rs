@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::console::{print_aside, print_line, progress_bar};
 use crate::files::{InputFile, PendingFile, check_apart, commit_all};
 use crate::runner::{Overrides, Settings, Setup, with_threads};
-use crate::scenes::arena::ArenaSettings;
+use crate::scenes::arena::{ArenaSettings, Rival};
 use matches::Record;
 
 /// The version of the save format.
@@ -107,6 +107,11 @@ impl Tuning {
     fn new(arguments: &Arguments, setup: &Setup) -> Result<Self> {
         let &Arguments { seed, population, matches, .. } = arguments;
         let settings = setup.overrides.apply(&ArenaSettings::default())?;
+        let can_learn = settings.rival != Rival::Same || arguments.generations == 0;
+        ensure!(
+            can_learn,
+            "with `rival` as `same`, every candidate would play itself, and none could do better"
+        );
         let (genes, ranges) = genes::encode(&settings.task);
         let breeding =
             Breeding::default().with_population(population as usize, 1).with_mutation(0.1, 0.4);

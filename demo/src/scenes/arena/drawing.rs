@@ -9,7 +9,9 @@ use npcraft_utility_ai::MapBlackboard;
 use super::Arena;
 use super::bot::Bot;
 use super::mind::{AMMO, HEALTH_PACK, Rules, SIGHT};
-use crate::picture::colour::{AMBER, BLUE, CORAL, GREEN, MUTED_TEXT, TEXT, VIOLET, WALL, WHITE};
+use crate::picture::colour::{
+    AMBER, BACKGROUND, BLUE, CORAL, GREEN, MUTED_TEXT, TEXT, VIOLET, WALL, WHITE,
+};
 use crate::picture::map_shapes::{self, marker, stroke};
 use crate::picture::{Align, Colour, DrawList, LegendEntry, Panel, Shape, Swatch};
 
@@ -41,10 +43,16 @@ pub fn draw(arena: &Arena, rules: &Rules) -> DrawList {
     let bots = living().flat_map(|bot| {
         let (place, bar) = (bot.body.position, bot.body.position - vec2(0.6, 0.9));
         marker(place, 0.45, TEAMS[bot.team as usize]).into_iter().chain([
-            stroke(place, 0.8 * bot.body.heading, 2.0, WHITE),
+            stroke(place, 0.45 * bot.body.heading, 3.0, BACKGROUND),
             stroke(bar, vec2(0.012 * bot.fighter.health(), 0.0), 3.0, GREEN),
         ])
     });
+    let halos = (arena.bots.iter().take(2).filter(|bot| bot.is_alive() && arena.bots.len() > 2))
+        .map(|bot| Shape::Disc {
+            centre: bot.body.position,
+            radius: 1.2,
+            colour: WHITE.with_opacity(0.4),
+        });
     let scores = arena.bots.iter().take(2).flat_map(|bot| {
         let corner = vec2(map_width + 16.0, 18.0 + ROOM.y / 2.0 * bot.team as usize as f32);
         score_bars(arena, rules, bot, |offset| (corner + offset) * pixel).unwrap_or_default()
@@ -54,7 +62,7 @@ pub fn draw(arena: &Arena, rules: &Rules) -> DrawList {
         .layer("danger", [map_shapes::scent(&arena.dangers[0], 0.2..3.0, CORAL)])
         .layer("sight", living().take(WATCHED).map(|bot| field_of_view(arena, bot)))
         .layer("pickups", pickups)
-        .layer("bots", blows.chain(bots))
+        .layer("bots", blows.chain(halos).chain(bots))
         .layer(
             "scores",
             scores.chain([stroke(vec2(size.x as f32, 0.0), Vec2::Y * ROOM.y * pixel, 2.0, WALL)]),

@@ -4,7 +4,7 @@ use anyhow::Result;
 use npcraft_influence_map::Layer;
 use npcraft_utility_ai::senses::{Senses, Sight, Tag};
 use npcraft_utility_ai::shooter::Variables;
-use npcraft_utility_ai::{Error, Key, Keys, MapBlackboard, Policy, Reasoner, Task};
+use npcraft_utility_ai::{Error, Key, Keys, MapBlackboard, Policy, Reasoner, Task, Warning};
 
 use super::ArenaSettings;
 use super::bot::Bot;
@@ -78,8 +78,8 @@ pub struct Mind {
 }
 
 impl Mind {
-    pub fn check(tasks: &[Task], policy: Policy) -> Result<(), Error> {
-        Self::new(tasks, policy, &Perception::new()?).map(drop)
+    pub fn check(tasks: &[Task], policy: Policy) -> Result<Vec<Warning>, Error> {
+        Ok(Self::new(tasks, policy, &Perception::new()?)?.reasoner.warnings())
     }
 
     fn new(

@@ -21,7 +21,7 @@ use npcraft_steering::Crowd;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-pub use settings::ArenaSettings;
+pub use settings::{ArenaSettings, Rival};
 
 use super::ground::{Ground, random_open_cell};
 use crate::files::{InputFile, maps};

@@ -3,10 +3,11 @@
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use npcraft_utility_ai::{Error, Policy, Task};
+use npcraft_utility_ai::{Concern, Error, Policy, Task};
 use serde::{Deserialize, Serialize};
 
 use super::mind::Mind;
+use crate::console::print_aside;
 use crate::files::InputFile;
 use crate::files::tasks::{self, TaskFile};
 use crate::runner::{BadSetting, Settings, within};
@@ -78,7 +79,7 @@ impl ArenaSettings {
 impl Settings for ArenaSettings {
     fn check(&self) -> Result<(), BadSetting> {
         within("count", self.count, 2..=10_000)?;
-        Mind::check(&self.task, self.policy).map_err(|error| {
+        Mind::check(&self.task, self.policy).map(drop).map_err(|error| {
             let key = if matches!(error, Error::BadSetting { .. }) { "policy" } else { "task" };
             BadSetting { key, complaint: format!("has a fault: {error}") }
         })
@@ -86,7 +87,16 @@ impl Settings for ArenaSettings {
 
     fn check_file(file: &InputFile) -> Result<()> {
         let file = TaskFile::read(file)?;
-        Mind::check(&file.tasks, file.policy).map_err(|error| file.locate(&error))
+        let warnings =
+            Mind::check(&file.tasks, file.policy).map_err(|error| file.locate(&error))?;
+        // Tuned weights keep to no priority.
+        for warning in warnings
+            .iter()
+            .filter(|warning| warning.concern != Concern::NoPriority && !file.tasks.is_empty())
+        {
+            print_aside(&format!("warning: {}: {warning}", file.place_of(warning.task)));
+        }
+        Ok(())
     }
 
     fn to_toml(&self) -> Result<String> {

@@ -1,0 +1,125 @@
+//! What a search answers.
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::ops::Neg;
+
+use crate::{Outcome, Side};
+
+/// The most moves that a search looks ahead. A greater depth counts as this.
+pub const MAX_DEPTH: u32 = 250;
+
+/// The largest size of an evaluation. Beyond it lie the wins and losses.
+pub const MAX_EVALUATION: i32 = 100_000_000;
+
+/// A win right now. One that is further off is worth one less for each move, so a search prefers the
+/// quicker win and the slower loss.
+const WIN: i32 = 1_000_000_000;
+
+/// How good a position is for the side to move. It displays as `+12`, `win in 3` or `loss in 4`, where
+/// the moves of both sides count.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Value(
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "bounded"))] pub(crate) i32,
+);
+
+impl Value {
+    /// A draw, or an even position.
+    pub const ZERO: Self = Self(0);
+
+    /// Above every value.
+    pub(crate) const INFINITE: Self = Self(WIN + 1);
+
+    #[inline]
+    pub(crate) fn of(outcome: Outcome, side: Side, ply: u32) -> Self {
+        match outcome {
+            Outcome::Win(winner) => Self(WIN - ply as i32).seen_by(winner == side),
+            Outcome::Draw => Self::ZERO,
+        }
+    }
+
+    /// The same value if the side is the same, and else its opposite.
+    #[inline]
+    pub(crate) fn seen_by(self, is_same_side: bool) -> Self {
+        if is_same_side { self } else { -self }
+    }
+
+    /// The same win or loss, this many moves further off.
+    #[inline]
+    pub(crate) fn delayed(self, moves: i32) -> Self {
+        Self(self.0 - if self.evaluation().is_none() { self.0.signum() * moves } else { 0 })
+    }
+
+    /// The evaluation that the best line ends in, or 0 for a draw. A win or a loss has none.
+    #[inline]
+    pub fn evaluation(self) -> Option<i32> {
+        (self.0.abs() <= MAX_EVALUATION).then_some(self.0)
+    }
+
+    /// The moves until the side to move wins, if it can force that.
+    pub fn win_in(self) -> Option<u32> {
+        (self.0 > MAX_EVALUATION).then(|| WIN.abs_diff(self.0))
+    }
+
+    /// The moves until it loses, if its opponent can force that.
+    pub fn loss_in(self) -> Option<u32> {
+        (-self).win_in()
+    }
+}
+
+impl Neg for Value {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.win_in(), self.loss_in()) {
+            (Some(moves), _) => write!(f, "win in {moves}"),
+            (_, Some(moves)) => write!(f, "loss in {moves}"),
+            _ => write!(f, "{:+}", self.0),
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+fn bounded<'de, D: serde::Deserializer<'de>>(saved: D) -> Result<i32, D::Error> {
+    let value: i32 = serde::Deserialize::deserialize(saved)?;
+    let is_sound = value.unsigned_abs() <= WIN as u32 + 1000;
+    if is_sound { Ok(value) } else { Err(serde::de::Error::custom("a value is out of range")) }
+}
+
+/// The result of a search to some depth.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Analysis<Move> {
+    /// For the side to move.
+    pub value: Value,
+    /// The best moves of both sides. It is empty for a finished game, and for a depth of zero.
+    pub line: Vec<Move>,
+    /// How many moves ahead the search looked.
+    pub depth: u32,
+    /// How many positions it visited, the first included.
+    pub nodes: u64,
+}
+
+impl<Move: Copy> Analysis<Move> {
+    /// The first move of the line.
+    pub fn best_move(&self) -> Option<Move> {
+        self.line.first().copied()
+    }
+}
+
+/// Why a search with a budget has returned.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    /// Its budget is spent, or it was stopped. It can go on.
+    Paused,
+    /// More nodes would change nothing.
+    Finished,
+}

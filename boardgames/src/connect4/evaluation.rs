@@ -1,0 +1,86 @@
+//! An evaluation that a person can follow: how many lines each side could still complete, and how far
+//! they have got.
+
+use super::Board;
+use super::bits::Bits;
+use crate::{Game, Side};
+
+/// The points for a stretch with no, one, two, and three or more stones. Each of its free cells adds one.
+const POINTS: [i32; 4] = [0, 1, 8, 30];
+
+/// One side's points, by where they come from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub struct Parts {
+    /// Each row is cut at the opponent's stones. A stretch scores if it holds a stone, and has room for
+    /// four.
+    pub rows: i32,
+    /// Only the run on top of a column scores, and only if the cells above let it reach four.
+    pub columns: i32,
+    /// As rows, in both directions.
+    pub diagonals: i32,
+}
+
+impl Parts {
+    /// Their sum.
+    pub fn total(self) -> i32 {
+        self.rows + self.columns + self.diagonals
+    }
+}
+
+/// The points of the side to move, minus those of its opponent.
+pub fn evaluate<const W: usize, const H: usize>(board: &Board<W, H>) -> i32 {
+    let side = board.side_to_move();
+    parts(board, side).total() - parts(board, side.other()).total()
+}
+
+/// A side's points.
+///
+/// ```
+/// use npcraft_boardgames::Side;
+/// use npcraft_boardgames::connect4::{ConnectFour, parts};
+///
+/// let board: ConnectFour = "4152".parse()?; // O O . X X . .
+/// assert_eq!(parts(&board, Side::First).rows, 8 + 3); // Two stones, and three free cells.
+/// assert_eq!(parts(&board, Side::Second).rows, 0); // No room for four.
+/// # Ok::<(), npcraft_boardgames::Error>(())
+/// ```
+pub fn parts<const W: usize, const H: usize>(board: &Board<W, H>, side: Side) -> Parts {
+    let stones = board.of(side);
+    let open = Bits::<W, H>::ALL & !board.of(side.other());
+    let [rows, falling, rising] =
+        Bits::<W, H>::SIDEWAYS.map(|shift| stretches(stones, open, shift));
+    // A run that lies under an opponent's stone is dead. The others reach up to the top of the board.
+    let covered = (1..H)
+        .fold(board.of(side.other()), |covered, _| covered | (covered >> 1) & Bits::<W, H>::ALL);
+    Parts { rows, columns: stretches(stones, open & !covered, 1), diagonals: falling + rising }
+}
+
+/// The points of all stretches of open cells along one direction. They are found from their stones, from
+/// the bottom of each column up, so the first empty row and all above it cost nothing.
+#[inline]
+fn stretches(stones: u64, open: u64, shift: usize) -> i32 {
+    // Only cells that are part of four open ones in a line are left.
+    let pairs = open & (open >> shift);
+    let starts = pairs & (pairs >> (2 * shift));
+    let roomy = (0..4).fold(0, |cells, step| cells | starts << (step * shift));
+
+    let (mut unscored, mut points) = (stones & roomy, 0);
+    while unscored != 0 {
+        let first = unscored & unscored.wrapping_neg();
+        let (mut count, mut free) = (0, 0);
+        // It is the first stone of its stretch, so only free cells lie before it.
+        let mut cell = first >> shift;
+        while cell & roomy != 0 {
+            (free, cell) = (free + 1, cell >> shift);
+        }
+        cell = first;
+        while cell & roomy != 0 {
+            let is_stone = cell & stones != 0;
+            (count, free) = (count + usize::from(is_stone), free + i32::from(!is_stone));
+            (unscored, cell) = (unscored & !cell, cell << shift);
+        }
+        points += POINTS[count.min(3)] + free;
+    }
+    points
+}

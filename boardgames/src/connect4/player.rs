@@ -1,0 +1,257 @@
+//! Opponents, from one that plays at random to one that cannot be beaten.
+
+use alloc::format;
+use alloc::vec::Vec;
+use core::fmt;
+use core::str::FromStr;
+
+use rand::RngExt;
+use rand_pcg::Pcg32;
+
+use super::{Board, Bounds, Solver, evaluate, evaluate_threats};
+use crate::playout::{generator, pick};
+use crate::{Engine, Error, Game, Hashed, MAX_DEPTH, TreeSearch, Value, best_by_playouts};
+
+/// The nodes that [`Level::Hard`] gives to the solver, and then to the engine.
+const HARD_BUDGETS: (u64, u64) = (300_000, 300_000);
+/// The most playouts of a player.
+const MAX_PLAYOUTS: u32 = 100_000_000;
+
+/// A way to choose moves. It parses from, and displays as, the name in brackets.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Player {
+    /// Any legal move (`random`).
+    Random,
+    /// [Plain Monte Carlo](best_by_playouts), with this many playouts (`playouts:1000`).
+    Playouts(u32),
+    /// [Monte Carlo tree search](TreeSearch), with this many playouts (`mcts:1000`).
+    TreeSearch(u32),
+    /// The best move at this depth, by the [readable evaluation](evaluate) (`alpha-beta:6`). At a depth of
+    /// zero it plays the legal column that is nearest to the middle.
+    AlphaBeta(u32),
+    /// An opponent for people.
+    Level(Level),
+}
+
+/// How hard an opponent is. None overlooks a win in one move, or a threat that it can block.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Level {
+    /// Sees only the reply to its move, and judges very roughly. So it walks into forks (`easy`).
+    Easy,
+    /// Sees four moves ahead, and judges roughly (`medium`).
+    Medium,
+    /// Has a budget of some hundredths of a second. Within that it plays perfectly from the middle of a
+    /// game on, and before that as deep as it gets (`hard`).
+    #[default]
+    Hard,
+    /// Wins as soon, and loses as late, as is possible. Early in a game it thinks for long (`perfect`).
+    Perfect,
+}
+
+const LEVELS: [(&str, Level); 4] = [
+    ("easy", Level::Easy),
+    ("medium", Level::Medium),
+    ("hard", Level::Hard),
+    ("perfect", Level::Perfect),
+];
+
+impl Default for Player {
+    fn default() -> Self {
+        Self::Level(Level::default())
+    }
+}
+
+/// A player with its tables. Its move depends only on the position and the seed.
+///
+/// ```
+/// use npcraft_boardgames::connect4::{ConnectFour, Player, Thinker};
+///
+/// let mut opponent = Thinker::new("easy".parse::<Player>()?)?;
+/// let board: ConnectFour = "14141".parse()?;
+/// assert_eq!(opponent.choose(&board, 7), Some(0)); // It blocks the first column.
+/// # Ok::<(), npcraft_boardgames::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Thinker<const W: usize, const H: usize> {
+    player: Player,
+    engine: Engine<Board<W, H>>,
+    solver: Option<Solver<W, H>>,
+}
+
+impl<const W: usize, const H: usize> Thinker<W, H> {
+    /// Reserves 1 MiB; for the hard level 9 MiB, and for the perfect one 257 MiB.
+    ///
+    /// # Errors
+    /// [`Error::BadSize`], if the machine does not have them.
+    pub fn new(player: Player) -> Result<Self, Error> {
+        let solver = match player {
+            Player::Level(Level::Hard) => Some(Solver::new(8 << 20)?),
+            Player::Level(Level::Perfect) => Some(Solver::new(256 << 20)?),
+            _ => None,
+        };
+        Ok(Self { player, engine: Engine::new(1 << 20)?, solver })
+    }
+
+    /// A legal move, or `None` if the game has ended.
+    pub fn choose(&mut self, board: &Board<W, H>, seed: u64) -> Option<u8> {
+        self.choose_until(board, seed, |_| false)
+    }
+
+    /// Like [`choose`](Self::choose). The perfect level and alpha-beta, which may think for long, tell
+    /// `should_stop` their nodes so far, every few thousand. If that says so, they play the best move that
+    /// they have by then.
+    pub fn choose_until(
+        &mut self,
+        board: &Board<W, H>,
+        seed: u64,
+        mut should_stop: impl FnMut(u64) -> bool,
+    ) -> Option<u8> {
+        let mut random = generator(seed, board.key());
+        let legal = Some(board.legal_moves()).filter(|legal| !legal.is_empty())?;
+        match self.player {
+            Player::Random => pick(&legal, &mut random).copied(),
+            Player::Playouts(playouts) => best_by_playouts(board, playouts, random.random()),
+            Player::TreeSearch(playouts) => {
+                let mut search = TreeSearch::new(*board, random.random());
+                search.play_rounds(playouts.into());
+                search.best_move()
+            }
+            Player::AlphaBeta(depth) => self.deepen(board, evaluate, depth, should_stop),
+            Player::Level(Level::Easy) => self.rough_move(board, 2, 25, &mut random),
+            Player::Level(Level::Medium) => self.rough_move(board, 4, 10, &mut random),
+            Player::Level(Level::Hard) => {
+                // With a table from earlier moves, the budget would reach further on some days.
+                self.solver.as_mut()?.clear();
+                let exact = self.perfect_move(board, &mut |nodes| nodes >= HARD_BUDGETS.0);
+                exact.or_else(|| {
+                    self.deepen(board, evaluate_threats, MAX_DEPTH, |nodes| nodes >= HARD_BUDGETS.1)
+                })
+            }
+            Player::Level(Level::Perfect) => {
+                let exact = self.perfect_move(board, &mut should_stop);
+                exact.or_else(|| self.deepen(board, evaluate_threats, 6, |_| false))
+            }
+        }
+    }
+
+    fn deepen(
+        &mut self,
+        board: &Board<W, H>,
+        evaluation: impl Fn(&Board<W, H>) -> i32,
+        depth: u32,
+        mut should_stop: impl FnMut(u64) -> bool,
+    ) -> Option<u8> {
+        let mut nodes = 0;
+        self.engine.clear();
+        self.engine.start(*board, depth);
+        self.engine.resume_until(&Hashed(evaluation, Board::key), u64::MAX, || {
+            nodes += 1024;
+            should_stop(nodes)
+        });
+        self.engine.best_move()
+    }
+
+    /// People seldom play at random. They look a little ahead, and misjudge what they see. So each move's
+    /// evaluation is off by up to `error`, and a win or a loss within the depth is never missed.
+    fn rough_move(
+        &mut self,
+        board: &Board<W, H>,
+        depth: u32,
+        error: i32,
+        random: &mut Pcg32,
+    ) -> Option<u8> {
+        let guess = |column: u8| {
+            let value = -self.engine.analyze(&board.after(column), &evaluate, depth - 1).value;
+            (
+                value
+                    .evaluation()
+                    .map_or(value, |points| Value(points + random.random_range(-error..=error))),
+                column,
+            )
+        };
+        let guesses: Vec<(Value, u8)> = board.legal_moves().into_iter().map(guess).collect();
+        guesses.into_iter().rev().max_by_key(|&(value, _)| value).map(|(_, column)| column)
+    }
+
+    /// The first move that keeps the position's score, or `None` if the search was stopped.
+    fn perfect_move(
+        &mut self,
+        board: &Board<W, H>,
+        should_stop: &mut dyn FnMut(u64) -> bool,
+    ) -> Option<u8> {
+        let solver = self.solver.as_mut()?;
+        let before = solver.nodes();
+        let mut should_stop = |nodes: u64| should_stop(nodes - before);
+        let score = solver.solve_until(board, &mut should_stop).exact()?;
+        for column in board.legal_moves() {
+            let reply = solver.narrow(
+                &board.after(column),
+                Bounds { lowest: -score, highest: 1 - score },
+                &mut should_stop,
+            );
+            if reply.highest <= -score {
+                return Some(column);
+            } else if reply.lowest <= -score {
+                break;
+            }
+        }
+        None
+    }
+}
+
+/// Letter case does not matter.
+impl FromStr for Player {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let text = text.trim().to_lowercase();
+        let (name, number) =
+            text.split_once(':').map_or((&*text, None), |(name, number)| (name, Some(number)));
+        let number = |default: u32, most: u32| match number.map(str::parse) {
+            None => Ok(default),
+            Some(Ok(number)) if number <= most => Ok(number),
+            _ => Err(Error::BadSetting {
+                reason: format!("`{text}`: the number must be from 0 to {most}"),
+            }),
+        };
+        match name {
+            "playouts" => number(1000, MAX_PLAYOUTS).map(Self::Playouts),
+            "mcts" => number(1000, MAX_PLAYOUTS).map(Self::TreeSearch),
+            "alpha-beta" | "alphabeta" => number(6, MAX_DEPTH).map(Self::AlphaBeta),
+            _ if text == "random" => Ok(Self::Random),
+            _ => LEVELS.iter().find(|level| level.0 == text).map(|level| Self::Level(level.1)).ok_or_else(|| {
+                let known = "random, playouts:N, mcts:N, alpha-beta:DEPTH, easy, medium, hard and perfect";
+                Error::BadSetting { reason: format!("`{text}` is no player; there are {known}") }
+            }),
+        }
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Random => write!(f, "random"),
+            Self::Playouts(playouts) => write!(f, "playouts:{playouts}"),
+            Self::TreeSearch(playouts) => write!(f, "mcts:{playouts}"),
+            Self::AlphaBeta(depth) => write!(f, "alpha-beta:{depth}"),
+            Self::Level(level) => write!(f, "{}", LEVELS[level as usize].0),
+        }
+    }
+}
+
+/// It is saved as its name.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Player {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Player {
+    fn deserialize<D: serde::Deserializer<'de>>(saved: D) -> Result<Self, D::Error> {
+        alloc::string::String::deserialize(saved)?.parse().map_err(serde::de::Error::custom)
+    }
+}

@@ -1,0 +1,60 @@
+//! Several threads on one question.
+//!
+//! All search the same position, in different orders, and none waits for another. What one settles the
+//! others find in the table, and the first to have the answer stops the rest.
+
+use core::sync::atomic::Ordering::Relaxed;
+use core::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::OnceLock;
+
+use super::Solver;
+use super::children::Node;
+use super::search::Search;
+
+/// A question that takes fewer nodes than this is not worth waking a thread for.
+const HEAD_START: u64 = 1 << 14;
+
+/// The most threads.
+const MAX_THREADS: usize = 256;
+
+impl<const W: usize, const H: usize> Solver<W, H> {
+    /// Searches on this many threads, from 1 to 256: the caller's, and the rest from rayon's pool. Each
+    /// further one takes up to 512 KiB, and on the largest boards 4 MiB.
+    #[must_use]
+    pub fn with_threads(mut self, threads: usize) -> Self {
+        self.helpers.resize_with(threads.clamp(1, MAX_THREADS) - 1, || self.small.empty_twin());
+        self
+    }
+
+    pub(super) fn race(
+        &mut self,
+        node: &Node,
+        target: i32,
+        should_stop: &mut dyn FnMut(u64) -> bool,
+    ) -> Option<i32> {
+        let (answer, is_over, helpers_nodes) =
+            (OnceLock::new(), AtomicBool::new(false), AtomicU64::new(0));
+        let run = |small, shuffle, nodes, should_stop: &mut dyn FnMut(u64) -> bool| {
+            let mut search = Search { tables: [&self.large, small], nodes, should_stop, shuffle };
+            self.run(&mut search, node, target).into_iter().for_each(|score| _ = answer.set(score));
+            is_over.store(true, Relaxed);
+            search.nodes
+        };
+        let help = |small, shuffle| {
+            helpers_nodes.fetch_add(run(small, shuffle, 0, &mut |_| is_over.load(Relaxed)), Relaxed)
+        };
+        let own_nodes = rayon::in_place_scope(|scope| {
+            let mut waiting = self.helpers.iter().zip((1..).step_by(2));
+            run(&self.small, 0, self.nodes, &mut |nodes| {
+                if nodes - self.nodes >= HEAD_START {
+                    waiting.by_ref().for_each(|(small, shuffle)| {
+                        scope.spawn(move |_| _ = help(small, shuffle))
+                    });
+                }
+                is_over.load(Relaxed) || should_stop(nodes)
+            })
+        });
+        self.nodes = own_nodes + helpers_nodes.into_inner();
+        answer.into_inner()
+    }
+}

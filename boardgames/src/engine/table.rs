@@ -1,0 +1,65 @@
+//! The transposition table: what is known of positions that can be reached in several ways.
+
+use alloc::vec::Vec;
+
+use crate::error::reserve;
+use crate::{Error, Value};
+
+/// A fixed number of entries. A new one replaces whatever was in its place.
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Table(Vec<Entry>);
+
+#[derive(Debug, Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Entry {
+    pub key: u64,
+    /// A win or a loss counts its moves from this position, which may come up at any ply.
+    pub value: Value,
+    /// The index of the best move, among those that the game gives. So it can never be an illegal one.
+    pub best: u16,
+    /// Zero in an empty entry.
+    pub depth: u8,
+    pub bound: Bound,
+}
+
+/// What a value says of the true one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Bound {
+    #[default]
+    AtMost,
+    AtLeast,
+    Exactly,
+}
+
+impl Table {
+    pub fn new(bytes: usize) -> Result<Self, Error> {
+        let count = bytes / size_of::<Entry>();
+        let mut entries = reserve(count, bytes, 0)?;
+        entries.resize(count, Entry::default());
+        Ok(Self(entries))
+    }
+
+    pub fn clear(&mut self) {
+        self.0.fill(Entry::default());
+    }
+
+    #[inline]
+    pub fn get(&self, key: u64) -> Option<Entry> {
+        self.0.get(self.index(key)).copied().filter(|entry| entry.key == key && entry.depth > 0)
+    }
+
+    #[inline]
+    pub fn put(&mut self, entry: Entry) {
+        let index = self.index(entry.key);
+        self.0.get_mut(index).into_iter().for_each(|place| *place = entry);
+    }
+
+    /// Scrambles the key, and scales it to the length.
+    #[inline]
+    fn index(&self, key: u64) -> usize {
+        let scrambled = (key ^ (key >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        ((u128::from(scrambled) * self.0.len() as u128) >> 64) as usize
+    }
+}

@@ -1,0 +1,82 @@
+//! The rules of a game, as far as a search needs them.
+
+use alloc::vec::Vec;
+use core::fmt::Debug;
+
+/// A position in a game for two, with no chance and nothing hidden.
+///
+/// A search copies a position to try a move, so there is no undo. With no heap in the position, or with
+/// a `clone_from` that reuses it, the [`Engine`](crate::Engine) allocates nothing for a node.
+///
+/// The sides need not take turns: one that moves twice stays the side to move. One that has to pass
+/// needs a move that stands for that.
+pub trait Game: Clone {
+    /// What a side can do.
+    type Move: Copy + Eq + Debug;
+
+    /// Whose turn it is. In a finished game, either.
+    fn side_to_move(&self) -> Side;
+
+    /// Appends the legal moves, the likelier ones first. It is asked only while there is no outcome,
+    /// and giving none then counts as a draw.
+    fn moves(&self, moves: &mut Vec<Self::Move>);
+
+    /// Makes one of those moves.
+    fn play(&mut self, chosen: Self::Move);
+
+    /// How the game has ended, if it has.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// The position after a move.
+    #[must_use]
+    #[inline]
+    fn after(&self, chosen: Self::Move) -> Self {
+        let mut next = self.clone();
+        next.play(chosen);
+        next
+    }
+
+    /// The legal moves in a new list, which is empty once the game has ended.
+    fn legal_moves(&self) -> Vec<Self::Move> {
+        let mut moves = Vec::new();
+        if self.outcome().is_none() {
+            self.moves(&mut moves);
+        }
+        moves
+    }
+}
+
+/// One of the two players.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Side {
+    /// The one who begins.
+    First,
+    /// The other.
+    Second,
+}
+
+impl Side {
+    /// The opponent.
+    #[must_use]
+    #[inline]
+    pub fn other(self) -> Self {
+        if self == Self::First { Self::Second } else { Self::First }
+    }
+
+    /// The side to move after so many moves, in a game of strict turns.
+    #[inline]
+    pub fn after_moves(count: u32) -> Self {
+        if count.is_multiple_of(2) { Self::First } else { Self::Second }
+    }
+}
+
+/// How a game has ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Outcome {
+    /// This side has won.
+    Win(Side),
+    /// Neither has.
+    Draw,
+}

@@ -1,0 +1,63 @@
+//! What a search may know of a game beyond its rules.
+
+use crate::{Game, MAX_EVALUATION, Value};
+
+/// Judges the positions at which a search stops. A closure `|position| -> i32` is one.
+pub trait Guide<G: Game> {
+    /// How good an unfinished position is for the side to move. It is cut to ±[`MAX_EVALUATION`].
+    fn evaluate(&self, position: &G) -> i32;
+
+    /// A number that tells a position, with its side to move, from all others. Without one the
+    /// [`Engine`](crate::Engine) has no use of its table. [`Hashed`] adds it to a closure.
+    #[inline]
+    fn key(&self, _position: &G) -> Option<u64> {
+        None
+    }
+}
+
+impl<G: Game, F: Fn(&G) -> i32> Guide<G> for F {
+    #[inline]
+    fn evaluate(&self, position: &G) -> i32 {
+        self(position)
+    }
+}
+
+/// An evaluation, and a hash of positions. The hash need not be well mixed. Two positions that share one
+/// may get a wrong value, but never an illegal move.
+#[derive(Debug, Clone, Copy)]
+pub struct Hashed<E, H>(pub E, pub H);
+
+impl<G: Game, E: Fn(&G) -> i32, H: Fn(&G) -> u64> Guide<G> for Hashed<E, H> {
+    #[inline]
+    fn evaluate(&self, position: &G) -> i32 {
+        self.0(position)
+    }
+
+    #[inline]
+    fn key(&self, position: &G) -> Option<u64> {
+        Some(self.1(position))
+    }
+}
+
+/// The evaluation for a game that has none. Only wins and losses within reach then count.
+pub fn no_evaluation<G>(_position: &G) -> i32 {
+    0
+}
+
+/// The value of a position, if a search stops there: at the end of the game, or of its depth. `ply`
+/// counts the moves since the root.
+#[inline]
+pub(crate) fn leaf_value<G: Game>(
+    position: &G,
+    guide: &impl Guide<G>,
+    depth: u32,
+    ply: u32,
+) -> Option<Value> {
+    match position.outcome() {
+        Some(outcome) => Some(Value::of(outcome, position.side_to_move(), ply)),
+        None if depth == 0 => {
+            Some(Value(guide.evaluate(position).clamp(-MAX_EVALUATION, MAX_EVALUATION)))
+        }
+        None => None,
+    }
+}

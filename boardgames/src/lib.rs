@@ -1,0 +1,31 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod alpha_beta;
+mod analysis;
+pub mod connect4;
+mod engine;
+mod error;
+mod game;
+mod guide;
+mod minimax;
+pub mod othello;
+mod perft;
+mod playout;
+pub mod tic_tac_toe;
+mod tree_search;
+
+pub use alpha_beta::alpha_beta;
+pub use analysis::{Analysis, MAX_DEPTH, MAX_EVALUATION, Progress, Value};
+pub use engine::Engine;
+pub use error::{Error, MAX_BYTES};
+pub use game::{Game, Outcome, Side};
+pub use guide::{Guide, Hashed, no_evaluation};
+pub use minimax::minimax;
+pub use perft::perft;
+pub use playout::{MAX_PLAYOUT, best_by_playouts};
+pub use tree_search::{MoveStatistics, TreeSearch};

@@ -1,0 +1,167 @@
+//! Othello, in which a side may have to pass.
+//!
+//! A side's discs are the bits of one number. Shifting it moves all of them a step at once, so the
+//! moves of a position are found with no loop over its cells.
+
+use alloc::vec::Vec;
+use core::cmp::Ordering;
+
+use crate::{Error, Game, Outcome, Side};
+
+const NOT_LEFT: u64 = 0xfefe_fefe_fefe_fefe;
+const NOT_RIGHT: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+const CORNERS: u64 = 0x8100_0000_0000_0081;
+
+/// For each direction: how far the bits turn, and where they may land without wrapping round an edge.
+const DIRECTIONS: [(u32, u64); 8] = [
+    (1, NOT_LEFT),
+    (7, NOT_RIGHT << 8),
+    (8, u64::MAX << 8),
+    (9, NOT_LEFT << 8),
+    (64 - 1, NOT_RIGHT),
+    (64 - 7, NOT_LEFT >> 8),
+    (64 - 8, u64::MAX >> 8),
+    (64 - 9, NOT_RIGHT >> 8),
+];
+
+/// A position. Black is the first side. A cell is 8 × row + column, so a1 is 0 and h8 is 63.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "([u64; 2], Side)", into = "([u64; 2], Side)"))]
+pub struct Othello {
+    /// Those of the side to move.
+    own: u64,
+    other: u64,
+    side: Side,
+}
+
+/// What a side does in its turn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Move {
+    /// Puts a disc on this cell.
+    Place(u8),
+    /// It is legal only when nothing else is.
+    Pass,
+}
+
+impl Default for Othello {
+    fn default() -> Self {
+        Self { own: 1 << 28 | 1 << 35, other: 1 << 27 | 1 << 36, side: Side::First }
+    }
+}
+
+impl Othello {
+    /// The usual start.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A side's discs, with bit 0 for cell 0.
+    pub fn discs(&self, side: Side) -> u64 {
+        if side == self.side { self.own } else { self.other }
+    }
+
+    /// A hash. Two positions share one by a chance of about 2⁻⁶⁴.
+    #[inline]
+    pub fn key(&self) -> u64 {
+        let mix = |bits: u64| {
+            let product = u128::from(bits ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
+            product as u64 ^ (product >> 64) as u64
+        };
+        mix(mix(self.own) ^ self.other) ^ self.side as u64
+    }
+}
+
+/// How good a position is for the side to move. Corners can never be turned, and having many moves
+/// keeps a side from having to give one away. The count of discs hardly matters before the end.
+#[inline]
+pub fn evaluate(&Othello { own, other, .. }: &Othello) -> i32 {
+    let worth = |own: u64, other: u64| {
+        8 * (own & CORNERS).count_ones() + placements(own, other).count_ones()
+    };
+    worth(own, other) as i32 - worth(other, own) as i32
+}
+
+impl Game for Othello {
+    type Move = Move;
+
+    #[inline]
+    fn side_to_move(&self) -> Side {
+        self.side
+    }
+
+    #[inline]
+    fn moves(&self, moves: &mut Vec<Move>) {
+        let mut cells = placements(self.own, self.other);
+        if cells == 0 {
+            moves.push(Move::Pass);
+        }
+        while cells != 0 {
+            moves.push(Move::Place(cells.trailing_zeros() as u8));
+            cells &= cells - 1;
+        }
+    }
+
+    /// A cell that is taken, or does not exist, counts as a pass.
+    #[inline]
+    fn play(&mut self, chosen: Move) {
+        let Self { own, other, side } = *self;
+        let disc = match chosen {
+            Move::Place(cell) => 1_u64.unbounded_shl(cell.into()) & !(own | other),
+            Move::Pass => 0,
+        };
+        let turned = DIRECTIONS.iter().fold(0, |turned, &direction| {
+            let run = runs(disc, other, direction);
+            turned | if step(run, direction) & own != 0 { run } else { 0 }
+        });
+        *self = Self { own: other ^ turned, other: own | turned | disc, side: side.other() };
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        let is_over =
+            placements(self.own, self.other) == 0 && placements(self.other, self.own) == 0;
+        is_over.then(|| match self.own.count_ones().cmp(&self.other.count_ones()) {
+            Ordering::Greater => Outcome::Win(self.side),
+            Ordering::Less => Outcome::Win(self.side.other()),
+            Ordering::Equal => Outcome::Draw,
+        })
+    }
+}
+
+/// The empty cells that end a run of the other side's discs, with one of our own at its start.
+#[inline]
+fn placements(own: u64, other: u64) -> u64 {
+    let ends = DIRECTIONS
+        .iter()
+        .fold(0, |ends, &direction| ends | step(runs(own, other, direction), direction));
+    ends & !(own | other)
+}
+
+/// The discs of `through` that lie in an unbroken row from any of `from`.
+#[inline(always)]
+fn runs(from: u64, through: u64, direction: (u32, u64)) -> u64 {
+    (0..5).fold(step(from, direction) & through, |run, _| run | (step(run, direction) & through))
+}
+
+#[inline(always)]
+fn step(discs: u64, (turn, landing): (u32, u64)) -> u64 {
+    discs.rotate_left(turn) & landing
+}
+
+/// Black's discs, white's, and the side to move.
+impl From<Othello> for ([u64; 2], Side) {
+    fn from(position: Othello) -> Self {
+        ([Side::First, Side::Second].map(|side| position.discs(side)), position.side)
+    }
+}
+
+impl TryFrom<([u64; 2], Side)> for Othello {
+    type Error = Error;
+
+    fn try_from((discs, side): ([u64; 2], Side)) -> Result<Self, Error> {
+        let (own, other) = (discs[side as usize], discs[side.other() as usize]);
+        (own & other == 0).then_some(Self { own, other, side }).ok_or_else(Error::no_position)
+    }
+}

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::fmt::Debug;
+use core::hash::Hash;
 
 /// A position in a game for two, with no chance and nothing hidden.
 ///
@@ -12,7 +13,7 @@ use core::fmt::Debug;
 /// needs a move that stands for that.
 pub trait Game: Clone {
     /// What a side can do.
-    type Move: Copy + Eq + Debug;
+    type Move: Copy + Eq + Debug + Hash;
 
     /// Whose turn it is. In a finished game, either.
     fn side_to_move(&self) -> Side;

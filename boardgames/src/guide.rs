@@ -46,7 +46,7 @@ pub fn no_evaluation<G>(_position: &G) -> i32 {
 
 /// The value of a position, if a search stops there: at the end of the game, or of its depth. `ply`
 /// counts the moves since the root.
-#[inline]
+#[inline(always)]
 pub(crate) fn leaf_value<G: Game>(
     position: &G,
     guide: &impl Guide<G>,

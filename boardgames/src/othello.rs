@@ -63,7 +63,7 @@ impl Othello {
     }
 
     /// A hash. Two positions share one by a chance of about 2⁻⁶⁴.
-    #[inline]
+    #[inline(always)]
     pub fn key(&self) -> u64 {
         let mix = |bits: u64| {
             let product = u128::from(bits ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
@@ -75,23 +75,21 @@ impl Othello {
 
 /// How good a position is for the side to move. Corners can never be turned, and having many moves
 /// keeps a side from having to give one away. The count of discs hardly matters before the end.
-#[inline]
+#[inline(always)]
 pub fn evaluate(&Othello { own, other, .. }: &Othello) -> i32 {
-    let worth = |own: u64, other: u64| {
-        8 * (own & CORNERS).count_ones() + placements(own, other).count_ones()
-    };
-    worth(own, other) as i32 - worth(other, own) as i32
+    let lead = |own: u64, other: u64| own.count_ones() as i32 - other.count_ones() as i32;
+    8 * lead(own & CORNERS, other & CORNERS) + lead(placements(own, other), placements(other, own))
 }
 
 impl Game for Othello {
     type Move = Move;
 
-    #[inline]
+    #[inline(always)]
     fn side_to_move(&self) -> Side {
         self.side
     }
 
-    #[inline]
+    #[inline(always)]
     fn moves(&self, moves: &mut Vec<Move>) {
         let mut cells = placements(self.own, self.other);
         if cells == 0 {
@@ -104,21 +102,22 @@ impl Game for Othello {
     }
 
     /// A cell that is taken, or does not exist, counts as a pass.
-    #[inline]
+    #[inline(always)]
     fn play(&mut self, chosen: Move) {
         let Self { own, other, side } = *self;
         let disc = match chosen {
             Move::Place(cell) => 1_u64.unbounded_shl(cell.into()) & !(own | other),
             Move::Pass => 0,
         };
-        let turned = DIRECTIONS.iter().fold(0, |turned, &direction| {
+        let mut turned = 0;
+        for direction in DIRECTIONS {
             let run = runs(disc, other, direction);
-            turned | if step(run, direction) & own != 0 { run } else { 0 }
-        });
+            turned |= if step(run, direction) & own != 0 { run } else { 0 };
+        }
         *self = Self { own: other ^ turned, other: own | turned | disc, side: side.other() };
     }
 
-    #[inline]
+    #[inline(always)]
     fn outcome(&self) -> Option<Outcome> {
         let is_over =
             placements(self.own, self.other) == 0 && placements(self.other, self.own) == 0;
@@ -131,11 +130,12 @@ impl Game for Othello {
 }
 
 /// The empty cells that end a run of the other side's discs, with one of our own at its start.
-#[inline]
+#[inline(always)]
 fn placements(own: u64, other: u64) -> u64 {
-    let ends = DIRECTIONS
-        .iter()
-        .fold(0, |ends, &direction| ends | step(runs(own, other, direction), direction));
+    let mut ends = 0;
+    for direction in DIRECTIONS {
+        ends |= step(runs(own, other, direction), direction);
+    }
     ends & !(own | other)
 }
 

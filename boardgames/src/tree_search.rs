@@ -42,7 +42,7 @@ pub struct TreeSearch<G: Game> {
     /// The positions visited, and how many all budgets so far allow.
     nodes: u64,
     allowance: u64,
-    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "serde", serde(skip, default = "Scratch::default"))]
     scratch: Scratch<G>,
 }
 

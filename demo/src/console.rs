@@ -1,6 +1,6 @@
 //! Results go to standard output; progress and remarks go to standard error.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufReader, ErrorKind, Read, Write};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -30,4 +30,44 @@ pub fn progress_bar(label: &'static str, length: u64) -> ProgressBar {
         .with_style(style)
         .with_message(label)
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// The `should_stop` of a search that runs to its end. It takes the nodes so far, and shows them on a
+/// terminal once they are many.
+pub fn spinner() -> impl FnMut(u64) -> bool {
+    let mut spinner = None;
+    move |nodes| {
+        if nodes > 3_000_000 {
+            let style = || {
+                ProgressStyle::with_template("{spinner} thinking: {human_pos} positions, {elapsed}")
+            };
+            let new =
+                || progress_bar("", 0).with_style(style().expect("the template is well formed"));
+            spinner.get_or_insert_with(new).set_position(nodes);
+        }
+        false
+    }
+}
+
+/// Lines as they come, whatever their endings, with no byte-order mark. Bytes that are no UTF-8 become
+/// `�`, and a line is cut after 1,024 bytes.
+pub fn lines(input: impl Read) -> impl Iterator<Item = io::Result<String>> {
+    let (mut bytes, mut previous) = (BufReader::new(input).bytes(), 0);
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        loop {
+            let byte = match bytes.next() {
+                Some(Ok(byte)) => byte,
+                Some(Err(error)) => return Some(Err(error)),
+                None if line.is_empty() => return None,
+                None => break,
+            };
+            match (std::mem::replace(&mut previous, byte), byte) {
+                (b'\r', b'\n') => {}
+                (_, b'\r' | b'\n') => break,
+                _ => line.extend((line.len() < 1024).then_some(byte)),
+            }
+        }
+        Some(Ok(String::from_utf8_lossy(&line).replace('\u{feff}', "")))
+    })
 }

@@ -1,6 +1,7 @@
 //! How numbers and names are spelled for people, in pictures and on the terminal alike.
 
 use glam::IVec2;
+use npcraft_boardgames::Outcome;
 use npcraft_pathfinding::Algorithm;
 
 /// A count with its thousands set apart: `12,345`.
@@ -45,4 +46,12 @@ pub fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&
     // Comparing takes the product of two lengths, and nobody types a longer name.
     let start = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
     known.min_by_key(|other| strsim::osa_distance(&start(name), &start(other)))
+}
+
+/// How a game has ended, with these names for its sides.
+pub fn ending(outcome: Outcome, names: [&str; 2]) -> String {
+    match outcome {
+        Outcome::Win(side) => format!("{} has won", names[side as usize]),
+        Outcome::Draw => "it is a draw".into(),
+    }
 }

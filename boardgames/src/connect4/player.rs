@@ -1,7 +1,6 @@
 //! Opponents, from one that plays at random to one that cannot be beaten.
 
 use alloc::format;
-use alloc::vec::Vec;
 use core::fmt;
 use core::str::FromStr;
 
@@ -10,7 +9,7 @@ use rand_pcg::Pcg32;
 
 use super::{Board, Bounds, Solver, evaluate, evaluate_threats};
 use crate::playout::{generator, pick};
-use crate::{Engine, Error, Game, Hashed, MAX_DEPTH, TreeSearch, Value, best_by_playouts};
+use crate::{Engine, Error, Game, Hashed, MAX_DEPTH, TreeSearch, best_by_playouts};
 
 /// The nodes that [`Level::Hard`] gives to the solver, and then to the engine.
 const HARD_BUDGETS: (u64, u64) = (300_000, 300_000);
@@ -162,17 +161,11 @@ impl<const W: usize, const H: usize> Thinker<W, H> {
         error: i32,
         random: &mut Pcg32,
     ) -> Option<u8> {
-        let guess = |column: u8| {
-            let value = -self.engine.analyze(&board.after(column), &evaluate, depth - 1).value;
-            (
-                value
-                    .evaluation()
-                    .map_or(value, |points| Value(points + random.random_range(-error..=error))),
-                column,
-            )
-        };
-        let guesses: Vec<(Value, u8)> = board.legal_moves().into_iter().map(guess).collect();
-        guesses.into_iter().rev().max_by_key(|&(value, _)| value).map(|(_, column)| column)
+        let mut values = self.engine.analyze_moves(board, &evaluate, depth);
+        for (_, value) in values.iter_mut().filter(|(_, value)| value.evaluation().is_some()) {
+            value.0 += random.random_range(-error..=error);
+        }
+        values.into_iter().rev().max_by_key(|&(_, value)| value).map(|(column, _)| column)
     }
 
     /// The first move that keeps the position's score, or `None` if the search was stopped.

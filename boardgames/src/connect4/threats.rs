@@ -10,15 +10,15 @@ use crate::{Game, Side};
 
 /// The points of the side to move, minus those of its opponent: for the lines that each can still complete,
 /// and for its threats.
-#[inline]
+#[inline(always)]
 pub fn evaluate_threats<const W: usize, const H: usize>(board: &Board<W, H>) -> i32 {
     let side = board.side_to_move();
-    let threats =
-        [side, side.other()].map(|side| Bits::<W, H>::threats(board.of(side), board.taken));
-    points(board, side, threats) - points(board, side.other(), [threats[1], threats[0]])
+    let own = Bits::<W, H>::threats(board.of(side), board.taken);
+    let other = Bits::<W, H>::threats(board.of(side.other()), board.taken);
+    points(board, side, [own, other]) - points(board, side.other(), [other, own])
 }
 
-#[inline]
+#[inline(always)]
 fn points<const W: usize, const H: usize>(
     board: &Board<W, H>,
     side: Side,
@@ -31,13 +31,13 @@ fn points<const W: usize, const H: usize>(
     // One that is playable gets blocked, and one right above the opponent's comes too late.
     let lasting = threats & !Bits::<W, H>::playable(board.taken) & !(theirs << 1);
 
-    let lines = Bits::<W, H>::SIDEWAYS.map(|shift| {
-        let [begun, half_made] = Bits::<W, H>::lines(stones, open, shift);
-        begun.count_ones() + 3 * half_made.count_ones()
-    });
     let stacked = threats & (threats >> 1);
-    (lines.iter().sum::<u32>()
-        + 8 * lasting.count_ones()
+    let mut points = 8 * lasting.count_ones()
         + 24 * (lasting & own_rows).count_ones()
-        + 30 * stacked.count_ones()) as i32
+        + 30 * stacked.count_ones();
+    for shift in Bits::<W, H>::SIDEWAYS {
+        let [begun, half_made] = Bits::<W, H>::lines(stones, open, shift);
+        points += begun.count_ones() + 3 * half_made.count_ones();
+    }
+    points as i32
 }

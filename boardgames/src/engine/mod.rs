@@ -1,12 +1,13 @@
 //! The third rung: alpha-beta that remembers, guesses well, and can stop at any time.
 //!
-//! - **Iterative deepening.** It searches to depth 1, then 2, and so on. So it always has a move, and
+//! - **Iterative deepening.** It searches to depth 2, then 4, and so on. So it always has a move, and
 //!   each search tells the next which moves to try first. That saves more than the repeats cost.
 //! - **A transposition table** (`table.rs`) keeps what was found of each position.
-//! - **Move ordering** (`order.rs`) tries the likeliest move first.
+//! - **Move ordering** tries first the move that was best here before, and then those with the best
+//!   record elsewhere (`history.rs`).
 //! - **Null windows** (`walk.rs`): for every later move, it only asks whether that beats the first.
 
-mod order;
+mod history;
 #[cfg(feature = "serde")]
 mod saved;
 mod table;
@@ -14,6 +15,7 @@ mod walk;
 
 use alloc::vec::Vec;
 
+use fearless_simd::{Level, dispatch};
 use table::Table;
 use walk::Walk;
 
@@ -96,6 +98,22 @@ impl<G: Game> Engine<G> {
         self.analysis()
     }
 
+    /// Each legal move, with its own value to this depth, which is at least 1. That takes longer than finding
+    /// the best, for which it is enough to know that the others are no better.
+    pub fn analyze_moves(
+        &mut self,
+        position: &G,
+        guide: &impl Guide<G>,
+        depth: u32,
+    ) -> Vec<(G::Move, Value)> {
+        let appraise = |chosen| {
+            let next = position.after(chosen);
+            let value = self.analyze(&next, guide, depth.saturating_sub(1)).value.delayed(1);
+            (chosen, value.seen_by(next.side_to_move() == position.side_to_move()))
+        };
+        position.legal_moves().into_iter().map(appraise).collect()
+    }
+
     /// Drops any search that is under way, and sets up one that goes no deeper than `max_depth`.
     pub fn start(&mut self, position: G, max_depth: u32) {
         self.walk.reset();
@@ -120,16 +138,17 @@ impl<G: Game> Engine<G> {
                     (self.value, self.is_finished) = (value, true);
                     break;
                 }
-                self.walk.begin(
-                    root,
-                    self.depth.min(MAX_DEPTH - 1) + 1,
-                    self.line.first().copied(),
-                );
+                self.walk.begin(root, self.next_depth(), self.line.first().copied());
             }
-            let Some(value) = self.walk.resume(guide, &mut self.table, limit) else {
+            // The game's own code is compiled into the walk, and so gets to use the processor's newer
+            // instructions too, such as the one that counts bits.
+            let level = Level::try_detect().unwrap_or(Level::baseline());
+            let Some(value) =
+                dispatch!(level, _ => self.walk.resume(guide, &mut self.table, limit))
+            else {
                 return Progress::Paused;
             };
-            (self.depth, self.value) = (self.depth.min(MAX_DEPTH - 1) + 1, value);
+            (self.depth, self.value) = (self.walk.depth, value);
             self.line.clone_from(&self.walk.lines[0]);
             self.is_finished = self.depth >= self.max_depth
                 || value.evaluation().is_none()
@@ -181,5 +200,12 @@ impl<G: Game> Engine<G> {
     /// Empties the table.
     pub fn clear(&mut self) {
         self.table.clear();
+    }
+
+    /// It goes in steps of two. An evaluation favours whoever has moved last, so the search before the last
+    /// is the better guide, and costs far less.
+    fn next_depth(&self) -> u32 {
+        let max_depth = self.max_depth.clamp(1, MAX_DEPTH);
+        max_depth - max_depth.saturating_sub(self.depth).saturating_sub(1) / 2 * 2
     }
 }

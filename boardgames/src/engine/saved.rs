@@ -16,21 +16,15 @@ where
     if is_sound { Ok(walk) } else { Err(D::Error::custom("the paused search is damaged")) }
 }
 
-fn is_whole<G: Game>(walk: &Walk<G>) -> bool {
-    let Walk { frames, positions, lines, order, depth, .. } = walk;
-    let plies = positions.len().min(lines.len()).min(order.killers.len());
-    if *depth > MAX_DEPTH || frames.len() > *depth as usize || plies < *depth as usize + 2 {
-        return false;
-    }
+fn is_whole<G: Game>(&Walk { ref frames, ref lines, height, depth, .. }: &Walk<G>) -> bool {
+    let has_room = depth <= MAX_DEPTH
+        && height <= depth as usize
+        && (depth as usize) < frames.len().min(lines.len());
     // Each frame's moves must be legal, and all but the last must have one in hand.
-    frames.iter().enumerate().all(|(ply, frame)| {
-        let below = frames.get(ply + 1);
-        let end = below.map_or(order.candidates.len(), |below| below.first);
-        let legal = positions[ply].legal_moves();
-        (frame.first..=end).contains(&frame.next)
-            && (below.is_none() || frame.next < end)
-            && (order.candidates.get(frame.first..end)).is_some_and(|moves| {
-                moves.iter().all(|candidate| legal.contains(&candidate.chosen))
-            })
-    })
+    has_room
+        && frames[..height].iter().enumerate().all(|(ply, frame)| {
+            frame.moves == frame.position.legal_moves()
+                && frame.promises.len() == frame.moves.len()
+                && (frame.index < frame.moves.len() || ply + 1 == height)
+        })
 }

@@ -5,11 +5,18 @@
 
 use alloc::vec::Vec;
 
-use super::order::{Candidate, Order};
+use super::history::History;
 use super::table::{Bound, Entry, Table};
 use crate::alpha_beta::extend_line;
 use crate::guide::leaf_value;
-use crate::{Game, Guide, Value};
+use crate::{Game, Guide, Outcome, Value};
+
+/// A move needs this much more history than the one before it, in the game's own order, to come first.
+const SENIORITY: i32 = 16;
+
+/// A glance at every move pays where at least this much depth is left: in general, and once the search has
+/// met a win.
+const GLANCE_DEPTHS: [u32; 2] = [4, 2];
 
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -21,128 +28,189 @@ use crate::{Game, Guide, Value};
     ))
 )]
 pub(super) struct Walk<G: Game> {
-    /// From the root down. It is empty between two depths.
-    pub frames: Vec<Frame>,
-    /// By ply: the position, and its best line so far. Both outlast their frames, to be used again.
-    pub positions: Vec<G>,
+    /// By ply. The first `height` are in use, and the others keep their memory for later.
+    pub frames: Vec<Frame<G, G::Move>>,
+    pub height: usize,
+    /// By ply, the best line so far.
     pub lines: Vec<Vec<G::Move>>,
-    pub order: Order<G::Move>,
+    history: History,
     pub depth: u32,
     pub nodes: u64,
     /// Whether any value of this depth may rest on an evaluation.
     pub has_guessed: bool,
+    has_met_win: bool,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Frame {
+pub(super) struct Frame<G, Move> {
+    pub position: G,
+    /// In the game's own order.
+    pub moves: Vec<Move>,
+    /// For each: how likely it is to be the best, or `TRIED`.
+    pub promises: Vec<i32>,
+    /// The index of the move in hand. With none left, it is past the end.
+    pub index: usize,
     alpha: Value,
     beta: Value,
-    /// Its moves are the candidates from `first` on, and the one in hand is at `next`.
-    pub first: usize,
-    pub next: usize,
+    /// The beta for the move in hand. For all but the first it is just above alpha. Such a **null window**
+    /// is far cheaper, and tells only whether a move beats alpha. With good ordering, few do.
+    ceiling: Value,
     best: Value,
     best_index: u16,
     bound: Bound,
     key: Option<u64>,
-    /// Whether the move in hand has beaten alpha, and is now searched for its true value.
-    is_measuring: bool,
 }
 
-impl Frame {
-    /// The window for the move in hand. A null window is far cheaper, and tells only whether a move
-    /// beats alpha. With good ordering, few do.
-    #[inline]
-    fn window(&self) -> (Value, Value) {
-        let is_whole = self.next == self.first || self.is_measuring;
-        (self.alpha, if is_whole { self.beta } else { Value(self.alpha.0 + 1) })
+const TRIED: i32 = i32::MIN;
+
+impl<G: Game> Frame<G, G::Move> {
+    fn new(position: G) -> Self {
+        let (moves, promises, index, best_index, bound, key) = Default::default();
+        let [alpha, beta, ceiling, best] = [Value::ZERO; 4];
+        Self {
+            position,
+            moves,
+            promises,
+            index,
+            alpha,
+            beta,
+            ceiling,
+            best,
+            best_index,
+            bound,
+            key,
+        }
+    }
+
+    /// Lists the moves, and takes the likeliest in hand. `favourite` is the index of one that was best before.
+    #[inline(always)]
+    fn open(
+        &mut self,
+        [alpha, beta]: [Value; 2],
+        key: Option<u64>,
+        favourite: Option<usize>,
+        history: &History,
+    ) {
+        self.moves.clear();
+        self.position.moves(&mut self.moves);
+        let side = self.position.side_to_move();
+        self.promises.clear();
+        self.promises.extend(self.moves.iter().enumerate().map(|(index, chosen)| {
+            match Some(index) == favourite {
+                true => i32::MAX,
+                false => history.score(side, chosen) - SENIORITY * i32::from(index as u16),
+            }
+        }));
+        // A position with no moves is a draw.
+        (self.best, self.bound) = match self.moves.is_empty() {
+            true => (Value::ZERO, Bound::Exactly),
+            false => (-Value::INFINITE, Bound::AtMost),
+        };
+        (self.alpha, self.beta, self.ceiling, self.key) = (alpha, beta, beta, key);
+        self.take_next();
+    }
+
+    /// Most positions are settled by their first move, so sorting all would be wasted.
+    #[inline(always)]
+    fn take_next(&mut self) {
+        let mut highest = (TRIED, usize::MAX);
+        for (index, &promise) in self.promises.iter().enumerate() {
+            highest =
+                core::hint::select_unpredictable(promise > highest.0, (promise, index), highest);
+        }
+        self.index = highest.1;
     }
 }
 
 impl<G: Game> Walk<G> {
     pub fn new() -> Self {
-        let (frames, positions, lines) = Default::default();
+        let (frames, height, lines, depth, nodes, has_guessed, has_met_win) = Default::default();
         Self {
             frames,
-            positions,
+            height,
             lines,
-            order: Order::new(),
-            depth: 0,
-            nodes: 0,
-            has_guessed: false,
+            history: History::EMPTY,
+            depth,
+            nodes,
+            has_guessed,
+            has_met_win,
         }
     }
 
     pub fn reset(&mut self) {
-        self.frames.clear();
         self.lines.iter_mut().for_each(Vec::clear);
-        self.order.reset();
-        self.nodes = 0;
+        (self.height, self.nodes, self.history, self.has_met_win) = (0, 0, History::EMPTY, false);
     }
 
     pub fn is_idle(&self) -> bool {
-        self.frames.is_empty()
+        self.height == 0
     }
 
     /// `favourite` is the best move of the depth before.
     pub fn begin(&mut self, root: &G, depth: u32, favourite: Option<G::Move>) {
-        let plies = self.positions.len().max(depth as usize + 2);
-        self.positions.resize_with(plies, || root.clone());
+        let plies = self.frames.len().max(depth as usize + 1);
+        self.frames.resize_with(plies, || Frame::new(root.clone()));
         self.lines.resize_with(plies, Vec::new);
-        self.positions[0].clone_from(root);
         self.lines[0].clear();
-        (self.depth, self.has_guessed) = (depth, false);
-        self.order.push_root(root, favourite, plies);
-        self.push_frame(0, -Value::INFINITE, Value::INFINITE, None);
+        (self.height, self.depth, self.has_guessed) = (1, depth, false);
+
+        let frame = &mut self.frames[0];
+        frame.position.clone_from(root);
+        frame.moves.clear();
+        root.moves(&mut frame.moves);
+        let favourite = frame.moves.iter().position(|&chosen| Some(chosen) == favourite);
+        frame.open([-Value::INFINITE, Value::INFINITE], None, favourite, &self.history);
     }
 
     /// The root's value, or `None` if `nodes` reaches the limit first.
+    #[inline(always)]
     pub fn resume(
         &mut self,
         guide: &impl Guide<G>,
         table: &mut Table,
         limit: u64,
     ) -> Option<Value> {
-        while let Some(frame) = self.frames.last() {
-            let value = if frame.next < self.order.candidates.len() {
-                if self.nodes >= limit {
-                    return None;
-                }
+        loop {
+            let frame = &self.frames[self.height - 1];
+            let value = if frame.index >= frame.moves.len() {
+                self.leave(table)
+            } else if self.nodes >= limit {
+                return None;
+            } else {
                 let Some(value) = self.enter(guide, table) else { continue };
                 value
-            } else {
-                self.leave(table)
             };
-            if self.frames.is_empty() {
+            if self.is_idle() {
                 return Some(value);
             }
             self.take(value);
         }
-        None
     }
 
     /// Plays the move in hand. Returns the value of the new position if that needs no search, and else
     /// gives it a frame.
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, guide: &impl Guide<G>, table: &Table) -> Option<Value> {
-        let (ply, frame) = (self.frames.len(), self.frames.last()?);
-        let [parent, position, ..] = &mut self.positions[ply - 1..] else {
-            return Some(Value::ZERO);
+        let (ply, depth) = (self.height, self.depth - self.height as u32);
+        let [parent, frame, ..] = &mut self.frames[ply - 1..] else {
+            unreachable!("each ply has a frame")
         };
-        position.clone_from(parent);
-        position.play(self.order.candidates[frame.next].chosen);
+        frame.position.clone_from(&parent.position);
+        frame.position.play(parent.moves[parent.index]);
         self.nodes += 1;
         self.lines[ply].clear();
-        let depth = self.depth - ply as u32;
-        if let Some(value) = leaf_value(position, guide, depth, ply as u32) {
-            self.has_guessed |= depth == 0 && position.outcome().is_none();
+        if let Some(value) = leaf_value(&frame.position, guide, depth, ply as u32) {
+            self.has_guessed = self.has_guessed || frame.position.outcome().is_none();
+            self.has_met_win |= value.evaluation().is_none();
             return Some(value);
         }
 
-        let (low, high) = frame.window();
-        let is_same_side = parent.side_to_move() == position.side_to_move();
-        let (alpha, beta) = if is_same_side { (low, high) } else { (-high, -low) };
-        let key = guide.key(position);
+        let [alpha, beta] = match parent.position.side_to_move() == frame.position.side_to_move() {
+            true => [parent.alpha, parent.ceiling],
+            false => [-parent.ceiling, -parent.alpha],
+        };
+        let key = guide.key(&frame.position);
         let known = key.and_then(|key| table.get(key));
         // A deeper entry would be a better guess, but would make the value depend on the table's luck.
         // An exact one inside the window is searched again, for its line.
@@ -155,68 +223,81 @@ impl<G: Game> Walk<G> {
                 return Some(value);
             }
         }
-
-        let first = self.order.candidates.len();
-        let [position, spare, ..] = &mut self.positions[ply..] else { return Some(Value::ZERO) };
-        self.order.push(position, spare, guide, ply, depth, known.map(|entry| entry.best));
-        self.push_frame(first, alpha, beta, key);
+        frame.open([alpha, beta], key, known.map(|entry| entry.best.into()), &self.history);
+        if depth >= GLANCE_DEPTHS[usize::from(self.has_met_win)] {
+            self.glance(ply, guide, table);
+        }
+        self.height += 1;
         None
     }
 
-    #[inline]
-    fn push_frame(&mut self, first: usize, alpha: Value, beta: Value, key: Option<u64>) {
-        // A position with no moves is a draw.
-        let best = if first < self.order.candidates.len() { -Value::INFINITE } else { Value::ZERO };
-        let bound = if best == Value::ZERO { Bound::Exactly } else { Bound::AtMost };
-        self.frames.push(Frame {
-            alpha,
-            beta,
-            first,
-            next: first,
-            best,
-            best_index: 0,
-            bound,
-            key,
-            is_measuring: false,
-        });
+    /// Looks for a move that settles a new frame at once, because it wins or the table knows it to be good
+    /// enough, and takes that in hand.
+    #[inline(always)]
+    fn glance(&mut self, ply: usize, guide: &impl Guide<G>, table: &Table) {
+        let [frame, Frame { position: next, .. }, ..] = &mut self.frames[ply..] else { return };
+        let (side, depth) = (frame.position.side_to_move(), self.depth - ply as u32 - 1);
+        for (index, &chosen) in frame.moves.iter().enumerate() {
+            next.clone_from(&frame.position);
+            next.play(chosen);
+            let is_same_side = next.side_to_move() == side;
+            let settles = |entry: Entry| {
+                u32::from(entry.depth) == depth
+                    && entry.bound != if is_same_side { Bound::AtMost } else { Bound::AtLeast }
+                    && entry.value.seen_by(is_same_side) >= frame.beta
+            };
+            if next.outcome() == Some(Outcome::Win(side))
+                || guide.key(next).and_then(|key| table.get(key)).is_some_and(settles)
+            {
+                frame.index = index;
+                return;
+            }
+        }
     }
 
     /// Takes the value of the position after the move in hand.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, value: Value) {
-        let ply = self.frames.len() - 1;
-        let value = value
-            .seen_by(self.positions[ply].side_to_move() == self.positions[ply + 1].side_to_move());
-        let frame = &mut self.frames[ply];
-        let is_only_a_bound = value >= frame.window().1 && ply as u32 + 1 < self.depth;
-        frame.is_measuring = is_only_a_bound && value < frame.beta;
-        if frame.is_measuring {
+        let (ply, depth) = (self.height - 1, self.depth + 1 - self.height as u32);
+        let [frame, child, ..] = &mut self.frames[ply..] else {
+            unreachable!("each ply has a frame")
+        };
+        let side = frame.position.side_to_move();
+        let value = value.seen_by(side == child.position.side_to_move());
+        if value >= frame.ceiling && value < frame.beta && depth > 1 {
+            // It beats alpha, so it is searched again, for its true value.
+            frame.ceiling = frame.beta;
             return;
         }
-        let Candidate { chosen, index, .. } = self.order.candidates[frame.next];
-        frame.next += 1;
+        let chosen = frame.moves[frame.index];
         if value > frame.best {
-            (frame.best, frame.best_index) = (value, index);
+            (frame.best, frame.best_index) = (value, frame.index as u16);
         }
         if value >= frame.beta {
-            (frame.bound, frame.next) = (Bound::AtLeast, self.order.candidates.len());
-            self.order.note_refutation(ply, chosen);
+            self.history.note(side, chosen, depth, true);
+            for (other, _) in
+                frame.moves.iter().zip(&frame.promises).filter(|(_, promise)| **promise == TRIED)
+            {
+                self.history.note(side, other, depth, false);
+            }
+            (frame.bound, frame.index) = (Bound::AtLeast, usize::MAX);
+            return;
         } else if value > frame.alpha {
             (frame.bound, frame.alpha) = (Bound::Exactly, value);
             extend_line(&mut self.lines, ply, chosen);
         }
+        (frame.promises[frame.index], frame.ceiling) = (TRIED, Value(frame.alpha.0 + 1));
+        frame.take_next();
     }
 
     /// Ends the last frame, and returns its value.
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self, table: &mut Table) -> Value {
-        let Some(Frame { first, best, best_index, bound, key, .. }) = self.frames.pop() else {
-            return Value::ZERO;
-        };
-        self.order.candidates.truncate(first);
+        self.height -= 1;
+        let Frame { best, best_index, bound, key, .. } = self.frames[self.height];
         if let Some(key) = key {
-            let ply = self.frames.len() as u32;
-            let (value, depth) = (best.delayed(-(ply as i32)), (self.depth - ply) as u8);
+            let (value, depth) =
+                (best.delayed(-(self.height as i32)), (self.depth - self.height as u32) as u8);
             table.put(Entry { key, value, best: best_index, depth, bound });
         }
         best

@@ -29,6 +29,10 @@ fn all_agree<G: Game>(
     let Analysis { value, line, depth: reached, .. } = engine.analyze(position, guide, depth);
     assert_eq!(value, plain.value);
 
+    let highest =
+        engine.analyze_moves(position, guide, depth).into_iter().map(|(_, value)| value).max();
+    assert!(depth == 0 || highest.is_none_or(|highest| highest == value));
+
     // The line is legal, and leads to the value.
     let end = line.iter().fold(position.clone(), |position, chosen| {
         assert!(position.legal_moves().contains(chosen));
@@ -128,15 +132,7 @@ fn the_quicker_win_and_the_slower_loss_are_preferred() {
     };
     assert_eq!(analyze("747474").1, Some(6));
     assert_eq!(analyze("4455").0, "win in 3");
-    assert_eq!(
-        analyze("44551717167"),
-        (
-            minimax(&"44551717167".parse::<ConnectFour>().unwrap(), &no_evaluation, 6)
-                .value
-                .to_string(),
-            Some(0)
-        )
-    );
+    assert_eq!(analyze("445517171"), ("loss in 4".into(), Some(0)));
     assert_eq!(analyze("1212121"), ("loss in 0".into(), None));
 }
 

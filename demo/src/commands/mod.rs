@@ -1,5 +1,6 @@
 //! The command line. `docs/cli.md` is its manual.
 
+mod connect4;
 mod path;
 mod run;
 mod score;
@@ -36,6 +37,9 @@ enum Command {
     Score(score::Arguments),
     /// Search for a scene's best weights, and print them as TOML for --config
     Tune(tune::Arguments),
+    /// Solve, analyze or play Connect Four
+    #[command(subcommand)]
+    Connect4(connect4::Command),
     /// Watch a scene in a window (this build has none)
     View {
         /// The scene to show
@@ -54,6 +58,7 @@ impl CommandLine {
             Some(Command::Tree(command)) => tree::execute(&command),
             Some(Command::Score(arguments)) => score::execute(&arguments),
             Some(Command::Tune(arguments)) => tune::execute(&arguments),
+            Some(Command::Connect4(command)) => connect4::execute(&command),
             Some(Command::View { scene }) => {
                 let name = scene.map_or("SCENE", |scene| scene.about.name);
                 bail!("this build has no window; to watch, use `npcraft run {name} --gif FILE`")

@@ -98,6 +98,7 @@ pub enum Shape {
 #[derive(Clone, Copy)]
 pub enum Align {
     Left,
+    Centre,
     Right,
 }
 

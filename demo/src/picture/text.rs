@@ -27,6 +27,7 @@ pub fn draw(canvas: &mut Pixmap, text: &str, anchor: Vec2, align: Align, size: f
     let font = FONT.as_scaled(size);
     let share_before_anchor = match align {
         Align::Left => 0.0,
+        Align::Centre => 0.5,
         Align::Right => 1.0,
     };
     let mut pen = anchor.x - share_before_anchor * width(text, size);

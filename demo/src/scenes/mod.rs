@@ -3,6 +3,7 @@
 mod ants;
 pub mod arena;
 mod city;
+mod connect4;
 mod crawler;
 mod crowd;
 mod flock;
@@ -28,6 +29,7 @@ pub static ALL: &[Registration] = &[
     Registration::of::<ants::Colony>(),
     Registration::of::<formations::March>(),
     Registration::of::<arena::Arena>(),
+    Registration::of::<connect4::Duel>(),
 ];
 
 /// Reads a scene's name on the command line. The help and the errors then list the scenes.

@@ -2,6 +2,7 @@
 
 mod ants;
 mod arena;
+mod connect4;
 mod crowds;
 mod forage;
 mod formations;

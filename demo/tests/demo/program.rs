@@ -8,8 +8,18 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// The tests of the runner hold for each of these.
-pub const SCENES: [&str; 9] =
-    ["city", "terrain", "sheep", "flock", "crowd", "forage", "ants", "formations", "arena"];
+pub const SCENES: [&str; 10] = [
+    "city",
+    "terrain",
+    "sheep",
+    "flock",
+    "crowd",
+    "forage",
+    "ants",
+    "formations",
+    "arena",
+    "connect4",
+];
 
 /// A wall to walk around, and a cell at the top right that is walled in.
 pub const YARD: &str = "type octile\nheight 3\nwidth 7\nmap\n..@..@.\n..@..@@\n.......\n";

@@ -96,6 +96,7 @@ fn no_altered_number_causes_a_panic() {
         ("crowd", "--map yard.map --set count=2 --seconds 0.1"),
         ("forage", "--map yard.map --set count=1 --seconds 1"),
         ("arena", "--map yard.map --set task=[{name='Explore'}] --set rival=same --seconds 0.5"),
+        ("connect4", "--set depth=1 --set first=easy --seconds 2"),
         ("formations", "--map yard.map --set count=2 --set from=[0.5,0.5] --seconds 0.5"),
         (
             "ants",

@@ -9,9 +9,7 @@ use npcraft_utility_ai::MapBlackboard;
 use super::Arena;
 use super::bot::Bot;
 use super::mind::{AMMO, HEALTH_PACK, Rules, SIGHT};
-use crate::picture::colour::{
-    AMBER, BACKGROUND, BLUE, CORAL, GREEN, MUTED_TEXT, TEXT, VIOLET, WALL, WHITE,
-};
+use crate::picture::colour::{AMBER, BLUE, CORAL, GREEN, MUTED_TEXT, TEXT, VIOLET, WALL, WHITE};
 use crate::picture::map_shapes::{self, marker, stroke};
 use crate::picture::{Align, Colour, DrawList, LegendEntry, Panel, Shape, Swatch};
 
@@ -43,7 +41,7 @@ pub fn draw(arena: &Arena, rules: &Rules) -> DrawList {
     let bots = living().flat_map(|bot| {
         let (place, bar) = (bot.body.position, bot.body.position - vec2(0.6, 0.9));
         marker(place, 0.45, TEAMS[bot.team as usize]).into_iter().chain([
-            stroke(place, 0.45 * bot.body.heading, 3.0, BACKGROUND),
+            stroke(place, 0.9 * bot.body.heading, 3.0, TEAMS[bot.team as usize]),
             stroke(bar, vec2(0.012 * bot.fighter.health(), 0.0), 3.0, GREEN),
         ])
     });

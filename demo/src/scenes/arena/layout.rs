@@ -19,8 +19,8 @@ const WALLS: [[i32; 4]; 6] = [
 ];
 
 pub fn halls(count: u32) -> Result<Ground> {
-    let columns = count.isqrt() as i32;
-    let size = HALL * ivec2(columns, count.div_ceil(columns as u32) as i32);
+    let rows = count.isqrt();
+    let size = HALL * ivec2(count.div_ceil(rows) as i32, rows as i32);
     let is_wall = |cell: IVec2| {
         WALLS.iter().any(|&[left, top, right, bottom]| {
             (left..=right).contains(&cell.x) && (top..=bottom).contains(&cell.y)

@@ -1,0 +1,91 @@
+//! `match`: a series between two players.
+
+use anyhow::Result;
+use npcraft_boardgames::connect4::{ConnectFour, Player, Thinker};
+use npcraft_boardgames::{Game, Outcome, Side};
+use rand::RngExt;
+use serde_json::json;
+
+use crate::console::{print_line, progress_bar};
+use crate::runner::Chance;
+use crate::wording::counted;
+
+/// The standard deviations of an interval that holds the truth 95 times in 100.
+const Z: f64 = 1.96;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// random, playouts:N, mcts:N, alpha-beta:DEPTH, easy, medium, hard or perfect
+    a: Player,
+    /// Its opponent
+    b: Player,
+    /// Games; every opening is played from both sides
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    games: u32,
+    /// Random moves that open a game
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(0..=42))]
+    opening: u32,
+    /// The seed of the openings and of the players
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn execute(&Arguments { a, b, games, opening, seed, json }: &Arguments) -> Result<()> {
+    let mut players = [Thinker::new(a)?, Thinker::new(b)?, Thinker::new(Player::Random)?];
+    let (mut random, progress) =
+        (Chance::new(seed).generator(), progress_bar("games", games.into()));
+    let ([mut wins, mut draws, mut losses], mut opening_seed) = ([0_u32; 3], 0);
+    for game in 0..games {
+        let (side_of_a, seed, mut board) =
+            (Side::after_moves(game), random.random(), ConnectFour::new());
+        opening_seed = if side_of_a == Side::First { random.random() } else { opening_seed };
+        while board.outcome().is_none() {
+            let (player, seed) = match board.stones() < opening {
+                true => (2, opening_seed),
+                false => (usize::from(board.side_to_move() != side_of_a), seed),
+            };
+            let keep_going = |_| {
+                progress.tick();
+                false
+            };
+            players[player]
+                .choose_until(&board, seed, keep_going)
+                .into_iter()
+                .for_each(|column| board.play(column));
+        }
+        match board.outcome() {
+            Some(Outcome::Win(side)) if side == side_of_a => wins += 1,
+            Some(Outcome::Win(_)) => losses += 1,
+            _ => draws += 1,
+        }
+        progress.inc(1);
+    }
+    drop(progress);
+
+    let score = (f64::from(wins) + f64::from(draws) / 2.0) / f64::from(games);
+    let interval = wilson_interval(score, games.into());
+    let text = if json {
+        json!({ "a": a, "b": b, "games": games, "wins": wins, "draws": draws, "losses": losses, "score": score, "interval": interval }).to_string()
+    } else {
+        let ([score, low, high], games) = (
+            [score, interval[0], interval[1]].map(|share| 100.0 * share),
+            counted(games.into(), "game"),
+        );
+        format!(
+            "{a} against {b}, {games}: wins {wins}, draws {draws}, losses {losses}\nscore {score:.1}%, with a 95% interval from {low:.1}% to {high:.1}%"
+        )
+    };
+    print_line(&text).map(drop)
+}
+
+/// Unlike "score ± error", it stays honest at 0 and 100%. It takes a draw for a toss of a coin, and so is a
+/// little too wide where there are many.
+fn wilson_interval(score: f64, games: f64) -> [f64; 2] {
+    let spread = Z * (score * (1.0 - score) / games + Z * Z / (4.0 * games * games)).sqrt();
+    [-spread, spread].map(|shift| {
+        ((score + Z * Z / (2.0 * games) + shift) / (1.0 + Z * Z / games)).clamp(0.0, 1.0)
+    })
+}

@@ -12,7 +12,7 @@ pub const MAX_BYTES: u64 = 1 << 36;
 #[allow(missing_docs, reason = "each variant's message explains its fields")]
 pub enum Error {
     /// A move names no column of the board.
-    #[error("move {place}: {found:?} is no column, which are 1 to {width}")]
+    #[error("move {place}: {found:?} is no column; they are 1 to {width}")]
     NoColumn { place: usize, found: char, width: usize },
     /// A stone does not fit. `column` counts from 1.
     #[error("move {place}: column {column} is full")]
@@ -22,7 +22,7 @@ pub enum Error {
     GameOver { place: usize },
     /// A table or a tree is too small to work, over [`MAX_BYTES`], or more than the machine has.
     #[error(
-        "a table or a tree cannot have {bytes} bytes: it needs at least {least}, and must fit in memory"
+        "a table or a tree cannot have {bytes} bytes: {}", if bytes < least { alloc::format!("it needs {least}") } else { "that is too much".into() }
     )]
     BadSize { bytes: usize, least: usize },
     /// A setting is out of its range, or a name is unknown.

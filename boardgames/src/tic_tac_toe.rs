@@ -50,8 +50,11 @@ impl Game for TicTacToe {
         moves.extend((0..9).filter(|cell| self.taken() & (1 << cell) == 0));
     }
 
-    /// A cell that is taken, or does not exist, changes nothing.
+    /// A cell that is taken, or does not exist, changes nothing. Nor does a move after the end.
     fn play(&mut self, cell: u8) {
+        if self.outcome().is_some() {
+            return;
+        }
         self.marks[self.side_to_move() as usize] |=
             1_u16.unbounded_shl(cell.into()) & ALL & !self.taken();
     }

@@ -1,7 +1,7 @@
-//! Monte Carlo tree search, for games that have no evaluation.
+//! Monte Carlo tree search (UCT), for games that have no evaluation.
 //!
 //! Each round goes down a tree of the moves tried so far, adds to it, plays the game out at random,
-//! and credits the result to every move on the way. Going down, it takes the move with the highest
+//! and credits the result to every move on the way. Going down, it takes the move with the highest UCB1,
 //!
 //! share of points + exploration × √(ln(the parent's visits) ÷ its visits)
 //!
@@ -37,6 +37,7 @@ pub struct TreeSearch<G: Game> {
     tree: Vec<Node>,
     /// The most nodes in the tree.
     capacity: u32,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "checked_exploration"))]
     exploration: f32,
     seed: u64,
     /// The positions visited, and how many all budgets so far allow.
@@ -116,13 +117,7 @@ impl<G: Game> TreeSearch<G> {
     /// # Errors
     /// [`Error::BadSetting`].
     pub fn with_exploration(self, exploration: f32) -> Result<Self, Error> {
-        let reason = || alloc::format!("`exploration` is {exploration}, but must be from 0 to 100");
-        let is_sound = (0.0..=100.0).contains(&exploration);
-        if is_sound {
-            Ok(Self { exploration, ..self })
-        } else {
-            Err(Error::BadSetting { reason: reason() })
-        }
+        Ok(Self { exploration: check_exploration(exploration)?, ..self })
     }
 
     /// Starts again from another position, with the same settings and memory.
@@ -142,7 +137,11 @@ impl<G: Game> TreeSearch<G> {
     /// Like [`resume`](Self::resume), but asks `should_stop` before each round. That can read a clock,
     /// or a flag that another thread sets.
     pub fn resume_until(&mut self, budget: u64, mut should_stop: impl FnMut() -> bool) -> Progress {
-        if self.root.outcome().is_some() {
+        self.scratch.moves.clear();
+        if self.root.outcome().is_none() {
+            self.root.moves(&mut self.scratch.moves);
+        }
+        if self.scratch.moves.is_empty() {
             return Progress::Finished;
         }
         self.allowance = self.allowance.saturating_add(budget);
@@ -282,6 +281,17 @@ impl<G: Game> TreeSearch<G> {
         let Range { start, end } = self.tree[node].children;
         &self.tree[start as usize..end as usize]
     }
+}
+
+fn check_exploration(exploration: f32) -> Result<f32, Error> {
+    let reason = || alloc::format!("`exploration` is {exploration}, but must be from 0 to 100");
+    let is_sound = (0.0..=100.0).contains(&exploration);
+    if is_sound { Ok(exploration) } else { Err(Error::BadSetting { reason: reason() }) }
+}
+
+#[cfg(feature = "serde")]
+fn checked_exploration<'de, D: serde::Deserializer<'de>>(saved: D) -> Result<f32, D::Error> {
+    check_exploration(serde::Deserialize::deserialize(saved)?).map_err(serde::de::Error::custom)
 }
 
 /// Children must come after their parent, or a descent might never end.

@@ -86,7 +86,7 @@ impl Batch {
     /// [`Error::BadAgent`], which leaves the batch with no agents.
     pub fn score<B: Blackboard>(&mut self, reasoner: &Reasoner, agents: &[B]) -> Result<(), Error> {
         let copy = |key, first: usize, row: &mut Row| {
-            copy_row(&agents[first..], row, |agent| read(agent, key))
+            copy_row(&agents[first..], row, |agent| read(agent, key));
         };
         self.score_rows(reasoner, agents.len(), copy, |agent| {
             reasoner.best(&agents[agent]).map(drop)

@@ -115,7 +115,7 @@ impl Term {
         // All three give the same bits. A branch pays only where many lanes share it.
         if N == 1 {
             lanes.for_each(|(score, response)| {
-                *score += self.size * (self.offset + self.sign * response)
+                *score += self.size * (self.offset + self.sign * response);
             });
         } else if self.sign < 0.0 {
             lanes.for_each(|(score, response)| *score += self.size * (100.0 - response));

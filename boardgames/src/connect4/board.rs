@@ -115,11 +115,11 @@ impl<const W: usize, const H: usize> Game for Board<W, H> {
         );
     }
 
-    /// A column that is full, or does not exist, changes nothing.
+    /// A column that is full, or does not exist, changes nothing. Nor does a move after the end.
     #[inline]
     fn play(&mut self, column: u8) {
         let cell = self.landing(column);
-        if cell != 0 {
+        if cell != 0 && self.outcome().is_none() {
             *self = Self {
                 own: self.own ^ self.taken,
                 taken: self.taken | cell,

@@ -14,7 +14,7 @@ use crate::{Engine, Error, Game, Hashed, MAX_DEPTH, TreeSearch, best_by_playouts
 /// The nodes that [`Level::Hard`] gives to the solver, and then to the engine.
 const HARD_BUDGETS: (u64, u64) = (300_000, 300_000);
 /// The most playouts of a player.
-const MAX_PLAYOUTS: u32 = 100_000_000;
+const MAX_PLAYOUTS: u32 = 1_000_000;
 
 /// A way to choose moves. It parses from, and displays as, the name in brackets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -98,7 +98,7 @@ impl<const W: usize, const H: usize> Thinker<W, H> {
         self.choose_until(board, seed, |_| false)
     }
 
-    /// Like [`choose`](Self::choose). The perfect level and alpha-beta, which may think for long, tell
+    /// Like [`choose`](Self::choose). The perfect level, alpha-beta and the tree search, which may think for long, tell
     /// `should_stop` their nodes so far, every few thousand. If that says so, they play the best move that
     /// they have by then.
     pub fn choose_until(
@@ -114,7 +114,9 @@ impl<const W: usize, const H: usize> Thinker<W, H> {
             Player::Playouts(playouts) => best_by_playouts(board, playouts, random.random()),
             Player::TreeSearch(playouts) => {
                 let mut search = TreeSearch::new(*board, random.random());
-                search.play_rounds(playouts.into());
+                while search.playouts() < playouts.into() && !should_stop(search.nodes()) {
+                    search.play_rounds((u64::from(playouts) - search.playouts()).min(256));
+                }
                 search.best_move()
             }
             Player::AlphaBeta(depth) => self.deepen(board, evaluate, depth, should_stop),

@@ -130,14 +130,13 @@ impl<G: Game> Engine<G> {
         let limit = self.walk.nodes.saturating_add(budget);
         while let Some(root) = self.root.as_ref().filter(|_| !self.is_finished) {
             if self.walk.is_idle() {
-                if self.walk.nodes >= limit {
+                if let Some(value) = leaf_value(root, guide, self.max_depth, 0) {
+                    (self.value, self.walk.nodes, self.is_finished) = (value, 1, true);
+                    break;
+                } else if self.walk.nodes >= limit {
                     return Progress::Paused;
                 }
                 self.walk.nodes += 1;
-                if let Some(value) = leaf_value(root, guide, self.max_depth.min(MAX_DEPTH), 0) {
-                    (self.value, self.is_finished) = (value, true);
-                    break;
-                }
                 self.walk.begin(root, self.next_depth(), self.line.first().copied());
             }
             // The game's own code is compiled into the walk, and so gets to use the processor's newer
@@ -152,7 +151,7 @@ impl<G: Game> Engine<G> {
             self.line.clone_from(&self.walk.lines[0]);
             self.is_finished = self.depth >= self.max_depth
                 || value.evaluation().is_none()
-                || !self.walk.has_guessed;
+                || !self.walk.frames[0].is_guess;
         }
         Progress::Finished
     }
@@ -206,6 +205,8 @@ impl<G: Game> Engine<G> {
     /// is the better guide, and costs far less.
     fn next_depth(&self) -> u32 {
         let max_depth = self.max_depth.clamp(1, MAX_DEPTH);
-        max_depth - max_depth.saturating_sub(self.depth).saturating_sub(1) / 2 * 2
+        let depth = self.depth.min(max_depth - 1);
+        // The first step is of one, if that is what it takes to land on the last depth.
+        depth + if (max_depth - depth).is_multiple_of(2) { 2 } else { 1 }
     }
 }

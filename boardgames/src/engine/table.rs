@@ -17,10 +17,12 @@ pub(super) struct Entry {
     /// A win or a loss counts its moves from this position, which may come up at any ply.
     pub value: Value,
     /// The index of the best move, among those that the game gives. So it can never be an illegal one.
-    pub best: u16,
+    /// Past 255 it wraps round, and is then only a poor hint.
+    pub best: u8,
     /// Zero in an empty entry.
     pub depth: u8,
     pub bound: Bound,
+    pub is_guess: bool,
 }
 
 /// What a value says of the true one.
@@ -53,7 +55,9 @@ impl Table {
     #[inline]
     pub fn put(&mut self, entry: Entry) {
         let index = self.index(entry.key);
-        self.0.get_mut(index).into_iter().for_each(|place| *place = entry);
+        if let Some(place) = self.0.get_mut(index) {
+            *place = entry;
+        }
     }
 
     /// Scrambles the key, and scales it to the length.

@@ -16,7 +16,8 @@ const SENIORITY: i32 = 16;
 
 /// A glance at every move pays where at least this much depth is left: in general, and once the search has
 /// met a win.
-const GLANCE_DEPTHS: [u32; 2] = [4, 2];
+const GLANCE_DEPTH: u32 = 4;
+const GLANCE_DEPTH_NEAR_WINS: u32 = 2;
 
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -36,8 +37,6 @@ pub(super) struct Walk<G: Game> {
     history: History,
     pub depth: u32,
     pub nodes: u64,
-    /// Whether any value of this depth may rest on an evaluation.
-    pub has_guessed: bool,
     has_met_win: bool,
 }
 
@@ -57,16 +56,18 @@ pub(super) struct Frame<G, Move> {
     /// is far cheaper, and tells only whether a move beats alpha. With good ordering, few do.
     ceiling: Value,
     best: Value,
-    best_index: u16,
+    best_index: u8,
     bound: Bound,
     key: Option<u64>,
+    /// Whether its value so far rests on an evaluation, and so might change with more depth.
+    pub is_guess: bool,
 }
 
 const TRIED: i32 = i32::MIN;
 
 impl<G: Game> Frame<G, G::Move> {
     fn new(position: G) -> Self {
-        let (moves, promises, index, best_index, bound, key) = Default::default();
+        let (moves, promises, index, best_index, bound, key, is_guess) = Default::default();
         let [alpha, beta, ceiling, best] = [Value::ZERO; 4];
         Self {
             position,
@@ -80,6 +81,7 @@ impl<G: Game> Frame<G, G::Move> {
             best_index,
             bound,
             key,
+            is_guess,
         }
     }
 
@@ -108,6 +110,7 @@ impl<G: Game> Frame<G, G::Move> {
             false => (-Value::INFINITE, Bound::AtMost),
         };
         (self.alpha, self.beta, self.ceiling, self.key) = (alpha, beta, beta, key);
+        self.is_guess = false;
         self.take_next();
     }
 
@@ -125,17 +128,8 @@ impl<G: Game> Frame<G, G::Move> {
 
 impl<G: Game> Walk<G> {
     pub fn new() -> Self {
-        let (frames, height, lines, depth, nodes, has_guessed, has_met_win) = Default::default();
-        Self {
-            frames,
-            height,
-            lines,
-            history: History::EMPTY,
-            depth,
-            nodes,
-            has_guessed,
-            has_met_win,
-        }
+        let (frames, lines, history) = (Vec::new(), Vec::new(), History::EMPTY);
+        Self { frames, height: 0, lines, history, depth: 0, nodes: 0, has_met_win: false }
     }
 
     pub fn reset(&mut self) {
@@ -153,7 +147,7 @@ impl<G: Game> Walk<G> {
         self.frames.resize_with(plies, || Frame::new(root.clone()));
         self.lines.resize_with(plies, Vec::new);
         self.lines[0].clear();
-        (self.height, self.depth, self.has_guessed) = (1, depth, false);
+        (self.height, self.depth) = (1, depth);
 
         let frame = &mut self.frames[0];
         frame.position.clone_from(root);
@@ -201,7 +195,7 @@ impl<G: Game> Walk<G> {
         self.nodes += 1;
         self.lines[ply].clear();
         if let Some(value) = leaf_value(&frame.position, guide, depth, ply as u32) {
-            self.has_guessed = self.has_guessed || frame.position.outcome().is_none();
+            parent.is_guess = parent.is_guess || frame.position.outcome().is_none();
             self.has_met_win |= value.evaluation().is_none();
             return Some(value);
         }
@@ -219,12 +213,12 @@ impl<G: Game> Walk<G> {
             if (value >= beta && entry.bound != Bound::AtMost)
                 || (value <= alpha && entry.bound != Bound::AtLeast)
             {
-                self.has_guessed = true;
+                parent.is_guess |= entry.is_guess;
                 return Some(value);
             }
         }
         frame.open([alpha, beta], key, known.map(|entry| entry.best.into()), &self.history);
-        if depth >= GLANCE_DEPTHS[usize::from(self.has_met_win)] {
+        if depth >= GLANCE_DEPTH || (self.has_met_win && depth >= GLANCE_DEPTH_NEAR_WINS) {
             self.glance(ply, guide, table);
         }
         self.height += 1;
@@ -271,7 +265,7 @@ impl<G: Game> Walk<G> {
         }
         let chosen = frame.moves[frame.index];
         if value > frame.best {
-            (frame.best, frame.best_index) = (value, frame.index as u16);
+            (frame.best, frame.best_index) = (value, frame.index as u8);
         }
         if value >= frame.beta {
             self.history.note(side, chosen, depth, true);
@@ -294,11 +288,12 @@ impl<G: Game> Walk<G> {
     #[inline(always)]
     fn leave(&mut self, table: &mut Table) -> Value {
         self.height -= 1;
-        let Frame { best, best_index, bound, key, .. } = self.frames[self.height];
+        let Frame { best, best_index, bound, key, is_guess, .. } = self.frames[self.height];
+        self.frames[self.height.saturating_sub(1)].is_guess |= is_guess;
         if let Some(key) = key {
             let (value, depth) =
                 (best.delayed(-(self.height as i32)), (self.depth - self.height as u32) as u8);
-            table.put(Entry { key, value, best: best_index, depth, bound });
+            table.put(Entry { key, value, best: best_index, depth, bound, is_guess });
         }
         best
     }

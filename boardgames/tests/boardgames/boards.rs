@@ -17,7 +17,7 @@ fn equals_the_array<const W: usize, const H: usize>(picks: &[u8]) {
         let mut moves = board.legal_moves();
         moves.sort_unstable();
         if board.outcome().is_some() {
-            return assert!(moves.is_empty());
+            return assert!(moves.is_empty() && board.after(pick % 4) == board);
         }
         assert!(moves.iter().map(|&column| usize::from(column)).eq(naive.open_columns()));
         let column = moves[usize::from(pick) % moves.len()];
@@ -84,9 +84,9 @@ fn a_bad_move_is_named_with_its_place() {
     for (moves, message) in [
         ("1111111", "move 7: column 1 is full"),
         ("12121213", "move 8: the game is already over"),
-        ("448", "move 3: '8' is no column, which are 1 to 7"),
-        ("0", "move 1: '0' is no column, which are 1 to 7"),
-        ("4é", "move 2: 'é' is no column, which are 1 to 7"),
+        ("448", "move 3: '8' is no column; they are 1 to 7"),
+        ("0", "move 1: '0' is no column; they are 1 to 7"),
+        ("4é", "move 2: 'é' is no column; they are 1 to 7"),
     ] {
         assert_eq!(moves.parse::<ConnectFour>().unwrap_err().to_string(), message);
     }

@@ -121,6 +121,18 @@ fn the_engine_never_loses_at_tic_tac_toe() {
 }
 
 #[test]
+fn it_stops_once_every_line_reaches_the_end() {
+    for bytes in [0, 1 << 16] {
+        let analysis = Engine::new(bytes).unwrap().analyze(
+            &TicTacToe::new(),
+            &Hashed(no_evaluation, TicTacToe::key),
+            MAX_DEPTH,
+        );
+        assert_eq!((analysis.value, analysis.depth), (Value::ZERO, 10));
+    }
+}
+
+#[test]
 fn the_quicker_win_and_the_slower_loss_are_preferred() {
     let analyze = |moves: &str| {
         let analysis = Engine::new(0).unwrap().analyze(

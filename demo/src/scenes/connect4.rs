@@ -17,6 +17,8 @@ use crate::picture::{Align, Colour, DrawList, LegendEntry, Panel, Shape, Swatch}
 use crate::runner::{About, BadSetting, Chance, Scene, Settings, within};
 use crate::wording::{counted, ending};
 
+/// The steps from one move to the next.
+const PAUSE: u32 = 5;
 const NAMES: [&str; 2] = ["yellow", "red"];
 const COLOURS: [Colour; 2] = [AMBER, CORAL];
 
@@ -65,6 +67,8 @@ pub struct Duel {
     moves: String,
     /// For the side to move.
     values: [Option<Value>; 7],
+    /// The steps since the last move.
+    waited: u32,
     chance: Chance,
     #[serde(skip)]
     thinkers: [Option<Thinker<7, 6>>; 2],
@@ -78,7 +82,7 @@ impl Scene for Duel {
         title: "Connect Four",
         watch: "Above each column is its value for the side to move, from a search of eight moves. \
                 Watch the guesses turn into a forced win, some moves before it happens.",
-        steps_per_second: 1,
+        steps_per_second: 10,
         has_end: true,
         layers: &["board", "values"],
     };
@@ -100,10 +104,14 @@ impl Scene for Duel {
     }
 
     fn brief_seconds(_: &DuelSettings) -> f64 {
-        42.0
+        21.0
     }
 
     fn step(&mut self, settings: &DuelSettings) -> Result<()> {
+        self.waited = (self.waited % PAUSE + 1) % PAUSE;
+        if self.waited > 0 {
+            return Ok(());
+        }
         let board = self.board();
         let side = board.side_to_move() as usize;
         let thinker = match &mut self.thinkers[side] {
@@ -159,12 +167,13 @@ impl Scene for Duel {
         let values = (0..)
             .zip(&self.values)
             .filter_map(|(column, value)| Some(gauge(column, value.as_ref()?, best)));
-        let panel = Panel::new(vec2(7.0, 7.5))
-            .layer("board", cells.chain(last))
-            .layer("values", values.flatten());
+        let panel = Panel::new(vec2(7.0, 7.5)).layer("board", cells.chain(last)).layer(
+            "values",
+            values.flatten().chain([stroke(vec2(0.1, 0.6), 6.8 * Vec2::X, 1.0, WALL)]),
+        );
         let legend = vec![
-            LegendEntry::new("board", Swatch::Disc, AMBER, "first"),
-            LegendEntry::new("board", Swatch::Disc, CORAL, "second"),
+            LegendEntry::new("board", Swatch::Disc, AMBER, "yellow, the first player"),
+            LegendEntry::new("board", Swatch::Disc, CORAL, "red"),
             LegendEntry::new("values", Swatch::Square, GREEN, "good for the side to move"),
             LegendEntry::new("values", Swatch::Square, VIOLET, "bad"),
         ];

@@ -57,12 +57,9 @@ fn analyze_scores_each_column() {
         json!([null, null, null, null, null, null, null])
     );
     let told = folder.run("connect4 analyze 444444131313");
-    for part in [
-        "column 1:  15  wins in 1 move",
-        "column 4: full",
-        "column 7: -15  loses in 1 move",
-        "for diagonals",
-    ] {
+    for part in
+        ["column 1:  15  win in 1", "column 4: full", "column 7: -15  loss in 2", "for diagonals"]
+    {
         assert!(told.contains(part), "{told}");
     }
     folder.fails("connect4 analyze 49", &["move 2", "'9'"]);
@@ -99,6 +96,7 @@ fn a_match_swaps_sides_and_follows_its_seed() {
         told.contains("wins 10, draws 0, losses 0") && told.contains("from 72.2% to 100.0%"),
         "{told}"
     );
+    assert_eq!(folder.json("connect4 match alpha-beta:2 alpha-beta:1 --opening 0")["different"], 2);
     let wins = |seed| {
         folder.json(&format!("connect4 match random random --games 500 --seed {seed}"))["wins"]
             .clone()

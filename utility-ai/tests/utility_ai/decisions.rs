@@ -139,7 +139,7 @@ fn a_better_target_starts_the_task_again() {
         Agent::new([attack.with_cooldown_seconds(9.0)], Policy::default().with_inertia(5.0), 0);
     let mut decide = |distances: &[f32]| {
         let offer = |offer: &mut Offer| {
-            (7..).zip(distances).for_each(|(id, &far)| offer.add(id, &of(&[far])))
+            (7..).zip(distances).for_each(|(id, &far)| offer.add(id, &of(&[far])));
         };
         let decision = reasoner.decide_among(&mut state, &of(&[]), offer, 0.1).unwrap();
         decision

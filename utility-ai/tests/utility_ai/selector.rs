@@ -139,7 +139,7 @@ fn a_better_target_halts_the_child_and_starts_it_again() {
     let attack = Task::new("A", [Attribute::new("A", 1.0).of_target()]).over("Enemy");
     let selector = UtilitySelector::<World>::new(reasoner([attack]))
         .with_targets(|world, offer| {
-            (0..).zip(&world.enemies).for_each(|(id, &value)| offer.add(id, &of(&[value])))
+            (0..).zip(&world.enemies).for_each(|(id, &value)| offer.add(id, &of(&[value])));
         })
         .with_observer(|world, decision, _| {
             world.log += if let Decision::Start(_) = decision { "!" } else { "" }

@@ -5,6 +5,13 @@
 //! bottom. If there is an even number of those, the follower answers one with another. So it always has an
 //! answer, and the mover gets only lower cells and singles. If those hold no four, the mover cannot win.
 //!
+//! ```text
+//! f f f    f: the follower's for sure. Books call this claimeven,
+//! m m m       and the mover is in zugzwang.
+//! f ? ?    m: the mover's
+//! m X O    ?: singles, of which each side gets one
+//! ```
+//!
 //! A threat of the follower on an upper cell wins when play gets there, so nothing above it counts. With
 //! an odd number of empty cells, a threat on a lower cell makes the same plan work: its column is paired
 //! from the threat down, which leaves an odd number of cells out.

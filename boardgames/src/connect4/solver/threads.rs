@@ -48,7 +48,7 @@ impl<const W: usize, const H: usize> Solver<W, H> {
             run(&self.small, 0, self.nodes, &mut |nodes| {
                 if nodes - self.nodes >= HEAD_START {
                     waiting.by_ref().for_each(|(small, shuffle)| {
-                        scope.spawn(move |_| _ = help(small, shuffle))
+                        scope.spawn(move |_| _ = help(small, shuffle));
                     });
                 }
                 is_over.load(Relaxed) || should_stop(nodes)

@@ -1,5 +1,7 @@
 //! `match`: a series between two players.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use npcraft_boardgames::connect4::{ConnectFour, Player, Thinker};
 use npcraft_boardgames::{Game, Outcome, Side};
@@ -22,8 +24,8 @@ pub struct Arguments {
     /// Games; every opening is played from both sides
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     games: u32,
-    /// Random moves that open a game
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(0..=42))]
+    /// Random moves that open a game; up to 6, which cannot end it
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(0..=6))]
     opening: u32,
     /// The seed of the openings and of the players
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -38,6 +40,7 @@ pub fn execute(&Arguments { a, b, games, opening, seed, json }: &Arguments) -> R
     let (mut random, progress) =
         (Chance::new(seed).generator(), progress_bar("games", games.into()));
     let ([mut wins, mut draws, mut losses], mut opening_seed) = ([0_u32; 3], 0);
+    let mut different = BTreeSet::new();
     for game in 0..games {
         let (side_of_a, seed, mut board) =
             (Side::after_moves(game), random.random(), ConnectFour::new());
@@ -61,21 +64,24 @@ pub fn execute(&Arguments { a, b, games, opening, seed, json }: &Arguments) -> R
             Some(Outcome::Win(_)) => losses += 1,
             _ => draws += 1,
         }
+        different.insert((game % 2, board.key()));
         progress.inc(1);
     }
     drop(progress);
 
     let score = (f64::from(wins) + f64::from(draws) / 2.0) / f64::from(games);
-    let interval = wilson_interval(score, games.into());
+    // Players with no chance in them repeat a game whenever its opening comes up again, which tells nothing new.
+    let different = different.len();
+    let interval = wilson_interval(score, different as f64);
     let text = if json {
-        json!({ "a": a, "b": b, "games": games, "wins": wins, "draws": draws, "losses": losses, "score": score, "interval": interval }).to_string()
+        json!({ "a": a, "b": b, "games": games, "different": different, "wins": wins, "draws": draws, "losses": losses, "score": score, "interval": interval }).to_string()
     } else {
         let ([score, low, high], games) = (
             [score, interval[0], interval[1]].map(|share| 100.0 * share),
             counted(games.into(), "game"),
         );
         format!(
-            "{a} against {b}, {games}: wins {wins}, draws {draws}, losses {losses}\nscore {score:.1}%, with a 95% interval from {low:.1}% to {high:.1}%"
+            "{a} against {b}, {games}, of which {different} differ: wins {wins}, draws {draws}, losses {losses}\nscore {score:.1}%, with a 95% interval from {low:.1}% to {high:.1}%"
         )
     };
     print_line(&text).map(drop)

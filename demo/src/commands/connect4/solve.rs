@@ -69,6 +69,10 @@ pub fn solve(arguments: &Solve) -> Result<()> {
         let mut faults = 0;
         for (number, line) in (1..).zip(lines(input)) {
             let line = line.with_context(|| format!("cannot read {name}"))?;
+            ensure!(
+                !line.contains('\0'),
+                "{name}: line {number}: this is not UTF-8 text; save it as UTF-8"
+            );
             let Some(moves) = line.split_whitespace().next() else { continue };
             let score = match moves.parse::<ConnectFour>() {
                 Ok(board) if arguments.weak => match solver.outcome(&board) {
@@ -120,21 +124,22 @@ fn describe(board: &ConnectFour, scores: &[Option<i32>]) -> String {
     if let Some(outcome) = board.outcome() {
         return format!("{board}\n\nThe game is over: {}.", ending(outcome, ["X", "O"]));
     }
-    let mut lines =
-        vec![format!("{board}\n\n{} is to move.", ["X", "O"][board.side_to_move() as usize])];
-    // A win with the 21st stone scores 1.
-    let stones_left =
-        |score: i32, played: u32| counted((22 - score.unsigned_abs() - played).into(), "move");
+    let mut lines = vec![format!(
+        "{board}\n\n{} is to move. The moves of both sides count.",
+        ["X", "O"][board.side_to_move() as usize]
+    )];
+    // A win with the 21st stone scores 1. The winner has played this many so far.
+    let stones_left = |score: i32, played: u32| 22 - score.unsigned_abs() - played;
     lines.extend((1..).zip(scores).map(|(column, score)| match *score {
         None => format!("column {column}: full"),
-        Some(0) => format!("column {column}:   0  draws"),
+        Some(0) => format!("column {column}:   0  draw"),
         Some(score @ 1..) => format!(
-            "column {column}: {score:3}  wins in {}",
-            stones_left(score, board.stones() / 2)
+            "column {column}: {score:3}  win in {}",
+            2 * stones_left(score, board.stones() / 2) - 1
         ),
         Some(score) => format!(
-            "column {column}: {score:3}  loses in {}",
-            stones_left(score, board.stones().div_ceil(2))
+            "column {column}: {score:3}  loss in {}",
+            2 * stones_left(score, board.stones().div_ceil(2))
         ),
     }));
     lines.push(format!("\nThe readable evaluation says {:+}:", evaluate(board)));

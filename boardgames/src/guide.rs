@@ -9,14 +9,14 @@ pub trait Guide<G: Game> {
 
     /// A number that tells a position, with its side to move, from all others. Without one the
     /// [`Engine`](crate::Engine) has no use of its table. [`Hashed`] adds it to a closure.
-    #[inline]
+    #[inline(always)]
     fn key(&self, _position: &G) -> Option<u64> {
         None
     }
 }
 
 impl<G: Game, F: Fn(&G) -> i32> Guide<G> for F {
-    #[inline]
+    #[inline(always)]
     fn evaluate(&self, position: &G) -> i32 {
         self(position)
     }
@@ -28,12 +28,12 @@ impl<G: Game, F: Fn(&G) -> i32> Guide<G> for F {
 pub struct Hashed<E, H>(pub E, pub H);
 
 impl<G: Game, E: Fn(&G) -> i32, H: Fn(&G) -> u64> Guide<G> for Hashed<E, H> {
-    #[inline]
+    #[inline(always)]
     fn evaluate(&self, position: &G) -> i32 {
         self.0(position)
     }
 
-    #[inline]
+    #[inline(always)]
     fn key(&self, position: &G) -> Option<u64> {
         Some(self.1(position))
     }

@@ -94,7 +94,7 @@ impl Batch {
     }
 
     /// Like [`score`](Self::score), for a game that keeps one array for each key. That spares the
-    /// turning of agents into rows, which is half of the work.
+    /// turning of agents into rows, which is a third of the work.
     ///
     /// `column` gives a key's value for each of `count` agents, as `f32` or as `Option<f32>`. An agent
     /// beyond the end of a column lacks that value.

@@ -5,6 +5,11 @@ use alloc::vec::Vec;
 use crate::error::reserve;
 use crate::{Error, Value};
 
+/// Most entries are of searches this shallow, which take about as long as a wait for memory. They keep to the
+/// first `NEAR` entries, which stay in the processor's cache, and so never push out a deep one either.
+const SHALLOW: u32 = 4;
+const NEAR: usize = 1 << 14;
+
 /// A fixed number of entries. A new one replaces whatever was in its place.
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -47,23 +52,32 @@ impl Table {
         self.0.fill(Entry::default());
     }
 
-    #[inline]
-    pub fn get(&self, key: u64) -> Option<Entry> {
-        self.0.get(self.index(key)).copied().filter(|entry| entry.key == key && entry.depth > 0)
+    /// What is known of a position that is now searched to this depth. It may be from a shallower search.
+    #[inline(always)]
+    pub fn get(&self, key: u64, depth: u32) -> Option<Entry> {
+        let at = |is_shallow| {
+            self.0
+                .get(self.index(key, is_shallow))
+                .filter(|entry| entry.key == key && entry.depth > 0)
+        };
+        let deep = if depth > SHALLOW { at(false) } else { None };
+        deep.or_else(|| at(true)).copied()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, entry: Entry) {
-        let index = self.index(entry.key);
+        let index = self.index(entry.key, u32::from(entry.depth) <= SHALLOW);
         if let Some(place) = self.0.get_mut(index) {
             *place = entry;
         }
     }
 
-    /// Scrambles the key, and scales it to the length.
-    #[inline]
-    fn index(&self, key: u64) -> usize {
+    /// Scrambles the key, and scales it to the length of its part of the table.
+    #[inline(always)]
+    fn index(&self, key: u64, is_shallow: bool) -> usize {
         let scrambled = (key ^ (key >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        ((u128::from(scrambled) * self.0.len() as u128) >> 64) as usize
+        let near = NEAR.min(self.0.len().div_ceil(2));
+        let (start, length) = if is_shallow { (0, near) } else { (near, self.0.len() - near) };
+        start + ((u128::from(scrambled) * length as u128) >> 64) as usize
     }
 }

@@ -205,7 +205,7 @@ impl<G: Game> Walk<G> {
             false => [-parent.ceiling, -parent.alpha],
         };
         let key = guide.key(&frame.position);
-        let known = key.and_then(|key| table.get(key));
+        let known = key.and_then(|key| table.get(key, depth));
         // A deeper entry would be a better guess, but would make the value depend on the table's luck.
         // An exact one inside the window is searched again, for its line.
         if let Some(entry) = known.filter(|entry| u32::from(entry.depth) == depth) {
@@ -241,7 +241,7 @@ impl<G: Game> Walk<G> {
                     && entry.value.seen_by(is_same_side) >= frame.beta
             };
             if next.outcome() == Some(Outcome::Win(side))
-                || guide.key(next).and_then(|key| table.get(key)).is_some_and(settles)
+                || guide.key(next).and_then(|key| table.get(key, depth)).is_some_and(settles)
             {
                 frame.index = index;
                 return;

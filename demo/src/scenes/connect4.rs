@@ -92,6 +92,7 @@ impl Scene for Duel {
         let mut duel = Self {
             moves: settings.moves.clone(),
             values: [None; 7],
+            waited: 0,
             chance,
             thinkers: [None, None],
         };

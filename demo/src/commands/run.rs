@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use crate::console::print_line;
-use crate::files::{InputFile, PendingFile, check_apart, commit_all};
+use crate::files::{InputFile, MapFile, MapFlags, PendingFile, check_apart, commit_all};
 use crate::picture::write_png;
 use crate::runner::{
     Overrides, Recorders, Registration, Setup, play, seconds_to_film, with_threads,
@@ -68,6 +68,8 @@ pub struct Arguments {
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    map_flags: MapFlags,
 }
 
 /// What `--json` prints.
@@ -102,7 +104,7 @@ fn run(arguments: &Arguments, setup: &Setup) -> Result<()> {
     let mut simulation = (arguments.scene.open)(setup)?;
     check_apart(
         [&png, &gif, &trace, &save].into_iter().flatten(),
-        arguments.map.iter().chain(&arguments.config).chain(simulation.input_file()),
+        setup.map_sources().chain(&arguments.config).chain(simulation.input_file()),
     )?;
     // Only a new save may replace the one that was loaded.
     check_apart([&png, &gif, &trace].into_iter().flatten(), &arguments.load)?;
@@ -172,7 +174,9 @@ impl Arguments {
     fn read_setup(&self) -> Result<Setup> {
         let read = |path: &Option<PathBuf>| path.as_deref().map(InputFile::read).transpose();
         let overrides = Overrides::new(read(&self.config)?, &self.set)?;
-        Ok(Setup { seed: self.seed, overrides, map: read(&self.map)?, save: read(&self.load)? })
+        let map =
+            self.map.as_deref().map(|path| MapFile::read(path, &self.map_flags)).transpose()?;
+        Ok(Setup { seed: self.seed, overrides, map, save: read(&self.load)? })
     }
 }
 

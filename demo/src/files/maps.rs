@@ -1,66 +1,136 @@
 //! Reading the worlds that paths are found in. The extension says what kind a file is.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context, Result, bail};
 use npcraft_pathfinding::moving_ai::{self, ScenarioQuery};
-use npcraft_pathfinding::{BitGrid, HeightMap};
+use npcraft_pathfinding::{BitGrid, CostGrid, HeightMap};
 use serde::Serialize;
 
-use super::InputFile;
 use super::height_picture::{Samples, decode_png};
 use super::pgm::decode_pgm;
+use super::{InputFile, MapFlags, tmx, wall_picture};
 
-/// What a map file holds.
-#[derive(PartialEq)]
-pub enum MapKind {
-    Walls,
-    Heights,
+/// A map that the user named, read as their flags say.
+pub struct MapFile {
+    path: PathBuf,
+    /// The tilesets and templates that were read with it.
+    linked: Vec<PathBuf>,
+    pub contents: Contents,
 }
 
-/// Tells the kind of a map from its extension.
-pub fn kind_of(file: &InputFile) -> Result<MapKind> {
-    match file.extension().as_str() {
-        "map" => Ok(MapKind::Walls),
-        "pgm" | "png" => Ok(MapKind::Heights),
-        _ => bail!("{}: the name of a map must end in .map, .pgm or .png", file.name()),
-    }
-}
-
-/// Reads a Moving AI `.map`.
-pub fn read_walls(file: &InputFile) -> Result<BitGrid> {
-    if kind_of(file)? != MapKind::Walls {
-        bail!("{}: this is a height map, and a .map of walls is needed", file.name());
-    }
-    moving_ai::parse_map(file.text()?).with_context(|| file.name())
-}
-
-/// Reads a `.pgm` or a `.png`, whose samples are the heights.
-pub fn read_heights(file: &InputFile, scale: f64) -> Result<HeightMap> {
-    if kind_of(file)? != MapKind::Heights {
-        bail!("{}: this is a map of walls, and a .pgm or .png height map is needed", file.name());
-    }
-    let samples = read_samples(file)?;
-    let heights = samples.values.into_iter().map(f64::from).collect();
-    HeightMap::new(samples.size, heights, scale).with_context(|| file.name())
-}
-
-fn read_samples(file: &InputFile) -> Result<Samples> {
-    let decode = if file.extension() == "png" { decode_png } else { decode_pgm };
-    decode(&file.bytes).with_context(|| file.name())
-}
-
-/// A map of either kind. Two files that spell the same map differently give the same contents.
+/// A map of any kind. Two files that spell the same map differently give the same contents.
 #[derive(Serialize)]
 pub enum Contents {
     Walls(BitGrid),
     Heights(Samples),
+    Costs(CostGrid),
 }
 
-/// Reads a map of either kind.
-pub fn read_contents(file: &InputFile) -> Result<Contents> {
-    Ok(match kind_of(file)? {
-        MapKind::Walls => Contents::Walls(read_walls(file)?),
-        MapKind::Heights => Contents::Heights(read_samples(file)?),
-    })
+impl MapFile {
+    /// Reads a map of any kind.
+    pub fn read(path: &Path, flags: &MapFlags) -> Result<Self> {
+        let file = InputFile::read(path)?;
+        let format = Format::of(&file).with_context(|| file.name())?;
+        format.check(flags).with_context(|| file.name())?;
+
+        let mut linked = Vec::new();
+        let contents = match format {
+            Format::MovingAi => {
+                moving_ai::parse_map(file.text()?).map(Contents::Walls).map_err(Into::into)
+            }
+            Format::Tiled => {
+                let map;
+                (map, linked) = tmx::load(&file)?;
+                tmx::to_grid(&map, flags)
+            }
+            Format::Pgm if flags.walls => wall_picture::from_pgm(&file.bytes).map(Contents::Walls),
+            Format::Png if flags.walls => wall_picture::from_png(&file.bytes).map(Contents::Walls),
+            Format::Pgm => decode_pgm(&file.bytes).map(Contents::Heights),
+            Format::Png => decode_png(&file.bytes).map(Contents::Heights),
+        };
+        Ok(Self { contents: contents.with_context(|| file.name())?, path: file.path, linked })
+    }
+
+    /// The name to put before a message about this map.
+    pub fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+
+    /// Every file that the map was read from. No output may replace one.
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.linked.iter().chain([&self.path])
+    }
+
+    /// The map, if it has only walls and open ground.
+    pub fn walls(&self) -> Result<BitGrid> {
+        let complaint = match &self.contents {
+            Contents::Walls(grid) => return Ok(grid.clone()),
+            Contents::Heights(_) => {
+                "this is a height map, and walls are needed; with --walls, its dark pixels are walls"
+            }
+            Contents::Costs(_) => {
+                "this map has costs, and the scene takes plain walls; \
+                 leave out --cost-layer and --cost-property"
+            }
+        };
+        bail!("{}: {complaint}", self.name())
+    }
+
+    /// The map, if it has heights.
+    pub fn heights(&self, scale: f64) -> Result<HeightMap> {
+        let Contents::Heights(samples) = &self.contents else {
+            let kind = if matches!(self.contents, Contents::Costs(_)) { "costs" } else { "walls" };
+            bail!(
+                "{}: this is a map of {kind}, and a height map is needed: \
+                 a .pgm or .png, without --walls",
+                self.name()
+            );
+        };
+        let heights = samples.values.iter().copied().map(f64::from).collect();
+        HeightMap::new(samples.size, heights, scale).with_context(|| self.name())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    MovingAi,
+    Tiled,
+    Pgm,
+    Png,
+}
+
+impl Format {
+    fn of(file: &InputFile) -> Result<Self> {
+        let extension = file.extension();
+        Ok(match extension.as_str() {
+            "map" => Self::MovingAi,
+            "tmx" => Self::Tiled,
+            "pgm" => Self::Pgm,
+            "png" => Self::Png,
+            "tmj" | "json" => {
+                bail!("a JSON map (.{extension}) is not supported; in Tiled, save it as a .tmx")
+            }
+            "tsx" | "tsj" => bail!("a .{extension} is a tileset; give the .tmx map that uses it"),
+            "jpg" | "jpeg" | "gif" | "bmp" | "tga" | "tif" | "tiff" | "webp" | "pbm" | "ppm" => {
+                bail!("a .{extension} picture is not supported; save it as a .png or a .pgm")
+            }
+            _ => bail!("the name of a map must end in .tmx, .map, .pgm or .png"),
+        })
+    }
+
+    /// Refuses a flag that would change nothing, since its user expects that it will.
+    fn check(self, flags: &MapFlags) -> Result<()> {
+        if flags.walls && !matches!(self, Self::Pgm | Self::Png) {
+            bail!(
+                "--walls is for a .pgm or .png picture; a .tmx takes --wall-layer, and a .map nothing"
+            );
+        }
+        match flags.any_for_tiled() {
+            Some(flag) if self != Self::Tiled => bail!("{flag} is only for a Tiled .tmx"),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Reads a Moving AI `.scen`.

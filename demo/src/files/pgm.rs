@@ -33,7 +33,7 @@ pub fn decode_pgm(bytes: &[u8]) -> Result<Samples> {
         let (x, y) = (index % width, index / width);
         bail!("pixel {x},{y} is {}, above the header's maximum of {white}", values[index]);
     }
-    Ok(Samples { size, values })
+    Ok(Samples { size, values, white })
 }
 
 fn read_ascii(body: &[u8], first_line: usize, count: usize, white: u32) -> Result<Vec<u16>> {

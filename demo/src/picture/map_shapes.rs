@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{IVec2, Vec2, ivec2};
 use npcraft_influence_map::Layer;
-use npcraft_pathfinding::{End, Grid, HeightMap, Search};
+use npcraft_pathfinding::{CostGrid, End, Grid, HeightMap, Search};
 
 use super::colour::{AMBER, BACKGROUND, BLUE, CLEAR, CORAL, GREEN, GROUND, VIOLET, WALL, WHITE};
 use super::{Colour, LegendEntry, Raster, Shape, Swatch};
@@ -20,6 +20,12 @@ const BANDS: [Colour; 8] = [
     Colour::hex(0xb09f88),
     Colour::hex(0xd6cdc0),
 ];
+
+/// The tint of the dearest ground. It is warm, to stand apart from walls and from a search's blue.
+const DEAR: Colour = Colour::hex(0xa8642a);
+
+/// Walls among costs. The usual dark ones are lost in tinted ground under a search.
+const PALE_WALL: Colour = Colour::hex(0xb4bdcd);
 
 /// The middle of a cell.
 pub fn centre(cell: IVec2) -> Vec2 {
@@ -37,6 +43,22 @@ pub fn fitted_size(map_size: IVec2, room: Vec2) -> Vec2 {
 /// Open and blocked cells.
 pub fn walls(grid: &impl Grid) -> Raster {
     Raster::from_fn(grid.size(), |cell| if grid.is_open(cell) { GROUND } else { WALL })
+}
+
+/// Walls, and ground that is the warmer the more it costs. The tint follows a cost's rank among
+/// those on the map, so that one very dear cell does not make road and grass look alike.
+pub fn costs(grid: &CostGrid) -> Raster {
+    let mut levels: Vec<f64> =
+        grid.costs().iter().copied().filter(|cost| cost.is_finite()).collect();
+    levels.sort_unstable_by(f64::total_cmp);
+    levels.dedup();
+    let top_rank = (levels.len().max(2) - 1) as f32;
+    Raster::from_fn(grid.size(), |cell| match grid.cost(cell) {
+        Some(cost) if cost.is_finite() => {
+            GROUND.mix(DEAR, levels.partition_point(|&level| level < cost) as f32 / top_rank)
+        }
+        _ => PALE_WALL,
+    })
 }
 
 /// Heights in tinted bands, lit from the top left as on a hiking map.
@@ -154,6 +176,15 @@ pub fn search_legend(is_two_way: bool) -> Vec<LegendEntry> {
         legend.push(LegendEntry::new("expanded", Swatch::Square, VIOLET, "expanded from the goal"));
     }
     legend
+}
+
+/// The legend of [`costs`], in the layer `map`.
+pub fn costs_legend() -> [LegendEntry; 3] {
+    [
+        LegendEntry::new("map", Swatch::Square, GROUND, "cheapest ground"),
+        LegendEntry::new("map", Swatch::Square, DEAR, "dearest ground"),
+        LegendEntry::new("map", Swatch::Square, PALE_WALL, "wall"),
+    ]
 }
 
 /// The legend of a [`relief`], in the layer `map`.

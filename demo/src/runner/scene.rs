@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Chance, Settings};
-use crate::files::InputFile;
+use crate::files::MapFile;
 use crate::picture::DrawList;
 
 /// A small world that advances in fixed steps.
@@ -22,7 +22,7 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     const ABOUT: About;
 
     /// Builds the first state, on `map` if the user gave one. The settings have been checked.
-    fn new(settings: &Self::Settings, chance: Chance, map: Option<&InputFile>) -> Result<Self>;
+    fn new(settings: &Self::Settings, chance: Chance, map: Option<&MapFile>) -> Result<Self>;
 
     /// Checks a state that was loaded from a file: one that passes must not cause a panic.
     fn check(&self, settings: &Self::Settings) -> Result<()>;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::hash::hash_of;
 use super::save::Run;
 use super::{About, Agent, Chance, Overrides, Scene, Settings};
-use crate::files::{InputFile, maps};
+use crate::files::{InputFile, MapFile};
 use crate::picture::DrawList;
 
 /// The seed of a run that names none.
@@ -19,15 +19,21 @@ const DEFAULT_SEED: u64 = 1;
 pub struct Setup {
     pub seed: Option<u64>,
     pub overrides: Overrides,
-    pub map: Option<InputFile>,
+    pub map: Option<MapFile>,
     /// A save to go on from. The other choices may then only repeat what it holds.
     pub save: Option<InputFile>,
 }
 
 impl Setup {
+    /// The hash of the walls, costs or heights that were read, whatever file and flags gave them.
     pub fn map_hash(&self) -> Result<Option<u64>> {
         let Some(map) = &self.map else { return Ok(None) };
-        Ok(Some(hash_of(&maps::read_contents(map)?)?))
+        Ok(Some(hash_of(&map.contents)?))
+    }
+
+    /// Every file that the map was read from.
+    pub fn map_sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.map.iter().flat_map(MapFile::sources)
     }
 }
 

@@ -8,7 +8,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::files::InputFile;
+use crate::files::MapFile;
 use crate::picture::colour::{
     AMBER, BACKGROUND, CORAL, GREEN, MUTED_TEXT, TEXT, VIOLET, WALL, WHITE,
 };
@@ -87,7 +87,7 @@ impl Scene for Duel {
         layers: &["board", "values"],
     };
 
-    fn new(settings: &DuelSettings, chance: Chance, map: Option<&InputFile>) -> Result<Self> {
+    fn new(settings: &DuelSettings, chance: Chance, map: Option<&MapFile>) -> Result<Self> {
         ensure!(map.is_none(), "`connect4` takes no --map; give a position with --set moves=4453");
         let mut duel = Self {
             moves: settings.moves.clone(),

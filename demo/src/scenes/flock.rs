@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::files::InputFile;
+use crate::files::MapFile;
 use crate::picture::colour::{AMBER, BLUE, CORAL};
 use crate::picture::map_shapes::{marker, stroke};
 use crate::picture::{DrawList, LegendEntry, Panel, Swatch};
@@ -84,7 +84,7 @@ impl Scene for Sky {
         layers: &["boids", "hawk"],
     };
 
-    fn new(settings: &FlockSettings, mut chance: Chance, map: Option<&InputFile>) -> Result<Self> {
+    fn new(settings: &FlockSettings, mut chance: Chance, map: Option<&MapFile>) -> Result<Self> {
         if let Some(file) = map {
             bail!("{}: `flock` flies in an open sky, and takes no map", file.name());
         }

@@ -11,7 +11,7 @@ use rand::RngExt;
 use rand_pcg::Pcg64;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::files::{InputFile, maps};
+use crate::files::MapFile;
 use crate::picture::map_shapes::centre;
 use crate::runner::BadSetting;
 
@@ -46,17 +46,13 @@ impl Serialize for Ground {
 
 impl Ground {
     /// The user's map, or else one of this size with blocks of wall, each from its first cell to its last.
-    pub fn read_or_build(
-        map: Option<&InputFile>,
-        size: IVec2,
-        blocks: &[[i32; 4]],
-    ) -> Result<Self> {
+    pub fn read_or_build(map: Option<&MapFile>, size: IVec2, blocks: &[[i32; 4]]) -> Result<Self> {
         let is_open = |cell: IVec2| {
             !blocks.iter().any(|&[left, top, right, bottom]| {
                 (left..=right).contains(&cell.x) && (top..=bottom).contains(&cell.y)
             })
         };
-        map.map_or_else(|| Ok(BitGrid::from_fn(size, is_open)?), maps::read_walls)?.try_into()
+        map.map_or_else(|| Ok(BitGrid::from_fn(size, is_open)?), MapFile::walls)?.try_into()
     }
 
     /// Checks the places that settings name, each beside its key.
@@ -73,7 +69,7 @@ impl Ground {
     }
 
     /// The middle of a random open cell of the user's map.
-    pub fn any_place(&self, map: &InputFile, random: &mut Pcg64) -> Result<Vec2> {
+    pub fn any_place(&self, map: &MapFile, random: &mut Pcg64) -> Result<Vec2> {
         (random_open_cell(&self.grid, None, random).map(centre))
             .with_context(|| format!("{}: the map has no open cell to walk on", map.name()))
     }

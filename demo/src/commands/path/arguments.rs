@@ -7,6 +7,8 @@ use clap::ValueEnum;
 use glam::{IVec2, ivec2};
 use npcraft_pathfinding::{Algorithm, Moves};
 
+use crate::files::MapFlags;
+
 /// The weight of `--algorithm weighted`, if none is given.
 const DEFAULT_WEIGHT: f64 = 1.5;
 
@@ -15,7 +17,7 @@ const DEFAULT_WEIGHT: f64 = 1.5;
     override_usage = "npcraft path <MAP> (--from <X,Y> --to <X,Y> | --scen <FILE>) [OPTIONS]"
 )]
 pub struct Arguments {
-    /// A Moving AI .map, or a .pgm or .png height map
+    /// A Moving AI .map, a Tiled .tmx, or a .pgm or .png picture of heights or walls
     pub map: PathBuf,
     /// The start: column and row, from 0 at the top left
     #[arg(long, value_name = "X,Y", value_parser = parse_cell, allow_hyphen_values = true)]
@@ -49,6 +51,8 @@ pub struct Arguments {
     /// Print one line of JSON for each query
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub map_flags: MapFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -99,7 +103,7 @@ impl Arguments {
         let can_jump = has_walls && self.moves()? == Moves::Eight;
         ensure!(
             can_jump || self.algorithm != Some(AlgorithmName::Jps),
-            "--algorithm jps needs a .map, 8 neighbours and no corner cutting; use astar here"
+            "--algorithm jps needs a map of plain walls, 8 neighbours and no corner cutting; use astar here"
         );
         Ok(())
     }

@@ -10,8 +10,8 @@ use glam::{IVec2, Vec2, vec2};
 use npcraft_pathfinding::{Algorithm, Grid, Query, Search};
 
 use crate::console::{print_aside, print_line, progress_bar};
-use crate::files::maps::{self, MapKind};
-use crate::files::{InputFile, PendingFile, check_apart, commit_all};
+use crate::files::maps::{self, Contents};
+use crate::files::{InputFile, MapFile, PendingFile, check_apart, commit_all};
 use crate::picture::colour::WALL;
 use crate::picture::{DrawList, LegendEntry, Panel, Raster, Shape, Swatch, map_shapes, write_png};
 use crate::wording::{algorithm_name, cell_name, grouped};
@@ -23,19 +23,34 @@ const ROOM: Vec2 = vec2(1280.0, 1024.0);
 
 pub fn execute(arguments: &Arguments) -> Result<()> {
     let moves = arguments.moves()?;
-    let file = InputFile::read(&arguments.map)?;
-    let has_walls = maps::kind_of(&file)? == MapKind::Walls;
-    arguments.check_jumping(has_walls)?;
-    if has_walls {
-        ensure!(arguments.scale.is_none(), "--scale is for height maps, and a .map has no heights");
-        let grid = maps::read_walls(&file)?.with_moves(moves);
-        let legend = vec![LegendEntry::new("map", Swatch::Square, WALL, "wall")];
-        answer_on(&grid, arguments, || (map_shapes::walls(&grid), legend))
-    } else {
-        let map = maps::read_heights(&file, arguments.scale.unwrap_or(1.0))?.with_moves(moves);
-        answer_on(&map, arguments, || {
-            (map_shapes::relief(&map), map_shapes::relief_legend().into())
-        })
+    let file = MapFile::read(&arguments.map, &arguments.map_flags)?;
+    arguments.check_jumping(matches!(file.contents, Contents::Walls(_)))?;
+    ensure!(
+        arguments.scale.is_none() || matches!(file.contents, Contents::Heights(_)),
+        "--scale is for height maps, and {} is not read as one",
+        file.name()
+    );
+    let png = arguments.png.as_deref().map(PendingFile::create).transpose()?;
+    check_apart(&png, file.sources().chain(&arguments.scen))?;
+
+    match file.contents {
+        Contents::Walls(grid) => {
+            let grid = grid.with_moves(moves);
+            let legend = vec![LegendEntry::new("map", Swatch::Square, WALL, "wall")];
+            answer_on(&grid, arguments, png, || (map_shapes::walls(&grid), legend))
+        }
+        Contents::Costs(grid) => {
+            let grid = grid.with_moves(moves);
+            answer_on(&grid, arguments, png, || {
+                (map_shapes::costs(&grid), map_shapes::costs_legend().into())
+            })
+        }
+        Contents::Heights(_) => {
+            let map = file.heights(arguments.scale.unwrap_or(1.0))?.with_moves(moves);
+            answer_on(&map, arguments, png, || {
+                (map_shapes::relief(&map), map_shapes::relief_legend().into())
+            })
+        }
     }
 }
 
@@ -43,10 +58,9 @@ pub fn execute(arguments: &Arguments) -> Result<()> {
 fn answer_on(
     grid: &impl Grid,
     arguments: &Arguments,
+    png: Option<PendingFile>,
     ground: impl FnOnce() -> (Raster, Vec<LegendEntry>),
 ) -> Result<()> {
-    let png = arguments.png.as_deref().map(PendingFile::create).transpose()?;
-    check_apart(&png, arguments.scen.iter().chain([&arguments.map]))?;
     let algorithm = arguments.algorithm()?;
 
     // Starting a query sets up the search's tables, which keeps that out of the first timing.

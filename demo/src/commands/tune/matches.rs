@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use crate::files::InputFile;
+use crate::files::MapFile;
 use crate::scenes::arena::{Arena, ArenaSettings};
 
 /// How blue has done.
@@ -18,7 +18,7 @@ impl Record {
     /// Plays an even number of matches, on the seeds from `first_seed` up.
     pub fn of(
         settings: &ArenaSettings,
-        map: Option<&InputFile>,
+        map: Option<&MapFile>,
         first_seed: u64,
         matches: u32,
     ) -> Result<Self> {

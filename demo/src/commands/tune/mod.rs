@@ -10,7 +10,7 @@ use npcraft_utility_ai::evolution::{Breeding, Evolution};
 use serde::{Deserialize, Serialize};
 
 use crate::console::{print_aside, print_line, progress_bar};
-use crate::files::{InputFile, PendingFile, check_apart, commit_all};
+use crate::files::{InputFile, MapFile, MapFlags, PendingFile, check_apart, commit_all};
 use crate::runner::{Overrides, Settings, Setup, with_threads};
 use crate::scenes::arena::{ArenaSettings, Rival};
 use matches::Record;
@@ -62,6 +62,8 @@ pub struct Arguments {
     /// Go on from a save that was made with the same arguments, but for --generations
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
+    #[command(flatten)]
+    map_flags: MapFlags,
 }
 
 /// A search, and what it belongs to.
@@ -80,14 +82,15 @@ struct Tuning {
 pub fn execute(arguments: &Arguments) -> Result<()> {
     let read = |path: &Option<PathBuf>| path.as_deref().map(InputFile::read).transpose();
     let overrides = Overrides::new(read(&arguments.config)?, &arguments.set)?;
-    let setup = Setup { overrides, map: read(&arguments.map)?, ..Setup::default() };
+    let map = arguments.map.as_deref().map(|path| MapFile::read(path, &arguments.map_flags));
+    let setup = Setup { overrides, map: map.transpose()?, ..Setup::default() };
     let mut tuning = Tuning::new(arguments, &setup)?;
     if let Some(save) = read(&arguments.load)? {
         tuning = tuning.resumed(&save).with_context(|| save.name())?;
     }
     // A save that could not be written, or would replace an input, is refused before the work.
     let probe = arguments.save.as_deref().map(PendingFile::create).transpose()?;
-    check_apart(&probe, arguments.map.iter().chain(&arguments.config))?;
+    check_apart(&probe, setup.map_sources().chain(&arguments.config))?;
     drop(probe);
 
     with_threads(arguments.threads, || {
@@ -153,7 +156,7 @@ impl Tuning {
         Ok(saved)
     }
 
-    fn search(&mut self, arguments: &Arguments, map: Option<&InputFile>) -> Result<()> {
+    fn search(&mut self, arguments: &Arguments, map: Option<&MapFile>) -> Result<()> {
         let left = u64::from(arguments.generations).saturating_sub(self.evolution.generation());
         let progress = progress_bar("generations", left);
         for _ in 0..left {

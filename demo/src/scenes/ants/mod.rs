@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 use super::crawler::{self, STEPS_PER_SECOND, Urge};
 use super::ground::Ground;
-use crate::files::InputFile;
+use crate::files::MapFile;
 use crate::picture::DrawList;
 use crate::runner::{About, Agent, Chance, Scene};
 use crate::wording::counted;
@@ -87,7 +87,7 @@ impl Scene for Colony {
         layers: &["map", "home", "food", "hunger", "death", "threat", "places", "ants"],
     };
 
-    fn new(settings: &AntsSettings, mut chance: Chance, map: Option<&InputFile>) -> Result<Self> {
+    fn new(settings: &AntsSettings, mut chance: Chance, map: Option<&MapFile>) -> Result<Self> {
         let mut random = chance.generator();
         let (ground, throne, garbage) = settings.lay_out(map, &mut random)?;
         let mut colony = Self {

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2, vec2};
 use rand_pcg::Pcg64;
 use serde::{Deserialize, Serialize};
 
-use crate::files::InputFile;
+use crate::files::MapFile;
 use crate::runner::{BadSetting, Settings, within};
 use crate::scenes::ground::Ground;
 
@@ -84,7 +84,7 @@ impl AntsSettings {
     /// The ground, the queen's place and the garbage site.
     pub fn lay_out(
         &self,
-        map: Option<&InputFile>,
+        map: Option<&MapFile>,
         random: &mut Pcg64,
     ) -> Result<(Ground, Vec2, Vec2)> {
         let ground = Ground::read_or_build(map, SIZE, &WALLS)?;

@@ -24,7 +24,7 @@ use serde_json::json;
 pub use settings::{ArenaSettings, Rival};
 
 use super::ground::{Ground, random_open_cell};
-use crate::files::{InputFile, maps};
+use crate::files::MapFile;
 use crate::picture::DrawList;
 use crate::picture::map_shapes::centre;
 use crate::runner::{About, Agent, Chance, Scene};
@@ -74,10 +74,9 @@ impl Scene for Arena {
         layers: &["map", "danger", "sight", "pickups", "bots", "scores"],
     };
 
-    fn new(settings: &ArenaSettings, mut chance: Chance, map: Option<&InputFile>) -> Result<Self> {
+    fn new(settings: &ArenaSettings, mut chance: Chance, map: Option<&MapFile>) -> Result<Self> {
         let (pairs, mut random) = (settings.count.div_ceil(2), chance.generator());
-        let ground =
-            map.map_or_else(|| layout::halls(pairs), |map| maps::read_walls(map)?.try_into())?;
+        let ground = map.map_or_else(|| layout::halls(pairs), |map| map.walls()?.try_into())?;
         // All of the built-in map is joined. On a user's, all things keep to one part.
         let home = map.map(|map| ground.any_place(map, &mut random)).transpose()?;
         let mut search = Search::new();
@@ -186,7 +185,7 @@ impl Scene for Arena {
 
 impl Arena {
     /// Plays a whole match, and returns blue's kills minus red's.
-    pub fn play(settings: &ArenaSettings, seed: u64, map: Option<&InputFile>) -> Result<i64> {
+    pub fn play(settings: &ArenaSettings, seed: u64, map: Option<&MapFile>) -> Result<i64> {
         let mut arena = Self::new(settings, Chance::new(seed), map)?;
         while !arena.is_over() {
             arena.step(settings)?;

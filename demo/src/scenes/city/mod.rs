@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::ground::{TRIES, random_cell, random_open_cell};
-use crate::files::{InputFile, maps};
+use crate::files::MapFile;
 use crate::picture::DrawList;
 use crate::runner::{About, Agent, BadSetting, Chance, Scene, Settings, within};
 use crate::wording::counted;
@@ -102,11 +102,11 @@ impl Scene for City {
         layers: &["map", "expanded", "routes", "barriers", "walkers"],
     };
 
-    fn new(settings: &CitySettings, mut chance: Chance, map: Option<&InputFile>) -> Result<Self> {
+    fn new(settings: &CitySettings, mut chance: Chance, map: Option<&MapFile>) -> Result<Self> {
         let mut random = chance.generator();
         let (grid, maze_from) = match map {
             Some(file) => {
-                let grid = maps::read_walls(file)?;
+                let grid = file.walls()?;
                 let has_room = random_open_cell(&grid, None, &mut random).is_some();
                 ensure!(has_room, "{}: the map has no open cell to walk on", file.name());
                 (grid, None)

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::ground::Ground;
-use crate::files::{InputFile, maps};
+use crate::files::{InputFile, MapFile};
 use crate::picture::DrawList;
 use crate::runner::{About, Agent, BadSetting, Chance, Scene, Settings, within};
 use crate::wording::{counted, grouped};
@@ -97,9 +97,8 @@ impl Scene for Plaza {
         layers: &["map", "goals", "agents", "velocities"],
     };
 
-    fn new(settings: &CrowdSettings, mut chance: Chance, map: Option<&InputFile>) -> Result<Self> {
-        let ground =
-            map.map(|file| anyhow::Ok(Ground::try_from(maps::read_walls(file)?)?)).transpose()?;
+    fn new(settings: &CrowdSettings, mut chance: Chance, map: Option<&MapFile>) -> Result<Self> {
+        let ground = map.map(|file| anyhow::Ok(Ground::try_from(file.walls()?)?)).transpose()?;
         let ends = match (&settings.agents, ground.as_ref().zip(map)) {
             (Some(path), _) => trips::read(&InputFile::read(path)?, ground.as_ref())?,
             (None, Some((ground, file))) => {

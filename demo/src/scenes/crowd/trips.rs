@@ -9,8 +9,8 @@ use rand::RngExt;
 use rand_pcg::Pcg64;
 
 use super::MAX_AGENTS;
-use crate::files::InputFile;
 use crate::files::table::{self, Row};
+use crate::files::{InputFile, MapFile};
 use crate::picture::map_shapes::centre;
 use crate::scenes::ground::{Ground, random_open_cell};
 
@@ -55,7 +55,7 @@ pub fn circle(count: u32, random: &mut Pcg64) -> Vec<[Vec2; 2]> {
 pub fn scattered(
     count: u32,
     ground: &Ground,
-    file: &InputFile,
+    file: &MapFile,
     random: &mut Pcg64,
 ) -> Result<Vec<[Vec2; 2]>> {
     let home = random_open_cell(&ground.grid, None, random)

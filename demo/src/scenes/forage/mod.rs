@@ -19,7 +19,7 @@ use serde_json::json;
 
 use super::crawler::{Crawler, DT, Patience, STEPS_PER_SECOND, Scratch, Urge};
 use super::ground::Ground;
-use crate::files::InputFile;
+use crate::files::MapFile;
 use crate::picture::DrawList;
 use crate::runner::{About, Agent, Chance, Scene};
 use crate::wording::grouped;
@@ -73,7 +73,7 @@ impl Scene for Forage {
         layers: &["map", "home", "food", "places", "ants"],
     };
 
-    fn new(settings: &ForageSettings, mut chance: Chance, map: Option<&InputFile>) -> Result<Self> {
+    fn new(settings: &ForageSettings, mut chance: Chance, map: Option<&MapFile>) -> Result<Self> {
         let mut random = chance.generator();
         let (ground, nest, food) = settings.lay_out(map, &mut random)?;
         let ants = (0..settings.count).map(|_| Ant {

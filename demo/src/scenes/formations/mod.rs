@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::ground::Ground;
-use crate::files::InputFile;
+use crate::files::MapFile;
 use crate::picture::DrawList;
 use crate::runner::{About, Agent, Chance, Scene};
 use crate::wording::counted;
@@ -73,7 +73,7 @@ impl Scene for March {
         layers: &["map", "zones", "track", "slots", "members"],
     };
 
-    fn new(settings: &MarchSettings, mut chance: Chance, map: Option<&InputFile>) -> Result<Self> {
+    fn new(settings: &MarchSettings, mut chance: Chance, map: Option<&MapFile>) -> Result<Self> {
         let (mut random, mut search) = (chance.generator(), Search::new());
         let (ground, from, to) = settings.lay_out(map, &mut random)?;
         let route = (ground.route(&mut search, from, to))

@@ -10,7 +10,7 @@ use rand_pcg::Pcg64;
 use serde::{Deserialize, Serialize};
 
 use super::course;
-use crate::files::InputFile;
+use crate::files::MapFile;
 use crate::picture::map_shapes::centre;
 use crate::runner::{BadSetting, Settings, within};
 use crate::scenes::ground::Ground;
@@ -51,7 +51,7 @@ impl MarchSettings {
     /// The ground, the start and the goal.
     pub fn lay_out(
         &self,
-        map: Option<&InputFile>,
+        map: Option<&MapFile>,
         random: &mut Pcg64,
     ) -> Result<(Ground, Vec2, Vec2)> {
         let ground = Ground::read_or_build(map, course::SIZE, &course::WALLS)?;

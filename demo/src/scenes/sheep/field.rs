@@ -7,7 +7,7 @@ use rand::RngExt;
 use rand_pcg::Pcg64;
 
 use super::SheepSettings;
-use crate::files::InputFile;
+use crate::files::MapFile;
 use crate::runner::BadSetting;
 use crate::scenes::ground::Ground;
 
@@ -36,7 +36,7 @@ pub struct Field {
 
 pub fn lay_out(
     settings: &SheepSettings,
-    map: Option<&InputFile>,
+    map: Option<&MapFile>,
     random: &mut Pcg64,
 ) -> Result<Field> {
     if map.is_none() && settings.count > ROOM_IN_PEN {

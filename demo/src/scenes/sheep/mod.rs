@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::ground::Ground;
-use crate::files::InputFile;
+use crate::files::MapFile;
 use crate::picture::DrawList;
 use crate::runner::{About, Agent, BadSetting, Chance, Scene, Settings, within};
 use moods::{BEHAVIOURS, MIND, Mood, PANIC_DISTANCE, Senses, WEIGHTS};
@@ -107,7 +107,7 @@ impl Scene for Pasture {
         layers: &["map", "routes", "rays", "animals", "pulls"],
     };
 
-    fn new(settings: &SheepSettings, mut chance: Chance, map: Option<&InputFile>) -> Result<Self> {
+    fn new(settings: &SheepSettings, mut chance: Chance, map: Option<&MapFile>) -> Result<Self> {
         let mut random = chance.generator();
         let field::Field { ground, pen, kennel, starts } =
             field::lay_out(settings, map, &mut random)?;

@@ -12,7 +12,7 @@ use npcraft_pathfinding::{Algorithm, Error, Grid, HeightMap, Path, Query, Search
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::files::{InputFile, maps};
+use crate::files::MapFile;
 use crate::picture::{DrawList, Raster};
 use crate::runner::{About, BadSetting, Chance, Scene, Settings, within};
 use crate::wording::{cell_name, grouped, readable_cost};
@@ -106,13 +106,9 @@ impl Scene for Terrain {
         layers: &["map", "expanded", "frontier", "path", "charts"],
     };
 
-    fn new(
-        settings: &TerrainSettings,
-        mut chance: Chance,
-        map: Option<&InputFile>,
-    ) -> Result<Self> {
+    fn new(settings: &TerrainSettings, mut chance: Chance, map: Option<&MapFile>) -> Result<Self> {
         let map = match map {
-            Some(file) => maps::read_heights(file, settings.scale),
+            Some(file) => file.heights(settings.scale),
             None => landscape::generate(settings.scale, &mut chance.generator()),
         };
         let map = map.map_err(blame_scale)?;

@@ -1,0 +1,88 @@
+//! With `--walls`, the dark pixels of a picture are walls.
+
+use std::io::Write;
+
+use flate2::write::ZlibEncoder;
+use flate2::{Compression, Crc};
+
+use crate::program::Folder;
+use crate::tmx::{YARD_ROWS, walls};
+
+const GREY: u8 = 0;
+const RGB: u8 = 2;
+const PALETTE: u8 = 3;
+const GREY_AND_OPACITY: u8 = 4;
+const RGB_AND_OPACITY: u8 = 6;
+
+/// The yard as a PNG, with these samples for a wall and for open ground. The `image` crate writes
+/// neither palettes nor small depths. Of the palette, 0 is white, 1 is navy and 2 is clear black.
+fn yard_png(colour_type: u8, depth: u8, wall: &[u16], open: &[u16]) -> Vec<u8> {
+    let mut pixels = ZlibEncoder::new(Vec::new(), Compression::fast());
+    for row in YARD_ROWS.split(' ') {
+        let samples = row.chars().flat_map(|cell| if cell == '#' { wall } else { open });
+        let bits: Vec<u8> = samples
+            .flat_map(|sample| (0..depth).rev().map(move |bit| (sample >> bit) as u8 & 1))
+            .collect();
+        let byte = |bits: &[u8]| (0..8).rev().zip(bits).map(|(place, bit)| bit << place).sum();
+        // Each row begins with its filter, which is none.
+        pixels
+            .write_all(&[0].into_iter().chain(bits.chunks(8).map(byte)).collect::<Vec<u8>>())
+            .unwrap();
+    }
+
+    let mut chunks = vec![(b"IHDR", vec![0, 0, 0, 7, 0, 0, 0, 3, depth, colour_type, 0, 0, 0])];
+    if colour_type == PALETTE {
+        chunks.push((b"PLTE", vec![255, 255, 255, 0, 0, 128, 0, 0, 0]));
+        chunks.push((b"tRNS", vec![255, 255, 0]));
+    }
+    chunks.extend([(b"IDAT", pixels.finish().unwrap()), (b"IEND", Vec::new())]);
+    let mut png = b"\x89PNG\r\n\x1a\n".to_vec();
+    for (name, data) in chunks {
+        let (body, mut check) = ([&name[..], &data].concat(), Crc::new());
+        check.update(&body);
+        png.extend(
+            [&(data.len() as u32).to_be_bytes()[..], &body, &check.sum().to_be_bytes()].concat(),
+        );
+    }
+    png
+}
+
+#[test]
+fn a_png_of_any_kind_gives_the_same_walls() {
+    let folder = Folder::new();
+    let kinds: [(u8, u8, &[u16], &[u16]); 12] = [
+        (GREY, 1, &[0], &[1]),
+        (GREY, 2, &[1], &[2]),
+        (GREY, 4, &[7], &[8]),
+        (GREY, 8, &[127], &[128]),
+        (GREY, 16, &[32767], &[32768]),
+        (RGB, 8, &[255, 0, 255], &[0, 200, 0]),
+        (RGB, 16, &[65535, 0, 0], &[65535, 65535, 0]),
+        (PALETTE, 2, &[1], &[0]),
+        (PALETTE, 8, &[1], &[2]),
+        (GREY_AND_OPACITY, 8, &[0, 128], &[0, 127]),
+        (RGB_AND_OPACITY, 8, &[0, 0, 0, 255], &[0, 0, 0, 0]),
+        (RGB_AND_OPACITY, 16, &[0, 0, 0, 65535], &[0, 0, 0, 255]),
+    ];
+    for (colour_type, depth, wall, open) in kinds {
+        folder.write("yard.png", yard_png(colour_type, depth, wall, open));
+        assert_eq!(walls(&folder, "yard.png --walls"), YARD_ROWS, "{colour_type}, {depth} bits");
+    }
+    let hash =
+        |map: &str| folder.json(&format!("run city --map {map} --seconds 1"))["hash"].clone();
+    assert_eq!(hash("yard.png --walls"), hash("yard.map"));
+    folder.fails("run city --map yard.png", &["height map", "--walls"]);
+    folder.fails("run terrain --map yard.png --walls", &["map of walls"]);
+}
+
+#[test]
+fn a_pgm_is_dark_below_half_of_its_own_white() {
+    let folder = Folder::new();
+    for white in [1_u32, 2, 255, 1000, 65535] {
+        let open = white.div_ceil(2);
+        let samples =
+            YARD_ROWS.replace('#', &format!("{} ", open - 1)).replace('.', &format!("{open} "));
+        folder.write("yard.pgm", format!("P2\n7 3\n{white}\n{samples}"));
+        assert_eq!(walls(&folder, "yard.pgm --walls"), YARD_ROWS, "{white}");
+    }
+}

@@ -82,6 +82,18 @@ pub enum Error {
     /// A search was resumed on another graph, or its grid was edited in the meantime.
     #[error("the map has changed since the search began: start it again")]
     MapChanged,
+    /// Regions, a clearance map or a flow field was read after its grid had changed.
+    #[error("the map has changed since this was worked out from it: repair it first")]
+    Stale,
+    /// A saved index was loaded for a map that it was not made from.
+    #[error("the saved index is of another map, or of this one before an edit")]
+    IndexOfAnotherMap,
+    /// A saved index has a format that this release does not know.
+    #[error("the index was saved in format {found}, and this release reads format {known}")]
+    IndexVersion { found: u32, known: u32 },
+    /// The bytes are not those of a whole index.
+    #[error("the saved index is damaged: {fault}")]
+    DamagedIndex { fault: &'static str },
     /// Text that should hold a map does not.
     #[error(transparent)]
     Parse(#[from] ParseError),

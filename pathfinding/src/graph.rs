@@ -3,8 +3,8 @@
 use core::fmt::Debug;
 use core::iter;
 
-use crate::BitGrid;
 use crate::heuristic::{Consistent, Heuristic};
+use crate::{BitGrid, PathIndex};
 
 /// The most nodes, or cells, that a search takes: as many as a grid of 8192 × 8192 has.
 pub const MAX_NODES: usize = 1 << 26;
@@ -125,6 +125,18 @@ pub trait Graph {
     fn packed_bits(&self) -> Option<&BitGrid> {
         None
     }
+
+    /// An index of those bits, which may be stale.
+    #[doc(hidden)]
+    fn packed_index(&self) -> Option<&PathIndex> {
+        None
+    }
+
+    /// Whether it is known, without a search, that no route leads from one node to the other.
+    #[doc(hidden)]
+    fn rules_out(&self, _from: Self::Node, _to: Self::Node) -> bool {
+        false
+    }
 }
 
 /// A graph with its heuristic replaced, made by [`Graph::with_heuristic`].
@@ -176,6 +188,10 @@ impl<G: Graph + ?Sized, H: Heuristic<G::Node>> Graph for WithHeuristic<'_, G, H>
 
     fn open_nodes_nearest(&self, node: G::Node) -> impl Iterator<Item = G::Node> {
         self.graph.open_nodes_nearest(node)
+    }
+
+    fn rules_out(&self, from: G::Node, to: G::Node) -> bool {
+        self.graph.rules_out(from, to)
     }
 }
 

@@ -23,6 +23,15 @@ pub enum Outcome<Node = IVec2> {
     OutOfBudget,
 }
 
+/// Why work with a budget has returned.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Progress {
+    /// Its budget is spent. It can go on.
+    Paused,
+    /// Nothing is left to do.
+    Finished,
+}
+
 /// One end of a route.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -3,8 +3,8 @@
 use glam::{IVec2, ivec2};
 
 use super::{BitGrid, Directions, Grid, Moves, size};
-use crate::Graph;
 use crate::heuristic::{self, Consistent, Heuristic};
+use crate::{Graph, PathIndex};
 
 /// How far, in cells, to look for open ground around a blocked goal. A goal that lies deeper in
 /// the rock still gets its closest cell, but from a search of the start's whole region.
@@ -85,11 +85,21 @@ impl<G: Grid + ?Sized> Graph for G {
     fn packed_bits(&self) -> Option<&BitGrid> {
         self.as_bit_grid()
     }
+
+    #[inline]
+    fn packed_index(&self) -> Option<&PathIndex> {
+        self.path_index()
+    }
+
+    #[inline]
+    fn rules_out(&self, from: IVec2, to: IVec2) -> bool {
+        self.regions().is_some_and(|regions| regions.are_joined(self, from, to) == Ok(false))
+    }
 }
 
 /// The cells one allowed move away. A route that has the choice goes straight.
 #[inline]
-fn neighbours<G: Grid + ?Sized>(grid: &G, cell: IVec2) -> impl Iterator<Item = IVec2> {
+pub(crate) fn neighbours<G: Grid + ?Sized>(grid: &G, cell: IVec2) -> impl Iterator<Item = IVec2> {
     let moves = grid.moves();
     let open = match grid.as_bit_grid() {
         _ if !grid.contains(cell) => Directions::NONE,

@@ -53,8 +53,7 @@ impl BitGrid {
 
     /// A grid of a size that has been checked, from its cells row by row.
     pub(crate) fn from_cells(size: IVec2, open: impl IntoIterator<Item = bool>) -> Self {
-        let views = [Direction::UP, Direction::RIGHT, Direction::DOWN, Direction::LEFT]
-            .map(|facing| BitRows::new(size, facing));
+        let views = Direction::STRAIGHT.map(|facing| BitRows::new(size, facing));
         let mut grid = Self { size, moves: Moves::Eight, views, fingerprint: 0 };
         for (index, (cell, is_open)) in size::cells(size).zip(open).enumerate() {
             if is_open {
@@ -96,6 +95,13 @@ impl BitGrid {
         Ok(())
     }
 
+    /// Blocks a cell that is on the map.
+    pub(crate) fn block(&mut self, cell: IVec2) {
+        if self.is_open(cell) {
+            self.flip((cell.y * self.size.x + cell.x) as usize, cell);
+        }
+    }
+
     fn flip(&mut self, index: usize, cell: IVec2) {
         for view in &mut self.views {
             view.flip(view.position(cell));
@@ -107,6 +113,21 @@ impl BitGrid {
     #[inline]
     pub(crate) fn facing(&self, direction: Direction) -> &BitRows {
         &self.views[direction.quarter()]
+    }
+
+    /// How many open cells lie in a row straight ahead of a cell on the map, up to `limit`.
+    #[inline]
+    pub(crate) fn open_ahead(&self, cell: IVec2, direction: Direction, limit: i32) -> i32 {
+        let rows = self.facing(direction);
+        rows.ones_from(rows.position(cell) + 1, limit)
+    }
+
+    pub(super) fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.views.iter().map(BitRows::bytes).sum()
     }
 
     /// The open neighbours of a cell on the map.

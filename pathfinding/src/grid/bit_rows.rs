@@ -54,11 +54,32 @@ impl BitRows {
         self.bytes[position / 8] ^= 1 << (position % 8);
     }
 
+    /// How many bits in a row are set from `position` on, up to `limit`.
+    #[inline]
+    pub fn ones_from(&self, position: usize, limit: i32) -> i32 {
+        let (mut byte, mut count) = (position / 8, 0);
+        loop {
+            // After the shift, 56 bits are sure to be the map's.
+            let ones = (self.word(byte) >> (position % 8)).trailing_ones() as i32;
+            if ones < 56 || count + 56 >= limit {
+                return limit.min(count + ones);
+            }
+            (byte, count) = (byte + 7, count + 56);
+        }
+    }
+
     /// The 64 cells from the given byte on: in the lane before, in its own, and in the lane after.
     #[inline]
     pub fn words(&self, byte: usize) -> [u64; 3] {
-        [byte - self.stride, byte, byte + self.stride].map(|byte| {
-            u64::from_le_bytes(self.bytes[byte..byte + 8].try_into().expect("eight bytes"))
-        })
+        [byte - self.stride, byte, byte + self.stride].map(|byte| self.word(byte))
+    }
+
+    #[inline]
+    fn word(&self, byte: usize) -> u64 {
+        u64::from_le_bytes(self.bytes[byte..byte + 8].try_into().expect("eight bytes"))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes.len()
     }
 }

@@ -5,29 +5,39 @@ mod ascii;
 mod bit_grid;
 mod bit_rows;
 mod cost_grid;
+mod edition;
 mod height_map;
 mod layout;
 mod moves;
 mod outline;
+mod prepared;
 mod revision;
+mod scan;
 mod size;
 
 use glam::IVec2;
 
+pub(crate) use as_graph::neighbours;
 #[cfg(feature = "moving-ai")]
 pub(crate) use ascii::{numbered_lines, read_row};
 pub use bit_grid::BitGrid;
-pub(crate) use bit_rows::BitRows;
+use bit_rows::BitRows;
 pub use cost_grid::CostGrid;
+pub(crate) use edition::{Edition, around};
 pub use height_map::HeightMap;
 pub use layout::Layout;
 pub use moves::{CheapestStep, Moves, step_length};
 pub(crate) use moves::{Direction, Directions};
 pub use outline::outline;
+pub use prepared::Prepared;
+pub(crate) use revision::scramble;
+pub(crate) use scan::scan;
 pub use size::MAX_SIDE;
 #[cfg(feature = "moving-ai")]
 pub(crate) use size::size_from_text;
-pub(crate) use size::{cell_at, index_of};
+pub(crate) use size::{cell_at, cells, index_of};
+
+use crate::{PathIndex, Regions};
 
 /// A rectangle of cells. Implement it on your own map, or take a [`BitGrid`], a [`CostGrid`] or a
 /// [`HeightMap`].
@@ -110,6 +120,17 @@ pub trait Grid {
     /// A type that only wraps a [`BitGrid`] returns it here, to get jump point search. That
     /// grid's [`moves`](Self::moves) and [`revision`](Self::revision) then become the defaults.
     fn as_bit_grid(&self) -> Option<&BitGrid> {
+        None
+    }
+
+    /// An index of this grid's [`as_bit_grid`](Self::as_bit_grid), which searches use while it is
+    /// current. A type that keeps one returns it here.
+    fn path_index(&self) -> Option<&PathIndex> {
+        None
+    }
+
+    /// This grid's regions, which searches use while they are current.
+    fn regions(&self) -> Option<&Regions> {
         None
     }
 

@@ -108,6 +108,8 @@ impl Direction {
     pub const RIGHT: Self = Self(3);
     pub const DOWN: Self = Self(5);
     pub const LEFT: Self = Self(7);
+    /// In the order of their [`quarter`](Self::quarter).
+    pub const STRAIGHT: [Self; 4] = [Self::UP, Self::RIGHT, Self::DOWN, Self::LEFT];
 
     /// The direction of a step whose parts are each −1, 0 or 1, and not both 0.
     #[inline]
@@ -145,6 +147,12 @@ impl Direction {
     #[inline]
     pub fn quarter(self) -> usize {
         usize::from(self.0 / 2 % 4)
+    }
+
+    /// Numbers the two diagonals: 0 for ↖ and ↘, and 1 for ↗ and ↙.
+    #[inline]
+    pub fn diagonal(self) -> usize {
+        self.quarter() % 2
     }
 }
 

@@ -29,7 +29,7 @@ pub(super) fn of_grid(size: IVec2, moves: Moves, cells: u64) -> u64 {
 
 /// Spreads every bit over the whole word, with the constants of the `SplitMix64` generator.
 #[inline]
-fn scramble(value: u64) -> u64 {
+pub(crate) fn scramble(value: u64) -> u64 {
     let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -29,7 +29,7 @@ pub(crate) fn cell_at(size: IVec2, index: usize) -> IVec2 {
 }
 
 /// All cells, in the order of their numbers.
-pub(super) fn cells(size: IVec2) -> impl Iterator<Item = IVec2> {
+pub(crate) fn cells(size: IVec2) -> impl Iterator<Item = IVec2> {
     (0..size.y).flat_map(move |y| (0..size.x).map(move |x| ivec2(x, y)))
 }
 

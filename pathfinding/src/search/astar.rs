@@ -12,7 +12,7 @@
 //! many, see `weighted.rs`, `bidirectional.rs` and `jump_point.rs`. On the grids that suit jump
 //! point search, the tuned A* of `canonical.rs` runs in place of this one.
 
-use super::{Progress, Search, checked};
+use super::{Search, Stage, checked};
 use crate::{Error, Graph};
 
 /// Expands at most `budget` nodes.
@@ -20,14 +20,14 @@ pub(super) fn advance<G: Graph + ?Sized>(
     search: &mut Search,
     graph: &G,
     budget: u64,
-) -> Result<Progress, Error> {
+) -> Result<Stage, Error> {
     let Search { forward: tree, goals, expanded, .. } = search;
     let estimate = goals.estimator(graph);
     for _ in 0..budget {
-        let Some((current, _)) = tree.close_next() else { return Ok(Progress::Exhausted) };
+        let Some((current, _)) = tree.close_next() else { return Ok(Stage::Exhausted) };
         *expanded += 1;
         if goals.arrive_at(graph, current) {
-            return Ok(Progress::Reached(current.index));
+            return Ok(Stage::Reached(current.index));
         }
         let node = graph.node_at(current.index as usize);
         for step in checked::steps_from(graph, node, current.cost_so_far) {
@@ -38,5 +38,5 @@ pub(super) fn advance<G: Graph + ?Sized>(
             }
         }
     }
-    Ok(Progress::Searching)
+    Ok(Stage::Searching)
 }

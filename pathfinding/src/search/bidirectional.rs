@@ -37,7 +37,7 @@
 
 use super::checked::{self, Step};
 use super::goals::{Estimator, Goals};
-use super::{Progress, Search};
+use super::{Search, Stage};
 use crate::{Error, Graph, Heuristic};
 
 /// What the two searches know together.
@@ -74,7 +74,7 @@ pub(super) fn advance<G: Graph + ?Sized>(
     search: &mut Search,
     graph: &G,
     budget: u64,
-) -> Result<Progress, Error> {
+) -> Result<Stage, Error> {
     let guide = Guide::new(search, graph);
     let Search { forward, backward, goals, meeting, expanded, .. } = search;
     for _ in 0..budget {
@@ -124,7 +124,7 @@ pub(super) fn advance<G: Graph + ?Sized>(
             }
         }?;
     }
-    Ok(Progress::Searching)
+    Ok(Stage::Searching)
 }
 
 impl Meeting {
@@ -145,8 +145,8 @@ impl Meeting {
         self.best.is_some_and(|(cost, _)| least_unseen >= cost)
     }
 
-    fn verdict(&self) -> Progress {
-        self.best.map_or(Progress::Exhausted, |(_, index)| Progress::Reached(index))
+    fn verdict(&self) -> Stage {
+        self.best.map_or(Stage::Exhausted, |(_, index)| Stage::Reached(index))
     }
 }
 

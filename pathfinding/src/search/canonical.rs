@@ -19,19 +19,19 @@
 
 use glam::IVec2;
 
-use super::{Progress, Search};
+use super::{Search, Stage};
 use crate::grid::{Direction, Directions, cell_at};
 use crate::{BitGrid, Error, Grid, Moves, step_length};
 
 /// Expands at most `budget` cells.
-pub(super) fn advance(search: &mut Search, grid: &BitGrid, budget: u64) -> Result<Progress, Error> {
+pub(super) fn advance(search: &mut Search, grid: &BitGrid, budget: u64) -> Result<Stage, Error> {
     let Search { forward: tree, goals, expanded, .. } = search;
     let (estimate, size) = (goals.estimator(grid), grid.size());
     for _ in 0..budget {
-        let Some((current, _)) = tree.close_next() else { return Ok(Progress::Exhausted) };
+        let Some((current, _)) = tree.close_next() else { return Ok(Stage::Exhausted) };
         *expanded += 1;
         if goals.arrive_at(grid, current) {
-            return Ok(Progress::Reached(current.index));
+            return Ok(Stage::Reached(current.index));
         }
         let [parent, cell] = [current.parent, current.index].map(|at| cell_at(size, at as usize));
         let onward = directions_onward(grid, cell, (cell - parent).signum());
@@ -46,7 +46,7 @@ pub(super) fn advance(search: &mut Search, grid: &BitGrid, budget: u64) -> Resul
             }
         }
     }
-    Ok(Progress::Searching)
+    Ok(Stage::Searching)
 }
 
 /// The directions in which a canonical path can leave `cell`, having come by `last_step`. That is

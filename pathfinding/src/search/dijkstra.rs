@@ -8,7 +8,7 @@
 //! best that can be done when nothing is known of where the goal lies. Otherwise, read on in
 //! `astar.rs`.
 
-use super::{Progress, Search, checked};
+use super::{Search, Stage, checked};
 use crate::{Error, Graph};
 
 /// Expands at most `budget` nodes.
@@ -16,15 +16,15 @@ pub(super) fn advance<G: Graph + ?Sized>(
     search: &mut Search,
     graph: &G,
     budget: u64,
-) -> Result<Progress, Error> {
+) -> Result<Stage, Error> {
     let Search { forward: tree, goals, expanded, .. } = search;
     for _ in 0..budget {
-        let Some((current, _)) = tree.close_next() else { return Ok(Progress::Exhausted) };
+        let Some((current, _)) = tree.close_next() else { return Ok(Stage::Exhausted) };
         *expanded += 1;
         // Stop when a goal is expanded, and not when it is first seen: until now, a cheaper route
         // to it could still have turned up.
         if goals.arrive_at(graph, current) {
-            return Ok(Progress::Reached(current.index));
+            return Ok(Stage::Reached(current.index));
         }
         let node = graph.node_at(current.index as usize);
         for step in checked::steps_from(graph, node, current.cost_so_far) {
@@ -34,5 +34,5 @@ pub(super) fn advance<G: Graph + ?Sized>(
             }
         }
     }
-    Ok(Progress::Searching)
+    Ok(Stage::Searching)
 }

@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use super::goals::Candidate;
 use super::tree::{Record, Tree};
-use super::{Algorithm, Progress, Search};
+use super::{Algorithm, Search, Stage};
 use crate::{End, Graph, Path};
 
 /// A node that a search has seen.
@@ -29,7 +29,7 @@ pub struct Visit<Node = IVec2> {
 impl Search {
     /// The algorithm at work, with [`Algorithm::Auto`] resolved. `None` if there is no query.
     pub fn algorithm(&self) -> Option<Algorithm> {
-        (self.progress != Progress::Idle).then_some(self.algorithm)
+        (self.stage != Stage::Idle).then_some(self.algorithm)
     }
 
     /// How many expansions the query has taken so far. This is what a budget counts.
@@ -65,9 +65,13 @@ impl Search {
     /// While the search is paused, this costs as much as [`frontier`](Self::frontier).
     pub fn best_so_far<G: Graph + ?Sized>(&self, graph: &G) -> Option<Path<G::Node>> {
         self.check_graph(graph).ok()?;
-        let index = match (self.progress, self.meeting.best) {
-            (Progress::Reached(index), _) | (Progress::Searching, Some((_, index))) => index,
-            (Progress::Searching, None) => open_records(&self.forward)
+        let index = match (self.stage, self.meeting.best) {
+            (Stage::Reached(index), _) | (Stage::Searching, Some((_, index))) => index,
+            (Stage::LookedUp, _) => return self.path_looked_up(graph).ok(),
+            (Stage::Searching, None) if self.expanded == 0 => {
+                return Some(Path::new(alloc::vec![graph.node_at(self.start as usize)], 0.0));
+            }
+            (Stage::Searching, None) => open_records(&self.forward)
                 .map(|record| self.goals.candidate(graph, record))
                 .reduce(Candidate::or_better)
                 .map_or(self.start, |candidate| candidate.index),

@@ -12,7 +12,7 @@
 //! ```
 //!
 //! The path is as short as that of A*, and the grid needs no preparation. Scans still pass over
-//! every cell, but a word at a time (`scan.rs`). The idea holds only where all steps cost their
+//! every cell, but a word at a time (`grid/scan.rs`). The idea holds only where all steps cost their
 //! length; on other grids, use A*.
 //!
 //! **Reach.** Left alone, the first expansion would scan a whole open map for the sake of a goal
@@ -20,31 +20,28 @@
 //! jump point, to go on from there if it ever matters. That also bounds the work that one unit of
 //! budget stands for.
 
-use alloc::vec::Vec;
-
 use glam::IVec2;
 
 use super::canonical::directions_onward;
-use super::scan::scan;
 use super::tree::{Record, Tree};
-use super::{Progress, Search};
-use crate::grid::{Direction, cell_at};
+use super::{Search, Stage};
+use crate::grid::{Direction, cell_at, scan};
 use crate::heuristic::octile;
-use crate::{BitGrid, Grid, Path};
+use crate::{BitGrid, Grid};
 
 /// The most cells that one run passes before it is cut off.
 const LONGEST_REACH: f64 = 1024.0;
 
 /// Expands at most `budget` jump points.
-pub(super) fn advance(search: &mut Search, grid: &BitGrid, budget: u64) -> Progress {
+pub(super) fn advance(search: &mut Search, grid: &BitGrid, budget: u64) -> Stage {
     let Search { forward: tree, goals, expanded, .. } = search;
     let goal_index = goals.targets[0];
     let goal = cell_at(grid.size(), goal_index as usize);
     for _ in 0..budget {
-        let Some((current, priority)) = tree.close_next() else { return Progress::Exhausted };
+        let Some((current, priority)) = tree.close_next() else { return Stage::Exhausted };
         *expanded += 1;
         if current.index == goal_index {
-            return Progress::Reached(goal_index);
+            return Stage::Reached(goal_index);
         }
         let cell = cell_at(grid.size(), current.index as usize);
         let parent = cell_at(grid.size(), current.parent as usize);
@@ -61,11 +58,11 @@ pub(super) fn advance(search: &mut Search, grid: &BitGrid, budget: u64) -> Progr
             }
         }
     }
-    Progress::Searching
+    Stage::Searching
 }
 
 /// Where the route between a jump point and its child changes from diagonal to straight.
-fn bend(parent: IVec2, child: IVec2) -> IVec2 {
+pub(super) fn bend(parent: IVec2, child: IVec2) -> IVec2 {
     parent + (child - parent).signum() * (child - parent).abs().min_element()
 }
 
@@ -117,35 +114,4 @@ impl Expansion<'_> {
             self.tree.open(index, cost_so_far, self.current.index, priority);
         }
     }
-}
-
-/// The path to a jump point, as its two ends and the cells where it turns.
-pub(super) fn path_to<Node>(
-    tree: &Tree,
-    size: IVec2,
-    index: u32,
-    node_at: impl Fn(u32) -> Node,
-) -> Path<Node> {
-    let jump_points = tree.route_back_from(index).map(|index| cell_at(size, index as usize));
-    let mut points = Vec::with_capacity(2 * jump_points.clone().count());
-    points.push(node_at(index));
-
-    // Walk back from the end. Each jump is a straight run and then a diagonal one.
-    let (mut here, mut heading, mut cost) = (cell_at(size, index as usize), IVec2::ZERO, 0.0);
-    for parent in jump_points {
-        for next in [bend(parent, here), parent] {
-            if next == here {
-                continue;
-            }
-            if (next - here).signum() == heading {
-                points.pop(); // The last run goes on, so its end is no turn.
-            }
-            points.push(node_at((next.y * size.x + next.x) as u32));
-            heading = (next - here).signum();
-            cost += octile(here, next);
-            here = next;
-        }
-    }
-    points.reverse();
-    Path::new(points, cost)
 }

@@ -1,7 +1,7 @@
 //! The search object: it checks a query, hands the budget to an algorithm, and gives the outcome.
 //!
 //! Each algorithm has a file. Read them in this order: `dijkstra`, `astar`, `weighted`,
-//! `bidirectional`, `canonical`, `jump_point`.
+//! `bidirectional`, `canonical`, `jump_point`, `indexed`.
 
 mod astar;
 mod bidirectional;
@@ -9,14 +9,13 @@ mod canonical;
 mod checked;
 mod dijkstra;
 mod goals;
+mod indexed;
 mod inspect;
 mod jump_point;
 mod query;
-mod queue;
 mod route;
 #[cfg(feature = "serde")]
 mod saved;
-mod scan;
 mod tree;
 mod weighted;
 
@@ -28,7 +27,8 @@ pub use inspect::Visit;
 pub use query::{Algorithm, Query};
 use tree::Tree;
 
-use crate::{BitGrid, End, Error, Graph, Grid, MAX_NODES, Moves, Outcome};
+use crate::index::{Lookup, Tables};
+use crate::{BitGrid, End, Error, Graph, Grid, MAX_NODES, Moves, Outcome, Path};
 
 /// Finds a cheapest path, by the fastest search that suits the graph.
 ///
@@ -81,10 +81,11 @@ pub struct Search {
     backward: Tree,
     meeting: Meeting,
     goals: Goals,
+    lookup: Lookup,
     start: u32,
     /// Never `Auto` once a query has started.
     algorithm: Algorithm,
-    progress: Progress,
+    stage: Stage,
     expanded: u64,
     /// The graph that the query began on.
     node_count: usize,
@@ -93,14 +94,16 @@ pub struct Search {
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-enum Progress {
+enum Stage {
     #[default]
     Idle,
     Blocked(End),
     Searching,
     /// The best route passes through this node, which for a one-way search is its end.
     Reached(u32),
-    /// Everything that can be reached has been tried.
+    /// The labels of an index have given the best route.
+    LookedUp,
+    /// No route leads to a goal.
     Exhausted,
 }
 
@@ -142,13 +145,15 @@ impl Search {
         self.algorithm = self.choose_algorithm(graph, query)?;
         (self.node_count, self.edition) = (graph.node_count(), graph.edition());
 
-        self.progress = if graph.is_blocked(query.start) {
-            Progress::Blocked(End::Start)
+        self.stage = if graph.is_blocked(query.start) {
+            Stage::Blocked(End::Start)
         } else if self.goals.targets.is_empty() && !query.or_closest {
-            Progress::Blocked(End::Goal)
+            Stage::Blocked(End::Goal)
+        } else if self.is_ruled_out(graph, query.start) {
+            Stage::Exhausted
         } else {
             self.plant_roots(graph)?;
-            Progress::Searching
+            Stage::Searching
         };
         Ok(())
     }
@@ -168,34 +173,45 @@ impl Search {
         budget: u64,
     ) -> Result<Outcome<G::Node>, Error> {
         self.check_graph(graph)?;
-        if self.progress == Progress::Searching {
-            self.progress = self.advance(graph, budget).inspect_err(|_| self.cancel())?;
+        if self.stage == Stage::Searching {
+            self.stage = self.advance(graph, budget).inspect_err(|_| self.cancel())?;
         }
-        Ok(match (self.progress, self.goals.closest) {
-            (Progress::Idle, _) => return Err(Error::NotStarted),
-            (Progress::Blocked(end), _) => Outcome::Blocked(end),
-            (Progress::Searching, _) => Outcome::OutOfBudget,
-            (Progress::Exhausted, None) => Outcome::Unreachable,
-            (Progress::Exhausted, Some(closest)) => {
+        Ok(match (self.stage, self.goals.closest) {
+            (Stage::Idle, _) => return Err(Error::NotStarted),
+            (Stage::Blocked(end), _) => Outcome::Blocked(end),
+            (Stage::Searching, _) => Outcome::OutOfBudget,
+            (Stage::Exhausted, None) => Outcome::Unreachable,
+            (Stage::Exhausted, Some(closest)) => {
                 Outcome::Closest(self.path_through(graph, closest.index)?)
             }
-            (Progress::Reached(index), _) => {
-                let path = self.path_through(graph, index)?;
-                let end = checked::index_of(graph, "goal", path.end())?;
-                match self.goals.wanted.binary_search(&end) {
-                    Ok(_) => Outcome::Found(path),
-                    Err(_) => Outcome::Closest(path),
-                }
-            }
+            (Stage::Reached(index), _) => self.judge(graph, self.path_through(graph, index)?)?,
+            (Stage::LookedUp, _) => self.judge(graph, self.path_looked_up(graph)?)?,
         })
     }
 
     /// Drops the query, and keeps the memory for the next.
     pub fn cancel(&mut self) {
-        (self.progress, self.expanded, self.meeting) = (Progress::Idle, 0, Meeting::default());
+        (self.stage, self.expanded, self.meeting) = (Stage::Idle, 0, Meeting::default());
         self.goals.closest = None;
         self.forward.reset(0);
         self.backward.reset(0);
+    }
+
+    /// Tells a path to a goal from one that ends beside a blocked goal.
+    fn judge<G: Graph + ?Sized>(
+        &self,
+        graph: &G,
+        path: Path<G::Node>,
+    ) -> Result<Outcome<G::Node>, Error> {
+        let end = checked::index_of(graph, "goal", path.end())?;
+        let is_goal = self.goals.wanted.binary_search(&end).is_ok();
+        Ok(if is_goal { Outcome::Found(path) } else { Outcome::Closest(path) })
+    }
+
+    /// Whether the graph's regions make a search needless.
+    fn is_ruled_out<G: Graph + ?Sized>(&self, graph: &G, start: G::Node) -> bool {
+        let mut targets = self.goals.targets.iter().map(|&target| graph.node_at(target as usize));
+        !self.goals.or_closest && targets.all(|target| graph.rules_out(start, target))
     }
 
     fn choose_algorithm<G: Graph + ?Sized>(
@@ -216,12 +232,23 @@ impl Search {
                 "jump point search",
                 "a BitGrid with eight neighbours, no corner cutting, and its own heuristic",
             ),
+            Algorithm::Indexed if !can_jump || graph.packed_index().is_none() => {
+                unsuited("an indexed search", "a grid with an index: see `PathIndex::on`")
+            }
             Algorithm::JumpPoint if self.goals.wanted.len() > 1 => {
                 unsuited("jump point search", "a single goal")
             }
-            Algorithm::Auto | Algorithm::JumpPoint => {
-                let jumps = can_jump && self.goals.targets.len() == 1;
-                Ok(if jumps { Algorithm::JumpPoint } else { Algorithm::AStar })
+            Algorithm::Indexed if self.goals.wanted.len() > 1 => {
+                unsuited("an indexed search", "a single goal")
+            }
+            Algorithm::Auto | Algorithm::JumpPoint | Algorithm::Indexed => {
+                Ok(if !can_jump || self.goals.targets.len() != 1 {
+                    Algorithm::AStar
+                } else if query.algorithm != Algorithm::JumpPoint && indexed(graph).is_some() {
+                    Algorithm::Indexed
+                } else {
+                    Algorithm::JumpPoint
+                })
             }
             algorithm => Ok(algorithm),
         }
@@ -231,6 +258,8 @@ impl Search {
         // The root comes out first whatever its priority, but jump point search reads its reach
         // from it.
         let priority = match self.algorithm {
+            // Labels need no tree, and its table is large.
+            Algorithm::Indexed => return Ok(()),
             Algorithm::JumpPoint => self
                 .goals
                 .estimator(graph)
@@ -246,34 +275,37 @@ impl Search {
         Ok(())
     }
 
-    fn advance<G: Graph + ?Sized>(&mut self, graph: &G, budget: u64) -> Result<Progress, Error> {
-        match self.algorithm {
-            Algorithm::Dijkstra => dijkstra::advance(self, graph, budget),
+    fn advance<G: Graph + ?Sized>(&mut self, graph: &G, budget: u64) -> Result<Stage, Error> {
+        let expanded_before = self.expanded;
+        let stage = match self.algorithm {
+            Algorithm::Dijkstra => dijkstra::advance(self, graph, budget)?,
             Algorithm::AStar | Algorithm::Auto => match jumpable(graph) {
-                Some(grid) => canonical::advance(self, grid, budget),
-                None => astar::advance(self, graph, budget),
+                Some(grid) => canonical::advance(self, grid, budget)?,
+                None => astar::advance(self, graph, budget)?,
             },
-            Algorithm::Weighted(weight) => weighted::advance(self, graph, budget, weight),
-            Algorithm::Bidirectional => bidirectional::advance(self, graph, budget),
+            Algorithm::Weighted(weight) => weighted::advance(self, graph, budget, weight)?,
+            Algorithm::Bidirectional => bidirectional::advance(self, graph, budget)?,
             Algorithm::JumpPoint => {
-                let expanded_before = self.expanded;
-                let grid = jumpable(graph).ok_or(Error::MapChanged)?;
-                match jump_point::advance(self, grid, budget) {
-                    // Jumps pass over the cell that is closest to an unreachable goal. To find
-                    // it, begin again with a search that visits them all.
-                    Progress::Exhausted if self.goals.or_closest => {
-                        self.algorithm = Algorithm::AStar;
-                        self.plant_roots(graph)?;
-                        canonical::advance(self, grid, budget - (self.expanded - expanded_before))
-                    }
-                    progress => Ok(progress),
-                }
+                jump_point::advance(self, jumpable(graph).ok_or(Error::MapChanged)?, budget)
             }
+            Algorithm::Indexed => {
+                let (grid, tables) = indexed(graph).ok_or(Error::MapChanged)?;
+                indexed::advance(self, grid, tables, budget)
+            }
+        };
+        // Jumps pass over the cell that is closest to an unreachable goal. To find it, begin again
+        // with a search that visits them all.
+        let has_jumped = matches!(self.algorithm, Algorithm::JumpPoint | Algorithm::Indexed);
+        if has_jumped && stage == Stage::Exhausted && self.goals.or_closest {
+            self.algorithm = Algorithm::AStar;
+            self.plant_roots(graph)?;
+            return self.advance(graph, budget - (self.expanded - expanded_before));
         }
+        Ok(stage)
     }
 
     fn check_graph<G: Graph + ?Sized>(&self, graph: &G) -> Result<(), Error> {
-        if self.progress == Progress::Idle {
+        if self.stage == Stage::Idle {
             Err(Error::NotStarted)
         } else if (graph.node_count(), graph.edition()) != (self.node_count, self.edition) {
             Err(Error::MapChanged)
@@ -290,11 +322,17 @@ fn jumpable<G: Graph + ?Sized>(graph: &G) -> Option<&BitGrid> {
         .filter(|bits| bits.moves() == Moves::Eight && bits.node_count() == graph.node_count())
 }
 
+/// The graph's packed bits, and the tables of its index, if those are current.
+fn indexed<G: Graph + ?Sized>(graph: &G) -> Option<(&BitGrid, &Tables)> {
+    let grid = jumpable(graph)?;
+    Some((grid, graph.packed_index()?.tables_for(grid)?))
+}
+
 impl fmt::Debug for Search {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Search")
             .field("algorithm", &self.algorithm)
-            .field("progress", &self.progress)
+            .field("stage", &self.stage)
             .field("expanded", &self.expanded)
             .finish_non_exhaustive()
     }

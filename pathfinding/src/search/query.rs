@@ -9,8 +9,8 @@ use glam::IVec2;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// The fastest exact search that applies: [`JumpPoint`](Self::JumpPoint), or else
-    /// [`AStar`](Self::AStar).
+    /// The fastest exact search that applies: [`Indexed`](Self::Indexed),
+    /// [`JumpPoint`](Self::JumpPoint), or else [`AStar`](Self::AStar).
     #[default]
     Auto,
     /// Spreads evenly in all directions, and uses no heuristic.
@@ -28,6 +28,9 @@ pub enum Algorithm {
     /// A* that leaps over open ground. It needs one goal, and a [`BitGrid`](crate::BitGrid) with
     /// [`Moves::Eight`](crate::Moves::Eight).
     JumpPoint,
+    /// An answer from the grid's [`PathIndex`](crate::PathIndex), for one goal. While that is stale,
+    /// jump point search runs instead.
+    Indexed,
 }
 
 /// Where to go from, where to, and how to search.

@@ -2,7 +2,12 @@
 
 use alloc::vec::Vec;
 
-use super::{Algorithm, Search, checked, jump_point, jumpable};
+use glam::IVec2;
+
+use super::jump_point::bend;
+use super::{Algorithm, Search, checked, jumpable};
+use crate::grid::cell_at;
+use crate::heuristic::octile;
 use crate::{Error, Graph, Grid, Path};
 
 impl Search {
@@ -13,9 +18,10 @@ impl Search {
         index: u32,
     ) -> Result<Path<G::Node>, Error> {
         let node_at = |index: u32| graph.node_at(index as usize);
-        if self.algorithm == Algorithm::JumpPoint {
+        if matches!(self.algorithm, Algorithm::JumpPoint | Algorithm::Indexed) {
             let size = jumpable(graph).ok_or(Error::MapChanged)?.size();
-            return Ok(jump_point::path_to(&self.forward, size, index, node_at));
+            let jumps = self.forward.route_back_from(index).map(|at| cell_at(size, at as usize));
+            return path_of_runs(graph, jumps);
         }
 
         let back_to_start = self.forward.route_back_from(index);
@@ -33,6 +39,44 @@ impl Search {
             .try_fold(0.0, |cost, step| add_step(graph, cost, step[0], step[1]))?;
         Ok(Path::new(points, cost))
     }
+
+    /// The path that an index has given.
+    pub(super) fn path_looked_up<G: Graph + ?Sized>(
+        &self,
+        graph: &G,
+    ) -> Result<Path<G::Node>, Error> {
+        path_of_runs(graph, self.lookup.waypoints.iter().rev().copied())
+    }
+}
+
+/// A path as its two ends and the cells where it turns. The waypoints come from the end back, and
+/// each is reached from the one before it on the way by a diagonal run, and then a straight one.
+fn path_of_runs<G: Graph + ?Sized>(
+    graph: &G,
+    waypoints: impl Iterator<Item = IVec2> + Clone,
+) -> Result<Path<G::Node>, Error> {
+    let grid = jumpable(graph).ok_or(Error::MapChanged)?;
+    let node_at = |cell| grid.index_of(cell).map(|at| graph.node_at(at)).ok_or(Error::MapChanged);
+    let mut points = Vec::with_capacity(2 * waypoints.clone().count());
+    let mut here = waypoints.clone().next().ok_or(Error::NotStarted)?;
+    let (mut heading, mut cost) = (IVec2::ZERO, 0.0);
+    points.push(node_at(here)?);
+    for parent in waypoints {
+        for next in [bend(parent, here), parent] {
+            if next == here {
+                continue;
+            }
+            if (next - here).signum() == heading {
+                points.pop(); // The last run goes on, so its end is no turn.
+            }
+            points.push(node_at(next)?);
+            heading = (next - here).signum();
+            cost += octile(here, next);
+            here = next;
+        }
+    }
+    points.reverse();
+    Ok(Path::new(points, cost))
 }
 
 /// Adds the cheapest of the steps that lead directly from one node to the other.

@@ -7,10 +7,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::bidirectional::Meeting;
 use super::goals::Goals;
-use super::queue::Key;
 use super::tree::{Record, Tree};
-use super::{Algorithm, Progress, Search};
-use crate::MAX_NODES;
+use super::{Algorithm, Search, Stage};
+use crate::index::Lookup;
+use crate::queue::Key;
+use crate::{IVec2, MAX_NODES, MAX_SIDE};
 
 const VERSION: u32 = 1;
 
@@ -29,11 +30,13 @@ struct SavedQuery {
     start: u32,
     goals: Goals,
     algorithm: Algorithm,
-    progress: Progress,
+    stage: Stage,
     expanded: u64,
     meeting: Meeting,
     forward: SavedTree,
     backward: SavedTree,
+    /// The answer of an index.
+    waypoints: Vec<IVec2>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,17 +49,21 @@ struct SavedTree {
 
 impl Serialize for Search {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let query = (self.progress != Progress::Idle).then(|| SavedQuery {
+        let query = (self.stage != Stage::Idle).then(|| SavedQuery {
             node_count: self.node_count as u64,
             edition: self.edition,
             start: self.start,
             goals: self.goals.clone(),
             algorithm: self.algorithm,
-            progress: self.progress,
+            stage: self.stage,
             expanded: self.expanded,
             meeting: self.meeting,
             forward: SavedTree::of(&self.forward),
             backward: SavedTree::of(&self.backward),
+            waypoints: match self.stage {
+                Stage::LookedUp => self.lookup.waypoints.clone(),
+                _ => Vec::new(),
+            },
         });
         Saved { version: VERSION, query }.serialize(serializer)
     }
@@ -76,14 +83,17 @@ impl<'de> Deserialize<'de> for Search {
         })?;
         let node_count = saved.node_count as usize;
         let is_two_way = saved.algorithm == Algorithm::Bidirectional;
+        let mut lookup = Lookup::default();
+        lookup.waypoints = saved.waypoints;
         Ok(Self {
+            lookup,
             forward: saved.forward.load(node_count),
             backward: saved.backward.load(if is_two_way { node_count } else { 0 }),
             meeting: saved.meeting,
             goals: saved.goals,
             start: saved.start,
             algorithm: saved.algorithm,
-            progress: saved.progress,
+            stage: saved.stage,
             expanded: saved.expanded,
             node_count,
             edition: saved.edition,
@@ -105,6 +115,8 @@ impl SavedQuery {
         let seen = trees.iter().flat_map(|tree| &tree.records).map(|record| &record.index);
         let mut nodes = seen.chain(wanted).chain(targets).chain([&self.start]);
         require(nodes.all(|&node| u64::from(node) < self.node_count), "a node is off the map")?;
+        let is_plausible = |cell: &IVec2| cell.clamp(IVec2::ZERO, IVec2::splat(MAX_SIDE)) == *cell;
+        require(self.waypoints.iter().all(is_plausible), "a waypoint is off the map")?;
         require(wanted.is_sorted() && targets.is_sorted(), "its goals are out of order")?;
         self.forward.check(&[self.start])?;
         self.backward.check(targets)?;
@@ -112,14 +124,15 @@ impl SavedQuery {
         let is_two_way = self.algorithm == Algorithm::Bidirectional;
         let suits_algorithm = match self.algorithm {
             Algorithm::Weighted(weight) => (1.0..f64::INFINITY).contains(&weight),
-            Algorithm::JumpPoint => targets.len() == 1,
+            Algorithm::JumpPoint | Algorithm::Indexed => targets.len() == 1,
             algorithm => algorithm != Algorithm::Auto,
         };
         require(suits_algorithm, "its algorithm does not suit its query")?;
         require(is_two_way || self.backward.records.is_empty(), "it has a second tree")?;
 
-        let reached = if let Progress::Reached(index) = self.progress { Some(index) } else { None };
-        let root = (self.progress == Progress::Searching).then_some(self.start);
+        let reached = if let Stage::Reached(index) = self.stage { Some(index) } else { None };
+        let is_planted = self.algorithm != Algorithm::Indexed || self.expanded > 0;
+        let root = (self.stage == Stage::Searching && is_planted).then_some(self.start);
         let met = self.meeting.best.map(|(_, index)| index);
         let mut ends = [reached, root, met, closest.map(|node| node.index)].into_iter().flatten();
         require(ends.all(|end| self.forward.find(end).is_some()), "a path's end was never seen")?;

@@ -10,7 +10,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::iter;
 
-use super::queue::{Key, NOISE_BITS, Queue};
+use crate::queue::{Key, NOISE_BITS, Queue};
 
 /// A new route must beat the old one by this many units in the last place. Otherwise a route with
 /// the same steps in another order could win by rounding, and have its subtree searched again.

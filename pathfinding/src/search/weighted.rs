@@ -13,7 +13,7 @@
 //! times its true cost. If it may not be, the node is opened again, but as late as the argument
 //! above allows, at W·(g + h). The search is usually over by then.
 
-use super::{Progress, Search, checked};
+use super::{Search, Stage, checked};
 use crate::{Error, Graph, Heuristic};
 
 /// Expands at most `budget` nodes.
@@ -22,15 +22,15 @@ pub(super) fn advance<G: Graph + ?Sized>(
     graph: &G,
     budget: u64,
     weight: f64,
-) -> Result<Progress, Error> {
+) -> Result<Stage, Error> {
     let Search { forward: tree, goals, expanded, .. } = search;
     let estimate = goals.estimator(graph);
     let is_consistent = graph.heuristic().is_consistent();
     for _ in 0..budget {
-        let Some((current, _)) = tree.close_next() else { return Ok(Progress::Exhausted) };
+        let Some((current, _)) = tree.close_next() else { return Ok(Stage::Exhausted) };
         *expanded += 1;
         if goals.arrive_at(graph, current) {
-            return Ok(Progress::Reached(current.index));
+            return Ok(Stage::Reached(current.index));
         }
         let node = graph.node_at(current.index as usize);
         for step in checked::steps_from(graph, node, current.cost_so_far) {
@@ -47,5 +47,5 @@ pub(super) fn advance<G: Graph + ?Sized>(
             }
         }
     }
-    Ok(Progress::Searching)
+    Ok(Stage::Searching)
 }

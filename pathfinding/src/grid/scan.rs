@@ -11,11 +11,11 @@
 //! With a bit for each cell, a shift and an "and not" find every such place in a word, and a count
 //! of trailing zeros finds the first.
 
-use crate::grid::BitRows;
+use super::BitRows;
 
 /// How far a scan got.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Run {
+pub(crate) struct Run {
     /// The number of open cells ahead, up to and including the one where it stopped.
     pub length: i32,
     /// Whether a route may go on from that cell. If not, the run is a dead end.
@@ -24,7 +24,7 @@ pub(super) struct Run {
 
 /// Scans ahead from `position`. It gives up, with `leads_on` set, once it has passed `reach` cells.
 #[inline]
-pub(super) fn scan(rows: &BitRows, position: usize, reach: i32) -> Run {
+pub(crate) fn scan(rows: &BitRows, position: usize, reach: i32) -> Run {
     let mut byte = position / 8;
     // The distance of the word's first cell from the walker, and the cells that are still ahead.
     let mut offset = -((position % 8) as i32);

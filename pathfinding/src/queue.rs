@@ -33,7 +33,7 @@ use core::{iter, mem};
 
 /// The low bits of a cost that are rounding noise. The same steps added in another order differ
 /// there, and ties would be broken by that noise if it were kept.
-pub(super) const NOISE_BITS: u32 = 12;
+pub(crate) const NOISE_BITS: u32 = 12;
 
 const DIGIT_BITS: u32 = 6;
 const DIGITS: usize = 1 << DIGIT_BITS;
@@ -44,7 +44,7 @@ const END: u32 = u32::MAX;
 
 /// A priority as an integer. Floats that are not negative sort in the same order as their bits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
-pub(super) struct Key(u64);
+pub(crate) struct Key(u64);
 
 impl Key {
     /// The nearest key. A priority below zero counts as zero.
@@ -61,7 +61,7 @@ impl Key {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Queue {
+pub(crate) struct Queue {
     floor: Key,
     /// Each bucket is a linked list, newest first, and this is where it begins.
     heads: [[u32; DIGITS]; LEVELS],

@@ -1,0 +1,75 @@
+//! A grid together with what has been worked out about it.
+
+use glam::IVec2;
+
+use super::{BitGrid, CheapestStep, Grid, Moves};
+use crate::{PathIndex, Regions};
+
+/// A grid with its index, its regions or both. Searches use them while they are current, and do
+/// without them otherwise. [`PathIndex::on`] and [`Regions::on`] make one.
+#[derive(Debug)]
+pub struct Prepared<'a, G: ?Sized> {
+    grid: &'a G,
+    index: Option<&'a PathIndex>,
+    regions: Option<&'a Regions>,
+}
+
+impl<'a, G: Grid + ?Sized> Prepared<'a, G> {
+    pub(crate) fn new(grid: &'a G) -> Self {
+        Self { grid, index: grid.path_index(), regions: grid.regions() }
+    }
+
+    /// Adds an index.
+    #[must_use]
+    pub fn with_index(self, index: &'a PathIndex) -> Self {
+        Self { index: Some(index), ..self }
+    }
+
+    /// Adds regions.
+    #[must_use]
+    pub fn with_regions(self, regions: &'a Regions) -> Self {
+        Self { regions: Some(regions), ..self }
+    }
+}
+
+impl<G: Grid + ?Sized> Grid for Prepared<'_, G> {
+    fn path_index(&self) -> Option<&PathIndex> {
+        self.index
+    }
+
+    fn regions(&self) -> Option<&Regions> {
+        self.regions
+    }
+
+    fn size(&self) -> IVec2 {
+        self.grid.size()
+    }
+
+    fn is_open(&self, cell: IVec2) -> bool {
+        self.grid.is_open(cell)
+    }
+
+    fn step_cost(&self, from: IVec2, to: IVec2) -> f64 {
+        self.grid.step_cost(from, to)
+    }
+
+    fn moves(&self) -> Moves {
+        self.grid.moves()
+    }
+
+    fn cheapest_step(&self) -> CheapestStep {
+        self.grid.cheapest_step()
+    }
+
+    fn estimate(&self, from: IVec2, to: IVec2) -> f64 {
+        self.grid.estimate(from, to)
+    }
+
+    fn revision(&self) -> u64 {
+        self.grid.revision()
+    }
+
+    fn as_bit_grid(&self) -> Option<&BitGrid> {
+        self.grid.as_bit_grid()
+    }
+}

@@ -58,6 +58,15 @@ pub enum Error {
     /// A weight is below one, infinite or NaN.
     #[error("the weight is {weight}, but it must be finite and at least 1")]
     BadWeight { weight: f64 },
+    /// A limit on the cost is negative or NaN.
+    #[error("the limit is {limit}, but it must be zero or more")]
+    BadLimit { limit: f64 },
+    /// A field for fleeing has a boldness out of its range.
+    #[error("the boldness is {boldness}, but it must be above 1 and at most 1000")]
+    BadBoldness { boldness: f64 },
+    /// A unit has no size, or is larger than the clearance was measured for.
+    #[error("the size of a unit is {size}, but it must be from 1 to {largest}")]
+    BadUnitSize { size: u8, largest: u8 },
     /// A step's cost is negative or NaN.
     #[error("the step from {from} to {to} costs {cost}, but a cost must be zero or more")]
     BadStepCost { from: String, to: String, cost: f64 },

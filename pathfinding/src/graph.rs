@@ -1,7 +1,10 @@
 //! What a search needs to know about a world.
 
+use alloc::vec::Vec;
 use core::fmt::Debug;
 use core::iter;
+
+use glam::IVec2;
 
 use crate::heuristic::{Consistent, Heuristic};
 use crate::{BitGrid, PathIndex};
@@ -126,11 +129,33 @@ pub trait Graph {
         None
     }
 
+    /// The node that is this cell of those bits.
+    #[doc(hidden)]
+    fn packed_node(&self, _cell: IVec2) -> Option<Self::Node> {
+        None
+    }
+
     /// An index of those bits, which may be stale.
     #[doc(hidden)]
     fn packed_index(&self) -> Option<&PathIndex> {
         None
     }
+
+    /// What the straight line between two nodes costs, if the graph has such lines.
+    #[doc(hidden)]
+    fn line_cost(&self, _from: Self::Node, _to: Self::Node) -> Option<f64> {
+        None
+    }
+
+    /// A lower bound on that, which takes no time to find.
+    #[doc(hidden)]
+    fn least_line_cost(&self, _from: Self::Node, _to: Self::Node) -> f64 {
+        0.0
+    }
+
+    /// Improves a path of such lines.
+    #[doc(hidden)]
+    fn nudge_turns(&self, _points: &mut Vec<Self::Node>) {}
 
     /// Whether it is known, without a search, that no route leads from one node to the other.
     #[doc(hidden)]

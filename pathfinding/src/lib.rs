@@ -5,30 +5,44 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod any_angle;
+mod batch;
+mod clearance;
 mod error;
+mod flow;
 mod graph;
 mod grid;
 pub mod heuristic;
+mod hex;
 mod index;
+mod live_map;
 #[cfg(feature = "moving-ai")]
 pub mod moving_ai;
 mod outcome;
 mod path;
 mod queue;
 mod regions;
+mod requests;
 mod search;
 
+pub use any_angle::line_of_sight;
+pub use batch::Batch;
+pub use clearance::{Clearance, ForSize};
 pub use error::{Error, ParseError, ParseErrorKind};
+pub use flow::{Flow, FlowField};
 pub use glam;
 pub use glam::{IVec2, Vec2, ivec2, vec2};
 pub use graph::{Graph, MAX_NODES, WithHeuristic};
 pub use grid::{
-    BitGrid, CheapestStep, CostGrid, Grid, HeightMap, Layout, MAX_SIDE, Moves, Prepared, outline,
-    step_length,
+    BitGrid, CheapestStep, CostGrid, Grid, HeightMap, Layout, MAX_SIDE, Moves, Prepared, WithCosts,
+    outline, step_length,
 };
 pub use heuristic::Heuristic;
+pub use hex::{HexGrid, Stagger};
 pub use index::{IndexBuilder, IndexMethod, IndexSettings, PathIndex};
+pub use live_map::LiveMap;
 pub use outcome::{End, Outcome, Progress};
 pub use path::Path;
 pub use regions::{Region, Regions};
-pub use search::{Algorithm, Query, Search, Visit, find_path};
+pub use requests::{Requests, Ticket};
+pub use search::{Algorithm, Query, Reach, Search, Visit, find_path};

@@ -5,11 +5,14 @@ use core::iter;
 
 use glam::IVec2;
 
+use crate::Grid;
+use crate::any_angle::{line_cost, line_steps};
+
 /// A route that holds both its ends. Where the start is the goal, it is that one point.
 ///
-/// On a grid, each point is joined to the next by a straight or a diagonal run. Jump point search
-/// lists only the turns, and the other searches list every cell. [`cells`](Self::cells) gives
-/// every cell in either case.
+/// On a grid, each point is joined to the next by a straight or a diagonal run, or in an any-angle
+/// path by any clear line. Jump point search and the index list only the turns, and the other
+/// searches list every cell. [`cells`](Self::cells) gives every cell in any case.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "Saved<Node>"))]
@@ -65,13 +68,22 @@ impl Path<IVec2> {
     /// # Ok::<(), npcraft_pathfinding::Error>(())
     /// ```
     pub fn cells(&self) -> impl Iterator<Item = IVec2> + '_ {
-        let runs = self.points.windows(2).flat_map(|run| {
-            let (from, to) = (run[0], run[1]);
-            let step =
-                move |&cell: &IVec2| (cell != to).then(|| cell + to.saturating_sub(cell).signum());
-            iter::successors(step(&from), step)
-        });
-        iter::once(self.start()).chain(runs)
+        let steps = self.points.windows(2).flat_map(|leg| line_steps(leg[0], leg[1]));
+        iter::once(self.start()).chain(steps.map(|(_, cell)| cell))
+    }
+
+    /// Whether it can still be walked on a grid that may have changed. It need not still be the best.
+    pub fn is_clear(&self, grid: &(impl Grid + ?Sized)) -> bool {
+        self.first_blocked(grid, 0).is_none()
+    }
+
+    /// The place among the [`points`](Self::points) of the first, from `place` on, that is blocked
+    /// or from which the way to the next is. A walker need only ask about those still ahead.
+    pub fn first_blocked(&self, grid: &(impl Grid + ?Sized), place: usize) -> Option<usize> {
+        (place..self.points.len()).find(|&place| {
+            let from = self.points[place];
+            !line_cost(grid, from, *self.points.get(place + 1).unwrap_or(&from)).is_finite()
+        })
     }
 }
 

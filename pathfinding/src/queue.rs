@@ -37,7 +37,7 @@ pub(crate) const NOISE_BITS: u32 = 12;
 
 const DIGIT_BITS: u32 = 6;
 const DIGITS: usize = 1 << DIGIT_BITS;
-const LEVELS: usize = (u64::BITS - NOISE_BITS).div_ceil(DIGIT_BITS) as usize;
+const LEVELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
 
 /// Ends a linked list.
 const END: u32 = u32::MAX;
@@ -52,6 +52,12 @@ impl Key {
     pub fn new(priority: f64) -> Self {
         let bits = if priority > 0.0 { priority.to_bits() } else { 0 };
         Self((bits + (1 << (NOISE_BITS - 1))) >> NOISE_BITS)
+    }
+
+    /// A key that keeps every bit of a cost, for a queue that holds only such keys.
+    #[inline]
+    pub fn exact(cost: f64) -> Self {
+        Self(cost.to_bits())
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! The searches beside the `pathfinding` crate's A*, on the maps in the folder `NPCRAFT_DATA`.
 
+mod live;
 mod peer;
 mod stopwatch;
 
@@ -11,7 +12,7 @@ use std::{env, fs};
 use criterion::Criterion;
 use npcraft_pathfinding::heuristic::octile;
 use npcraft_pathfinding::moving_ai::{ScenarioQuery, parse_map, parse_scenario};
-use npcraft_pathfinding::{Algorithm, BitGrid, Graph, IVec2, Query, Search, ivec2};
+use npcraft_pathfinding::{Algorithm, BitGrid, Graph, IVec2, PathIndex, Query, Search, ivec2};
 use peer::Peer;
 use stopwatch::{geometric_mean, seconds};
 
@@ -20,13 +21,14 @@ const GAME_MAPS: [&str; 6] =
 const QUERIES: usize = 100;
 
 /// Answers a query, and returns the cost.
-type Finder = fn(&mut Search, &BitGrid, Query) -> f64;
+type Finder = fn(&mut Search, &BitGrid, &PathIndex, Query) -> f64;
 
-const SEARCHES: [(&str, Finder); 3] = [
+const SEARCHES: [(&str, Finder); 4] = [
     // Naming the heuristic turns off the tuning for packed grids.
-    ("plain-astar", |search, grid, query| cost(search, &grid.with_heuristic(octile), query)),
-    ("astar", |search, grid, query| cost(search, grid, query.with_algorithm(Algorithm::AStar))),
-    ("jps", |search, grid, query| cost(search, grid, query.with_algorithm(Algorithm::JumpPoint))),
+    ("plain-astar", |search, grid, _, query| cost(search, &grid.with_heuristic(octile), query)),
+    ("astar", |search, grid, _, query| cost(search, grid, query.with_algorithm(Algorithm::AStar))),
+    ("jps", |search, grid, _, query| cost(search, grid, query)),
+    ("indexed", |search, grid, index, query| cost(search, &index.on(grid), query)),
 ];
 
 fn main() {
@@ -36,6 +38,7 @@ fn main() {
         .measurement_time(Duration::from_secs(2))
         .configure_from_args();
     let mut report = game_maps(&mut criterion);
+    report.extend(live::report(&mut criterion));
     report.extend(short_queries(&mut criterion));
     println!("{}", report.join("\n"));
 }
@@ -44,7 +47,7 @@ fn game_maps(criterion: &mut Criterion) -> Vec<String> {
     let (mut report, mut speedups) = (Vec::new(), SEARCHES.map(|_| Vec::new()));
     for name in GAME_MAPS {
         let (grid, queries) = load(name);
-        let peer = Peer::new(&grid);
+        let (peer, index) = (Peer::new(&grid), PathIndex::new(&grid).unwrap());
         let peer_time = seconds(criterion, &format!("{name}/peer"), || {
             for query in &queries {
                 assert!(query.agrees_with(peer.length(query.start, query.goal)));
@@ -54,7 +57,8 @@ fn game_maps(criterion: &mut Criterion) -> Vec<String> {
             let mut search = Search::new();
             let time = seconds(criterion, &format!("{name}/{label}"), || {
                 for query in &queries {
-                    let cost = find(&mut search, &grid, Query::new(query.start, query.goal));
+                    let cost =
+                        find(&mut search, &grid, &index, Query::new(query.start, query.goal));
                     assert!(query.agrees_with(cost));
                 }
             });
@@ -80,16 +84,17 @@ fn game_maps(criterion: &mut Criterion) -> Vec<String> {
 fn short_queries(criterion: &mut Criterion) -> Vec<String> {
     let open: fn(IVec2) -> bool = |_| true;
     let pillars: fn(IVec2) -> bool = |cell| cell.x % 8 < 5 || cell.y % 8 < 5;
+    let index = PathIndex::new(&BitGrid::new(IVec2::ONE).unwrap()).unwrap(); // None of them uses it.
     let mut report = Vec::new();
     for (ground, is_open) in [("open", open), ("pillars", pillars)] {
-        for (label, find) in SEARCHES {
+        for (label, find) in &SEARCHES[..3] {
             let times = [512, 4096].map(|side| {
                 let grid = BitGrid::from_fn(IVec2::splat(side), is_open).unwrap();
                 let (mut search, start) = (Search::new(), IVec2::splat(side / 2));
                 seconds(criterion, &format!("short/{ground}/{label}/{side}"), || {
                     for trip in 0..QUERIES as i32 {
                         let goal = start + ivec2(trip % 5 * 8 - 16, trip % 41 - 20);
-                        black_box(find(&mut search, &grid, Query::new(start, goal)));
+                        black_box(find(&mut search, &grid, &index, Query::new(start, goal)));
                     }
                 })
             });

@@ -1,10 +1,11 @@
-//! The `pathfinding` crate's A*, used as well as we know how.
+//! The `pathfinding` crate's A* and `dijkstra_all`, used as well as we know how.
 //!
 //! Nodes are 32-bit numbers, which hash quickly. Costs are integers, so ties are exact. The map has
 //! a blocked border, so no neighbour needs a bounds test, and listing neighbours allocates nothing.
 
 use npcraft_pathfinding::{BitGrid, Grid, IVec2, ivec2};
 use pathfinding::directed::astar::astar;
+use pathfinding::directed::dijkstra::dijkstra_all;
 
 /// Their ratio is √2 to nine digits.
 const STRAIGHT: u32 = 13_860;
@@ -24,8 +25,7 @@ impl Peer {
 
     pub fn length(&self, start: IVec2, goal: IVec2) -> f64 {
         let width = self.width;
-        let [start, goal] =
-            [start, goal].map(|cell| (cell.y as u32 + 1) * width + cell.x as u32 + 1);
+        let [start, goal] = [start, goal].map(|cell| self.node(cell));
         let (goal_x, goal_y) = (goal % width, goal / width);
         let octile = |&node: &u32| {
             let (across, down) = ((node % width).abs_diff(goal_x), (node / width).abs_diff(goal_y));
@@ -34,6 +34,16 @@ impl Peer {
         let found = astar(&start, |&node| self.neighbours(node), octile, |&node| node == goal);
         let (_path, cost) = std::hint::black_box(found).expect("every query has a path");
         f64::from(cost) / f64::from(STRAIGHT)
+    }
+
+    /// Finds the way from every cell to the goal, and returns its length from `start`.
+    pub fn length_by_field(&self, start: IVec2, goal: IVec2) -> f64 {
+        let field = dijkstra_all(&self.node(goal), |&node| self.neighbours(node));
+        f64::from(std::hint::black_box(&field)[&self.node(start)].1) / f64::from(STRAIGHT)
+    }
+
+    fn node(&self, cell: IVec2) -> u32 {
+        (cell.y as u32 + 1) * self.width + cell.x as u32 + 1
     }
 
     fn neighbours(&self, node: u32) -> impl Iterator<Item = (u32, u32)> + use<> {

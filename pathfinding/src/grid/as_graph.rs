@@ -1,10 +1,12 @@
 //! Every grid is a graph: its cells are the nodes, and its allowed moves are the steps.
 
+use alloc::vec::Vec;
+
 use glam::{IVec2, ivec2};
 
 use super::{BitGrid, Directions, Grid, Moves, size};
 use crate::heuristic::{self, Consistent, Heuristic};
-use crate::{Graph, PathIndex};
+use crate::{Graph, PathIndex, any_angle};
 
 /// How far, in cells, to look for open ground around a blocked goal. A goal that lies deeper in
 /// the rock still gets its closest cell, but from a search of the start's whole region.
@@ -87,8 +89,27 @@ impl<G: Grid + ?Sized> Graph for G {
     }
 
     #[inline]
+    fn packed_node(&self, cell: IVec2) -> Option<IVec2> {
+        self.contains(cell).then_some(cell)
+    }
+
+    #[inline]
     fn packed_index(&self) -> Option<&PathIndex> {
         self.path_index()
+    }
+
+    #[inline]
+    fn line_cost(&self, from: IVec2, to: IVec2) -> Option<f64> {
+        Some(any_angle::line_cost(self, from, to))
+    }
+
+    #[inline]
+    fn least_line_cost(&self, from: IVec2, to: IVec2) -> f64 {
+        self.cheapest_step().rate().max(0.0) * heuristic::euclidean(from, to)
+    }
+
+    fn nudge_turns(&self, points: &mut Vec<IVec2>) {
+        any_angle::nudge(self, points);
     }
 
     #[inline]

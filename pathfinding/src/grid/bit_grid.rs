@@ -1,6 +1,7 @@
 //! A grid whose cells are open or blocked.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt;
 
 use glam::{IVec2, ivec2};
@@ -120,6 +121,22 @@ impl BitGrid {
     pub(crate) fn open_ahead(&self, cell: IVec2, direction: Direction, limit: i32) -> i32 {
         let rows = self.facing(direction);
         rows.ones_from(rows.position(cell) + 1, limit)
+    }
+
+    /// Adds a value for each cell to a list, row by row, by whether the cell is open.
+    pub(crate) fn extend_with<T: Copy>(&self, list: &mut Vec<T>, value: impl Fn(bool) -> T) {
+        // Maps have long stretches of one kind, which are quicker to fill than to test.
+        let rows = self.facing(Direction::RIGHT);
+        for y in 0..self.size.y {
+            let (first, begin) = (rows.position(ivec2(0, y)), list.len());
+            list.resize(begin + self.size.x as usize, value(false));
+            let mut x = 0;
+            while x < self.size.x as usize {
+                let open = rows.ones_from(first + x, i32::MAX) as usize;
+                list[begin + x..][..open].fill(value(true));
+                x += open + rows.zeros_from(first + x + open);
+            }
+        }
     }
 
     pub(super) fn fingerprint(&self) -> u64 {

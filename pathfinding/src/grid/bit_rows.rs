@@ -45,6 +45,12 @@ impl BitRows {
         (self.origin + self.per_step.dot(cell)) as usize
     }
 
+    /// What a step adds to a position.
+    #[inline]
+    pub fn offset(&self, step: IVec2) -> isize {
+        self.per_step.dot(step) as isize
+    }
+
     #[inline]
     pub fn get(&self, position: usize) -> bool {
         self.bytes[position / 8] >> (position % 8) & 1 == 1
@@ -66,6 +72,12 @@ impl BitRows {
             }
             (byte, count) = (byte + 7, count + 56);
         }
+    }
+
+    /// How many bits in a row are clear from `position` on, up to 56.
+    #[inline]
+    pub fn zeros_from(&self, position: usize) -> usize {
+        (self.word(position / 8) >> (position % 8)).trailing_zeros().min(56) as usize
     }
 
     /// The 64 cells from the given byte on: in the lane before, in its own, and in the lane after.

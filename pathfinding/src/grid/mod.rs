@@ -14,6 +14,7 @@ mod prepared;
 mod revision;
 mod scan;
 mod size;
+mod with_costs;
 
 use glam::IVec2;
 
@@ -21,7 +22,7 @@ pub(crate) use as_graph::neighbours;
 #[cfg(feature = "moving-ai")]
 pub(crate) use ascii::{numbered_lines, read_row};
 pub use bit_grid::BitGrid;
-use bit_rows::BitRows;
+pub(crate) use bit_rows::BitRows;
 pub use cost_grid::CostGrid;
 pub(crate) use edition::{Edition, around};
 pub use height_map::HeightMap;
@@ -36,6 +37,10 @@ pub use size::MAX_SIDE;
 #[cfg(feature = "moving-ai")]
 pub(crate) use size::size_from_text;
 pub(crate) use size::{cell_at, cells, index_of};
+
+#[cfg(feature = "serde")]
+pub(crate) use size::check_filled;
+pub use with_costs::WithCosts;
 
 use crate::{PathIndex, Regions};
 

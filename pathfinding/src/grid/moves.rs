@@ -80,6 +80,12 @@ impl CheapestStep {
         if is_diagonal(from, to) { self.diagonal } else { self.straight }
     }
 
+    /// The least that a step costs for each unit of its length.
+    #[inline]
+    pub(crate) fn rate(self) -> f64 {
+        self.straight.min(self.diagonal / SQRT_2)
+    }
+
     /// The cost of a route on which every step is the cheapest and nothing is in the way.
     #[inline]
     pub(super) fn over_open_ground(self, moves: Moves, from: IVec2, to: IVec2) -> f64 {
@@ -115,6 +121,16 @@ impl Direction {
     #[inline]
     pub fn of(step: IVec2) -> Self {
         Self([[0, 1, 2], [7, 0, 3], [6, 5, 4]][(step.y + 1) as usize][(step.x + 1) as usize])
+    }
+
+    #[inline]
+    pub fn nth(number: u32) -> Self {
+        Self(number as u8 % 8)
+    }
+
+    #[inline]
+    pub fn number(self) -> u32 {
+        self.0.into()
     }
 
     #[inline]

@@ -46,7 +46,7 @@ pub(super) fn checked_count(size: IVec2) -> Result<usize, Error> {
 }
 
 /// Checks the size, and that `found` values fill it.
-pub(super) fn check_filled(size: IVec2, found: usize) -> Result<(), Error> {
+pub(crate) fn check_filled(size: IVec2, found: usize) -> Result<(), Error> {
     if checked_count(size)? == found { Ok(()) } else { Err(Error::WrongCellCount { size, found }) }
 }
 

@@ -1,5 +1,6 @@
 //! Prepares an index in small steps, so that the work can be spread over frames.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::{fmt, mem};
 
@@ -55,7 +56,7 @@ enum Task {
     /// Growing a tree for the sample, or for the next hub.
     Sampling,
     Labelling,
-    Done(Option<Tables>),
+    Done(Option<Box<Tables>>),
 }
 
 impl IndexBuilder {
@@ -68,7 +69,11 @@ impl IndexBuilder {
             let needs = "a grid with eight neighbours and no corner cutting";
             return Err(Error::Unsuited { algorithm: "an index", needs });
         }
-        Ok(Self {
+        Ok(Self::unchecked(grid, settings))
+    }
+
+    pub(crate) fn unchecked(grid: &BitGrid, settings: IndexSettings) -> Self {
+        Self {
             grid: grid.clone(),
             settings,
             spent: 0,
@@ -77,7 +82,7 @@ impl IndexBuilder {
             labelling: Labelling::new(0),
             sample: Sample::default(),
             task: Task::Row(0),
-        })
+        }
     }
 
     /// The map that it is preparing.
@@ -105,7 +110,7 @@ impl IndexBuilder {
     pub fn finish(mut self) -> PathIndex {
         loop {
             match self.task {
-                Task::Done(tables) => return PathIndex::of(&self.grid, tables),
+                Task::Done(tables) => return PathIndex::of(&self.grid, tables.map(|boxed| *boxed)),
                 _ => self.step(u64::MAX),
             }
         }
@@ -160,7 +165,7 @@ impl IndexBuilder {
             self.task = Task::Sampling;
         } else {
             let labels = mem::replace(&mut self.labelling, Labelling::new(0)).pack();
-            self.task = Task::Done(Some(Tables::with_labels(self.corners.clone(), labels)));
+            self.task = Task::Done(Some(Tables::with_labels(self.corners.clone(), labels).into()));
         }
     }
 
@@ -204,7 +209,7 @@ impl IndexBuilder {
     fn settle_for_edges(&mut self) {
         self.labelling = Labelling::new(0);
         let edges = mem::replace(&mut self.edges, Edges::new());
-        self.task = Task::Done(Some(Tables::with_edges(self.corners.clone(), edges)));
+        self.task = Task::Done(Some(Tables::with_edges(self.corners.clone(), edges).into()));
     }
 
     /// Whether this many bytes have room beside the corners.

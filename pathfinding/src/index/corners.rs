@@ -21,7 +21,7 @@ use alloc::vec::Vec;
 
 use glam::{IVec2, ivec2};
 
-use crate::grid::{Direction, Directions};
+use crate::grid::{BitRows, Direction, Directions};
 use crate::{BitGrid, Grid};
 
 #[derive(Clone)]
@@ -81,18 +81,18 @@ impl Corners {
         diagonals: Directions,
         mut found: impl FnMut(IVec2),
     ) {
-        let clearances = Direction::STRAIGHT.map(|straight| {
-            let clearance =
-                self.lanes.each_ref().map(|lanes| lanes.open_ahead(origin, straight, i32::MAX));
+        let mut clearances = [[0; 2]; 4];
+        for (straight, clearance) in Direction::STRAIGHT.into_iter().zip(&mut clearances) {
+            let ahead = |lanes: &BitGrid| lanes.open_ahead(origin, straight, i32::MAX);
+            *clearance = [ahead(&self.lanes[0]), ahead(&self.lanes[1])];
             let stop = origin + straight.step() * (clearance[0].min(clearance[1]) + 1);
             if grid.is_open(stop) {
                 found(stop);
             }
-            clearance
-        });
+        }
         for diagonal in diagonals.iter() {
-            let limits = [-1, 1]
-                .map(|side| clearances[diagonal.turned(side).quarter()][diagonal.diagonal()]);
+            let limit = |side| clearances[diagonal.turned(side).quarter()][diagonal.diagonal()];
+            let limits = [limit(-1), limit(1)];
             self.sweep(grid, origin, diagonal, limits, &mut found);
         }
     }
@@ -110,33 +110,25 @@ impl Corners {
         grid: &BitGrid,
         origin: IVec2,
         diagonal: Direction,
-        mut limits: [i32; 2],
+        limits: [i32; 2],
         found: &mut impl FnMut(IVec2),
     ) {
         let lanes = &self.lanes[diagonal.diagonal()];
-        let sides = [-1, 1].map(|side| diagonal.turned(side));
+        let mut one = Scanner::new(grid, lanes, origin, diagonal, -1, limits[0]);
+        let mut other = Scanner::new(grid, lanes, origin, diagonal, 1, limits[1]);
         let mut cell = origin;
-        // While both limits are above zero, both cells beside the next step are known to be open.
-        while limits[0].min(limits[1]) > 0
-            || sides.iter().all(|side| grid.is_open(cell + side.step()))
-        {
+        while one.is_open_ahead() & other.is_open_ahead() {
             cell += diagonal.step();
-            if !lanes.is_open(cell) {
-                if grid.is_open(cell) {
+            one.follow_diagonal();
+            other.follow_diagonal();
+            if !one.lanes.get(one.position) {
+                if one.walls.get(one.position) {
                     found(cell);
                 }
                 return;
             }
-            for (side, limit) in sides.into_iter().zip(&mut limits) {
-                let clearance = lanes.open_ahead(cell, side, *limit);
-                if clearance < *limit {
-                    *limit = clearance;
-                    let stop = cell + side.step() * (clearance + 1);
-                    if grid.is_open(stop) {
-                        found(stop);
-                    }
-                }
-            }
+            one.scan(cell, found);
+            other.scan(cell, found);
         }
     }
 
@@ -147,6 +139,53 @@ impl Corners {
 
     pub fn bytes(&self) -> usize {
         2 * self.lanes[0].bytes() + size_of_val(&*self.cells) + size_of_val(&*self.numbering)
+    }
+}
+
+/// One side of a sweep. It keeps its place as the number of a bit, which both grids share.
+struct Scanner<'a> {
+    walls: &'a BitRows,
+    lanes: &'a BitRows,
+    position: usize,
+    per_diagonal_step: isize,
+    ahead: IVec2,
+    limit: i32,
+}
+
+impl<'a> Scanner<'a> {
+    #[inline]
+    fn new(
+        grid: &'a BitGrid,
+        lanes: &'a BitGrid,
+        origin: IVec2,
+        diagonal: Direction,
+        side: i8,
+        limit: i32,
+    ) -> Self {
+        let facing = diagonal.turned(side);
+        let (walls, lanes) = (grid.facing(facing), lanes.facing(facing));
+        let (position, per_diagonal_step) = (walls.position(origin), walls.offset(diagonal.step()));
+        Self { walls, lanes, position, per_diagonal_step, ahead: facing.step(), limit }
+    }
+
+    #[inline]
+    fn is_open_ahead(&self) -> bool {
+        self.walls.get(self.position + 1)
+    }
+
+    #[inline]
+    fn follow_diagonal(&mut self) {
+        self.position = self.position.wrapping_add_signed(self.per_diagonal_step);
+    }
+
+    #[inline(always)]
+    fn scan(&mut self, cell: IVec2, found: &mut impl FnMut(IVec2)) {
+        let clearance = self.lanes.ones_from(self.position + 1, self.limit);
+        // Along a slanted wall the limit shrinks at random, which a branch would mispredict.
+        if (clearance < self.limit) & self.walls.get(self.position + 1 + clearance as usize) {
+            found(cell + self.ahead * (clearance + 1));
+        }
+        self.limit = clearance;
     }
 }
 

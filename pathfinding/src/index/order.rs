@@ -30,6 +30,7 @@ pub(super) struct Sample {
     /// The corners that are no hubs yet, in a random order. The first are the trees' roots.
     candidates: Vec<u32>,
     trees: usize,
+    planned: usize,
     /// Each tree in depth-first order, so a subtree is a run of nodes.
     nodes: Vec<Node>,
     /// For each corner, the last of its nodes.
@@ -58,9 +59,18 @@ impl Sample {
     }
 
     /// Where to grow the next tree, unless there are enough.
-    pub fn next_root(&self) -> Option<u32> {
-        let wants_more = self.nodes.len() < TREES_PER_CORNER * self.candidates.len();
-        self.candidates.get(self.trees).copied().filter(|_| wants_more)
+    pub fn next_root(&mut self) -> Option<u32> {
+        let wanted = TREES_PER_CORNER * self.candidates.len();
+        if self.trees == self.planned && self.nodes.len() < wanted {
+            // Judge by the trees so far how many more it takes, and grow those row by row: each
+            // then finds the labels of its neighbourhood in the cache.
+            let missing = (wanted - self.nodes.len()) as u64;
+            let more = (missing * self.trees as u64 / self.nodes.len().max(1) as u64) as usize;
+            self.planned += more.min(16 * self.trees) + 1;
+            self.planned = self.planned.min(self.candidates.len());
+            self.candidates[self.trees..self.planned].sort_unstable();
+        }
+        self.candidates[..self.planned].get(self.trees).copied()
     }
 
     pub fn add_tree(&mut self, tree: &[Branch]) {

@@ -70,6 +70,20 @@ pub(super) fn estimate<G: Graph + ?Sized>(
     }
 }
 
+/// The cost of a step, for a search that needs no heuristic and adds it to `cost_so_far` itself.
+#[inline]
+pub(crate) fn step_cost<Node: Debug>(
+    cost_so_far: f64,
+    from: Node,
+    to: Node,
+    cost: f64,
+) -> Result<f64, Error> {
+    if cost >= 0.0 && cost_so_far + cost < f64::MAX / 2.0 {
+        return Ok(cost);
+    }
+    unusual_cost(from, to, cost, 0.0).map_or(Ok(f64::INFINITY), Err)
+}
+
 /// Adds the cost of a step to that of a route.
 #[inline]
 fn add<G: Graph + ?Sized>(

@@ -102,6 +102,15 @@ impl Goals {
         Candidate { separation, cost_so_far: record.cost_so_far, index: record.index }
     }
 
+    /// The least that a straight line to a target can cost.
+    pub fn least_line_cost<G: Graph + ?Sized>(&self, graph: &G, node: G::Node) -> f64 {
+        let few =
+            if self.targets.len() <= MOST_TARGETS_TO_ESTIMATE { &self.targets[..] } else { &[] };
+        let costs =
+            few.iter().map(|&target| graph.least_line_cost(node, graph.node_at(target as usize)));
+        costs.reduce(f64::min).unwrap_or(0.0)
+    }
+
     /// The estimate from a node to the nearest target. The least of several consistent estimates
     /// is consistent too.
     #[inline]

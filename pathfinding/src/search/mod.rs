@@ -1,7 +1,7 @@
 //! The search object: it checks a query, hands the budget to an algorithm, and gives the outcome.
 //!
 //! Each algorithm has a file. Read them in this order: `dijkstra`, `astar`, `weighted`,
-//! `bidirectional`, `canonical`, `jump_point`, `indexed`.
+//! `bidirectional`, `canonical`, `jump_point`, `indexed`, `theta_star`.
 
 mod astar;
 mod bidirectional;
@@ -13,18 +13,23 @@ mod indexed;
 mod inspect;
 mod jump_point;
 mod query;
+mod reach;
 mod route;
 #[cfg(feature = "serde")]
 mod saved;
+mod theta_star;
 mod tree;
 mod weighted;
 
 use core::fmt;
 
 use bidirectional::Meeting;
+pub(crate) use canonical::directions_onward;
+pub(crate) use checked::step_cost as checked_step_cost;
 use goals::Goals;
 pub use inspect::Visit;
 pub use query::{Algorithm, Query};
+pub use reach::Reach;
 use tree::Tree;
 
 use crate::index::{Lookup, Tables};
@@ -228,6 +233,9 @@ impl Search {
             Algorithm::Bidirectional if graph.steps_into(query.start).is_none() => {
                 unsuited("a bidirectional search", "a graph that implements `steps_into`")
             }
+            Algorithm::AnyAngle if graph.line_cost(query.start, query.start).is_none() => {
+                unsuited("an any-angle search", "a grid of squares, with its own heuristic")
+            }
             Algorithm::JumpPoint if !can_jump => unsuited(
                 "jump point search",
                 "a BitGrid with eight neighbours, no corner cutting, and its own heuristic",
@@ -288,6 +296,7 @@ impl Search {
             Algorithm::JumpPoint => {
                 jump_point::advance(self, jumpable(graph).ok_or(Error::MapChanged)?, budget)
             }
+            Algorithm::AnyAngle => theta_star::advance(self, graph, budget)?,
             Algorithm::Indexed => {
                 let (grid, tables) = indexed(graph).ok_or(Error::MapChanged)?;
                 indexed::advance(self, grid, tables, budget)

@@ -4,7 +4,8 @@ use core::slice;
 
 use glam::IVec2;
 
-/// Which search to run. All but [`Weighted`](Self::Weighted) return a cheapest path.
+/// Which search to run. All but [`Weighted`](Self::Weighted) and [`AnyAngle`](Self::AnyAngle)
+/// return a cheapest path of steps.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -31,6 +32,9 @@ pub enum Algorithm {
     /// An answer from the grid's [`PathIndex`](crate::PathIndex), for one goal. While that is stale,
     /// jump point search runs instead.
     Indexed,
+    /// Theta*, on any grid. The path is cells joined by clear lines at any angle, and never costs
+    /// more than the best path of steps. A line costs its length, at the rate of its dearest step.
+    AnyAngle,
 }
 
 /// Where to go from, where to, and how to search.
@@ -54,10 +58,10 @@ pub enum Algorithm {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[must_use]
 pub struct Query<'a, Node = IVec2> {
-    pub(super) start: Node,
+    pub(crate) start: Node,
     goals: OneOrMany<'a, Node>,
-    pub(super) algorithm: Algorithm,
-    pub(super) or_closest: bool,
+    pub(crate) algorithm: Algorithm,
+    pub(crate) or_closest: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -97,7 +101,7 @@ impl<'a, Node> Query<'a, Node> {
         Self { or_closest: true, ..self }
     }
 
-    pub(super) fn goals(&self) -> &[Node] {
+    pub(crate) fn goals(&self) -> &[Node] {
         match &self.goals {
             OneOrMany::One(goal) => slice::from_ref(goal),
             OneOrMany::Many(goals) => goals,

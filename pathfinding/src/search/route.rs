@@ -21,7 +21,7 @@ impl Search {
         if matches!(self.algorithm, Algorithm::JumpPoint | Algorithm::Indexed) {
             let size = jumpable(graph).ok_or(Error::MapChanged)?.size();
             let jumps = self.forward.route_back_from(index).map(|at| cell_at(size, at as usize));
-            return path_of_runs(graph, jumps);
+            return path_of_runs(graph, jumps).ok_or(Error::MapChanged);
         }
 
         let back_to_start = self.forward.route_back_from(index);
@@ -32,11 +32,18 @@ impl Search {
         points.extend(back_to_start.map(node_at));
         points.reverse();
         points.extend(on_to_goal.map(node_at));
+        if self.algorithm == Algorithm::AnyAngle {
+            graph.nudge_turns(&mut points);
+        }
 
         // The cost in the tree can be too high, if a node on the way has since been reached more
         // cheaply. Adding the steps up afresh also catches a map that changed without saying so.
-        let cost = (points.windows(2))
-            .try_fold(0.0, |cost, step| add_step(graph, cost, step[0], step[1]))?;
+        let cost = points.windows(2).try_fold(0.0, |cost, step| match self.algorithm {
+            Algorithm::AnyAngle => (graph.line_cost(step[0], step[1]).map(|line| cost + line))
+                .filter(|cost| cost.is_finite())
+                .ok_or(Error::MapChanged),
+            _ => add_step(graph, cost, step[0], step[1]),
+        })?;
         Ok(Path::new(points, cost))
     }
 
@@ -45,7 +52,7 @@ impl Search {
         &self,
         graph: &G,
     ) -> Result<Path<G::Node>, Error> {
-        path_of_runs(graph, self.lookup.waypoints.iter().rev().copied())
+        path_of_runs(graph, self.lookup.waypoints.iter().rev().copied()).ok_or(Error::MapChanged)
     }
 }
 
@@ -54,13 +61,11 @@ impl Search {
 fn path_of_runs<G: Graph + ?Sized>(
     graph: &G,
     waypoints: impl Iterator<Item = IVec2> + Clone,
-) -> Result<Path<G::Node>, Error> {
-    let grid = jumpable(graph).ok_or(Error::MapChanged)?;
-    let node_at = |cell| grid.index_of(cell).map(|at| graph.node_at(at)).ok_or(Error::MapChanged);
+) -> Option<Path<G::Node>> {
     let mut points = Vec::with_capacity(2 * waypoints.clone().count());
-    let mut here = waypoints.clone().next().ok_or(Error::NotStarted)?;
+    let mut here = waypoints.clone().next()?;
     let (mut heading, mut cost) = (IVec2::ZERO, 0.0);
-    points.push(node_at(here)?);
+    points.push(graph.packed_node(here)?);
     for parent in waypoints {
         for next in [bend(parent, here), parent] {
             if next == here {
@@ -69,14 +74,14 @@ fn path_of_runs<G: Graph + ?Sized>(
             if (next - here).signum() == heading {
                 points.pop(); // The last run goes on, so its end is no turn.
             }
-            points.push(node_at(next)?);
+            points.push(graph.packed_node(next)?);
             heading = (next - here).signum();
             cost += octile(here, next);
             here = next;
         }
     }
     points.reverse();
-    Ok(Path::new(points, cost))
+    Some(Path::new(points, cost))
 }
 
 /// Adds the cheapest of the steps that lead directly from one node to the other.

@@ -1,14 +1,22 @@
 //! The tests of the public API. Those in `reference_data` need the folder `NPCRAFT_DATA`.
 
+mod any_angle;
 mod bad_input;
+mod edits;
+mod flow_fields;
 mod graphs;
 mod grids;
 mod heuristics;
+mod hexagons;
+mod index;
 mod memory;
 mod moving_ai;
 mod oracle;
 mod outcomes;
 mod reference_data;
+mod regions;
+mod requests;
 mod saving;
 mod searches;
+mod units;
 mod worlds;

@@ -2,7 +2,10 @@
 
 use allocation_counter::measure;
 use npcraft_pathfinding::moving_ai::parse_map;
-use npcraft_pathfinding::{Algorithm, BitGrid, IVec2, Moves, Outcome, Query, Search, ivec2};
+use npcraft_pathfinding::{
+    Algorithm, BitGrid, CostGrid, Flow, FlowField, Grid, IVec2, Moves, Outcome, PathIndex, Query,
+    Search, ivec2,
+};
 
 use crate::worlds::GENERAL;
 
@@ -59,4 +62,26 @@ fn a_search_holds_sixteen_bytes_a_cell_for_each_direction() {
 fn a_header_that_claims_much_takes_no_memory() {
     let claim = "type octile\nheight 8192\nwidth 8192\nmap\n....";
     assert!(measure(|| assert!(parse_map(claim).is_err())).bytes_max < 1000);
+}
+
+#[test]
+fn an_index_takes_what_it_says_and_a_query_allocates_only_its_path() {
+    let (grid, mut index) = (rooms(), None);
+    let held = measure(|| index = PathIndex::new(&grid).ok()).bytes_current;
+    let index = index.unwrap();
+    assert_eq!(held as usize, index.bytes());
+
+    let mut search = Search::new();
+    let mut go = |to| drop(search.find(&index.on(&grid), Query::new(ivec2(0, 0), to)).unwrap());
+    go(ivec2(298, 290));
+    assert_eq!(measure(|| go(ivec2(200, 250))).count_total, 1);
+}
+
+#[test]
+fn a_flow_field_takes_under_nine_bytes_a_cell_even_while_it_is_made() {
+    let swamp = CostGrid::from_fn(ivec2(300, 300), |cell| f64::from(1 + cell.x % 3)).unwrap();
+    for grid in [&rooms() as &dyn Grid, &swamp] {
+        let flow = Flow::Toward(vec![ivec2(150, 150)]);
+        assert!(measure(|| drop(FlowField::new(grid, flow).unwrap())).bytes_max < 9 * 300 * 300);
+    }
 }

@@ -1,6 +1,6 @@
 //! Published answers, from the folder that `NPCRAFT_DATA` names.
 //!
-//! Jump point search answers every query. The slower searches answer a sample of each scenario,
+//! Jump point search and the index answer every query. The slower searches answer a sample of each scenario,
 //! unless `NPCRAFT_WHOLE` is set.
 
 use std::path::PathBuf;
@@ -9,7 +9,8 @@ use std::{env, fs};
 use npcraft_pathfinding::heuristic::{chebyshev, terrain};
 use npcraft_pathfinding::moving_ai::{ScenarioQuery, parse_map, parse_scenario};
 use npcraft_pathfinding::{
-    Algorithm, BitGrid, Graph, HeightMap, IVec2, Outcome, Query, Search, find_path, ivec2,
+    Algorithm, BitGrid, Graph, HeightMap, IVec2, IndexBuilder, IndexSettings, Outcome, Query,
+    Search, find_path, ivec2,
 };
 
 use crate::bad_input::assert_says;
@@ -43,9 +44,16 @@ fn check_published_lengths(algorithm: Algorithm, sample: usize) {
         let (grid, queries) = load_grid(map.clone());
         let stride =
             if env::var_os("NPCRAFT_WHOLE").is_some() { 1 } else { queries.len().div_ceil(sample) };
+        let settings = IndexSettings::default();
+        let settings =
+            if algorithm == Algorithm::Indexed { settings } else { settings.with_max_bytes(0) };
+        let index = IndexBuilder::new(&grid, settings).unwrap().finish();
+        assert!(index.bytes() as u64 <= settings.max_bytes);
         for query in queries.iter().step_by(stride) {
-            let outcome =
-                search.find(&grid, Query::new(query.start, query.goal).with_algorithm(algorithm));
+            let outcome = search.find(
+                &index.on(&grid),
+                Query::new(query.start, query.goal).with_algorithm(algorithm),
+            );
             let path = outcome.unwrap().into_path().unwrap();
             assert!(query.agrees_with(path.cost()), "{map:?} {query:?}: {}", path.cost());
             assert_eq!(path.end(), query.goal);
@@ -58,6 +66,12 @@ fn check_published_lengths(algorithm: Algorithm, sample: usize) {
 #[ignore = "needs NPCRAFT_DATA"]
 fn jump_point_search_gives_the_published_lengths() {
     check_published_lengths(Algorithm::JumpPoint, usize::MAX);
+}
+
+#[test]
+#[ignore = "needs NPCRAFT_DATA"]
+fn the_index_gives_the_published_lengths() {
+    check_published_lengths(Algorithm::Indexed, usize::MAX);
 }
 
 #[test]

@@ -168,3 +168,24 @@ fn one_way_grids() -> impl Strategy<Value = OneWay> {
         )
     })
 }
+
+/// Blocks and slanted walls, as games have, with a little noise.
+pub fn towns(sizes: impl Strategy<Value = IVec2>) -> impl Strategy<Value = BitGrid> {
+    let block = (any::<Index>(), any::<Index>(), 1..9, 1..9, -2..=2);
+    (sizes, vec(block, 0..30)).prop_map(|(size, blocks)| {
+        let mut grid = BitGrid::new(size).unwrap();
+        for (x, y, width, height, slant) in blocks {
+            let first = ivec2(x.index(size.x as usize) as i32, y.index(size.y as usize) as i32);
+            for place in 0..width * height {
+                let row = place / width;
+                let cell = first + ivec2(place % width + row * slant / 2, row);
+                grid.set_open(cell.clamp(IVec2::ZERO, size - 1), false).unwrap();
+            }
+        }
+        grid
+    })
+}
+
+pub fn squares(sides: std::ops::Range<i32>) -> impl Strategy<Value = IVec2> {
+    (sides.clone(), sides).prop_map(|(width, height)| ivec2(width, height))
+}

@@ -1,0 +1,98 @@
+//! The straight line between the centres of two cells, in whole numbers.
+//!
+//! Bresenham's line picks one cell in each column, and so can slip through a wall, or differ from
+//! its own reverse. This one visits every cell whose inside the line crosses. With the ends `across`
+//! and `down` apart, it crosses its nth vertical border at the time (2n + 1) / (2 × across), and
+//! likewise its horizontal ones. Multiplying out compares those times exactly. Where they are equal
+//! the line passes through a corner, and the step is diagonal.
+
+use core::iter;
+
+use glam::{IVec2, ivec2};
+
+use crate::heuristic::euclidean;
+use crate::{Grid, Moves, step_length};
+
+/// The steps from cell to cell along the line.
+#[inline]
+pub(crate) fn line_steps(from: IVec2, to: IVec2) -> impl Iterator<Item = (IVec2, IVec2)> {
+    let (across, down) = (i64::from(from.x.abs_diff(to.x)), i64::from(from.y.abs_diff(to.y)));
+    let sign = to.saturating_sub(from).signum();
+    // How much later the next vertical border comes than the next horizontal one.
+    let (mut cell, mut lag) = (from, down - across);
+    iter::from_fn(move || {
+        let (before, step) =
+            ((cell != to).then_some(cell)?, ivec2((lag <= 0).into(), (lag >= 0).into()));
+        lag += 2 * (down * i64::from(step.x) - across * i64::from(step.y));
+        cell += step * sign;
+        Some((before, cell))
+    })
+}
+
+/// Whether the line between the centres of two cells crosses only open ones.
+///
+/// The answer is the same both ways. A line never passes between two walls that touch at a corner,
+/// and brushes the corner of one only if the grid's [`Moves`] cut corners.
+///
+/// ```
+/// use npcraft_pathfinding::{BitGrid, ivec2, line_of_sight};
+///
+/// let grid = BitGrid::from_ascii("
+///     .#...
+///     #....
+/// ")?;
+/// assert!(line_of_sight(&grid, ivec2(1, 1), ivec2(4, 0)));
+/// assert!(!line_of_sight(&grid, ivec2(0, 0), ivec2(1, 1)));
+/// # Ok::<(), npcraft_pathfinding::Error>(())
+/// ```
+pub fn line_of_sight(grid: &(impl Grid + ?Sized), from: IVec2, to: IVec2) -> bool {
+    let open_sides = open_sides_needed(grid.moves()).max(1);
+    has_open_ends(grid, from, to)
+        && line_steps(from, to).all(|(from, to)| can_step(grid, from, to, open_sides))
+}
+
+/// What it costs to walk the line: its length, at the rate of the dearest step on it. That is
+/// infinite if something is in the way, and `NaN` if a step costs that.
+#[inline]
+pub(crate) fn line_cost(grid: &(impl Grid + ?Sized), from: IVec2, to: IVec2) -> f64 {
+    // Only a walker that squeezes between walls anyway may do so, and only by its own steps.
+    let is_own_step = from.chebyshev_distance(to) == 1;
+    let open_sides = open_sides_needed(grid.moves()).max((!is_own_step).into());
+    if !has_open_ends(grid, from, to) {
+        return f64::INFINITY;
+    }
+    let mut rate: f64 = 0.0;
+    for (from, to) in line_steps(from, to) {
+        if !can_step(grid, from, to, open_sides) {
+            return f64::INFINITY;
+        }
+        let is_plain = grid.as_bit_grid().is_some();
+        match if is_plain { 1.0 } else { grid.step_cost(from, to) / step_length(from, to) } {
+            step_rate if step_rate >= 0.0 => rate = rate.max(step_rate),
+            _ => return f64::NAN,
+        }
+    }
+    rate * euclidean(from, to)
+}
+
+fn has_open_ends(grid: &(impl Grid + ?Sized), from: IVec2, to: IVec2) -> bool {
+    grid.contains(from) && grid.contains(to) && grid.is_open(from)
+}
+
+/// How many of the two cells beside a diagonal step must be open.
+fn open_sides_needed(moves: Moves) -> u8 {
+    match moves {
+        Moves::Four | Moves::Eight => 2,
+        Moves::EightCuttingCorners => 1,
+        Moves::EightSqueezing => 0,
+    }
+}
+
+#[inline]
+fn can_step(grid: &(impl Grid + ?Sized), from: IVec2, to: IVec2, open_sides: u8) -> bool {
+    let is_open = |x, y| u8::from(grid.is_open(ivec2(x, y)));
+    grid.is_open(to)
+        && (from.x == to.x
+            || from.y == to.y
+            || is_open(from.x, to.y) + is_open(to.x, from.y) >= open_sides)
+}

@@ -1,0 +1,77 @@
+//! Straightens a path that has been found on the grid.
+//!
+//! From each point that is kept, look ahead along the path for as long as the straight line is
+//! clear, and no dearer than the cells that it replaces. That is quick, but it keeps to the side of
+//! each wall that the grid path chose. Theta* finds shorter paths.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use glam::IVec2;
+
+use super::{line_cost, line_steps, nudge};
+use crate::{Grid, Path};
+
+/// Costs within this factor are equal but for rounding.
+const ROUNDING: f64 = 1.0 + 1e-12;
+
+impl Path<IVec2> {
+    /// This path with its needless turns taken out, as cells joined by clear lines. It never costs
+    /// more. `None` if the path [is not clear](Self::is_clear).
+    ///
+    /// A line costs its length at the rate of its dearest step, so it does not cut through a swamp.
+    ///
+    /// ```
+    /// use npcraft_pathfinding::{BitGrid, find_path, ivec2};
+    ///
+    /// let grid = BitGrid::new(ivec2(5, 4))?;
+    /// let path = find_path(&grid, ivec2(0, 0), ivec2(4, 3))?.into_path().unwrap();
+    /// let line = path.smoothed(&grid).unwrap();
+    /// assert_eq!((line.points(), line.cost()), (&[ivec2(0, 0), ivec2(4, 3)][..], 5.0));
+    /// # Ok::<(), npcraft_pathfinding::Error>(())
+    /// ```
+    pub fn smoothed(&self, grid: &(impl Grid + ?Sized)) -> Option<Self> {
+        if !self.is_clear(grid) {
+            return None;
+        }
+        // Any cell of a run may be the best place to turn.
+        let mut points = vec![self.start()];
+        for leg in self.points().windows(2) {
+            let span = (leg[1] - leg[0]).abs();
+            if span.x == span.y || span.min_element() == 0 {
+                points.extend(line_steps(leg[0], leg[1]).map(|(_, cell)| cell));
+            } else {
+                points.push(leg[1]);
+            }
+        }
+        let mut points = straighten(grid, &points);
+        nudge(grid, &mut points);
+        let cost = points.windows(2).fold(0.0, |sum, leg| sum + line_cost(grid, leg[0], leg[1]));
+        Some(Self::new(points, cost))
+    }
+}
+
+fn straighten(grid: &(impl Grid + ?Sized), points: &[IVec2]) -> Vec<IVec2> {
+    let mut cost_to = vec![0.0];
+    for leg in points.windows(2) {
+        cost_to.push(cost_to[cost_to.len() - 1] + line_cost(grid, leg[0], leg[1]));
+    }
+    let (mut kept, mut from) = (vec![points[0]], 0);
+    while from + 1 < points.len() {
+        let is_shortcut = |to: usize| {
+            cost_to[from] + line_cost(grid, points[from], points[to]) <= cost_to[to] * ROUNDING
+        };
+        // Double the stride while it works, and then halve it, so a long line takes few tries.
+        let (mut to, mut stride) = (from + 1, 1);
+        while stride > 0 {
+            if to + stride < points.len() && is_shortcut(to + stride) {
+                (to, stride) = (to + stride, stride * 2);
+            } else {
+                stride /= 2;
+            }
+        }
+        kept.push(points[to]);
+        from = to;
+    }
+    kept
+}

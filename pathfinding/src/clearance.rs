@@ -1,0 +1,193 @@
+//! Clearance: how large a unit fits at each cell, so that one grid serves units of every size.
+//!
+//! A unit is a square of cells, and is said to stand at the top left one. The largest square at a
+//! cell is one larger than the least of those to its right, below it, and diagonally between:
+//!
+//! ```text
+//! . . . #      2 2 1 0
+//! . . . .      1 1 1 1      One pass from the bottom right fills the map. Capping the values
+//! . # . .      1 0 1 1      keeps an edit local: it can change only cells that near to it.
+//! ```
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::fmt;
+
+use glam::{IVec2, Vec2, ivec2};
+
+use crate::grid::{Edition, cells, index_of, scramble};
+use crate::{CheapestStep, Error, Graph, Grid, Moves};
+
+/// For each cell, the side of the largest open square that has its top left there. It takes one
+/// byte a cell.
+///
+/// ```
+/// use npcraft_pathfinding::{BitGrid, Clearance, Outcome, find_path, ivec2};
+///
+/// let grid = BitGrid::from_ascii("
+///     ..#..
+///     .....
+/// ")?;
+/// let clearance = Clearance::new(&grid, 4)?;
+/// let (soldier, tank) = (clearance.for_size(&grid, 1)?, clearance.for_size(&grid, 2)?);
+/// assert!(find_path(&soldier, ivec2(0, 0), ivec2(3, 0))?.path().is_some());
+/// assert_eq!(find_path(&tank, ivec2(0, 0), ivec2(3, 0))?, Outcome::Unreachable);
+/// # Ok::<(), npcraft_pathfinding::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Clearance {
+    edition: Edition,
+    largest: u8,
+    sides: Vec<u8>,
+}
+
+impl Clearance {
+    /// Measures the grid for units of up to `largest` cells a side. The time of a repair grows with
+    /// the square of that.
+    ///
+    /// # Errors
+    /// [`Error::BadSize`], or [`Error::BadUnitSize`] if `largest` is zero.
+    pub fn new(grid: &(impl Grid + ?Sized), largest: u8) -> Result<Self, Error> {
+        let edition = Edition::of(grid)?;
+        if largest == 0 {
+            return Err(Error::BadUnitSize { size: 0, largest: u8::MAX });
+        }
+        let mut clearance = Self { edition, largest, sides: vec![0; grid.node_count()] };
+        clearance.measure(grid, IVec2::ZERO, edition.size - 1);
+        Ok(clearance)
+    }
+
+    /// Whether the grid is now as it was at the last repair.
+    pub fn is_current(&self, grid: &(impl Grid + ?Sized)) -> bool {
+        self.edition.is_current(grid)
+    }
+
+    /// The largest unit that fits at a cell, which is 0 in a wall or off the map.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn at(&self, grid: &(impl Grid + ?Sized), cell: IVec2) -> Result<u8, Error> {
+        self.edition.check(grid)?;
+        Ok(self.side(cell))
+    }
+
+    /// The grid as a unit of `size` × `size` cells finds it.
+    ///
+    /// # Errors
+    /// [`Error::Stale`] or [`Error::BadUnitSize`].
+    pub fn for_size<'a, G: Grid + ?Sized>(
+        &'a self,
+        grid: &'a G,
+        size: u8,
+    ) -> Result<ForSize<'a, G>, Error> {
+        self.edition.check(grid)?;
+        if !(1..=self.largest).contains(&size) {
+            return Err(Error::BadUnitSize { size, largest: self.largest });
+        }
+        Ok(ForSize { grid, clearance: self, size })
+    }
+
+    /// Catches up with the grid, given [the cells that have changed](crate#maps-that-change).
+    ///
+    /// # Errors
+    /// [`Error::CellOffMap`] or [`Error::BadSize`]. The clearance is then as it was.
+    pub fn repair(&mut self, grid: &(impl Grid + ?Sized), changed: &[IVec2]) -> Result<(), Error> {
+        let reach = i32::from(self.largest) - 1;
+        let is_few = changed.len().saturating_mul((reach * reach) as usize) <= self.sides.len();
+        if self.edition.is_explained_by(grid, changed, |index| self.sides[index] > 0)? && is_few {
+            self.edition = Edition::of(grid)?;
+            for &cell in changed {
+                self.measure(grid, (cell - reach).max(IVec2::ZERO), cell);
+            }
+        } else {
+            *self = Self::new(grid, self.largest)?;
+        }
+        Ok(())
+    }
+
+    /// Fills a box of cells, from its last to its first.
+    fn measure(&mut self, grid: &(impl Grid + ?Sized), first: IVec2, last: IVec2) {
+        for cell in cells(last - first + 1).map(|back| last - back) {
+            let beyond = [ivec2(1, 0), ivec2(0, 1), ivec2(1, 1)].map(|to| self.side(cell + to));
+            let side = beyond[0].min(beyond[1]).min(beyond[2]).min(self.largest - 1) + 1;
+            let index = (cell.y * self.edition.size.x + cell.x) as usize;
+            self.sides[index] = if grid.is_open(cell) { side } else { 0 };
+        }
+    }
+
+    #[inline]
+    fn side(&self, cell: IVec2) -> u8 {
+        index_of(self.edition.size, cell).map_or(0, |index| self.sides[index])
+    }
+}
+
+impl fmt::Debug for Clearance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Clearance").field("largest", &self.largest).finish_non_exhaustive()
+    }
+}
+
+/// A grid on which a cell is open if a large unit fits there, made by [`Clearance::for_size`].
+///
+/// A step costs as much as the dearest of the steps that the unit's cells take. An edit changes
+/// every cell [that covers it](Self::covering).
+#[derive(Debug)]
+pub struct ForSize<'a, G: ?Sized> {
+    grid: &'a G,
+    clearance: &'a Clearance,
+    size: u8,
+}
+
+impl<G: Grid + ?Sized> ForSize<'_, G> {
+    /// The middle of a unit that stands at `cell`, in cells.
+    pub fn center(&self, cell: IVec2) -> Vec2 {
+        cell.as_vec2() + f32::from(self.size) / 2.0
+    }
+
+    /// The cells of the map at which a unit would cover `cell`.
+    pub fn covering(&self, cell: IVec2) -> impl Iterator<Item = IVec2> {
+        self.footprint()
+            .map(move |offset| cell.saturating_sub(offset))
+            .filter(|&at| self.contains(at))
+    }
+
+    fn footprint(&self) -> impl Iterator<Item = IVec2> + use<G> {
+        cells(IVec2::splat(self.size.into()))
+    }
+}
+
+impl<G: Grid + ?Sized> Grid for ForSize<'_, G> {
+    fn size(&self) -> IVec2 {
+        self.grid.size()
+    }
+
+    #[inline]
+    fn is_open(&self, cell: IVec2) -> bool {
+        self.clearance.side(cell) >= self.size
+    }
+
+    #[inline]
+    fn step_cost(&self, from: IVec2, to: IVec2) -> f64 {
+        if self.grid.as_bit_grid().is_some() {
+            return self.grid.step_cost(from, to);
+        }
+        let costs = self.footprint().map(|offset| self.grid.step_cost(from + offset, to + offset));
+        // A bad cost must come through, for the search to report it.
+        costs.fold(
+            0.0,
+            |most, cost| if most >= 0.0 && !(0.0..=most).contains(&cost) { cost } else { most },
+        )
+    }
+
+    fn moves(&self) -> Moves {
+        self.grid.moves()
+    }
+
+    fn cheapest_step(&self) -> CheapestStep {
+        self.grid.cheapest_step()
+    }
+
+    fn revision(&self) -> u64 {
+        scramble(self.grid.revision()) ^ u64::from(self.size)
+    }
+}

@@ -1,0 +1,84 @@
+//! Saves and loads a flow field, paused or finished.
+
+use alloc::vec::Vec;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::spread::HEADING_BITS;
+use super::{Flow, FlowField, Stage, WALL};
+use crate::grid::{Edition, check_filled};
+use crate::queue::{Key, Queue};
+
+const VERSION: u32 = 1;
+
+/// These stand for the two infinities, which formats such as JSON lack.
+const SAVED_WALL: f64 = -1.0;
+const SAVED_UNREACHED: f64 = -2.0;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "FlowField")]
+struct Saved {
+    version: u32,
+    flow: Flow,
+    edition: Edition,
+    stage: Stage,
+    costs: Vec<f64>,
+    /// The entries that still count, in the order in which they come out.
+    queue: Vec<u32>,
+}
+
+impl Serialize for FlowField {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let costs = self.costs.iter().map(|&cost| match cost {
+            WALL => SAVED_WALL,
+            f64::INFINITY => SAVED_UNREACHED,
+            cost => cost,
+        });
+        let queue = (self.queue.in_order()).filter(|&(key, entry)| {
+            key == Key::exact(self.costs[(entry >> HEADING_BITS) as usize])
+        });
+        let saved = Saved {
+            version: VERSION,
+            flow: self.flow.clone(),
+            edition: self.edition,
+            stage: self.stage,
+            costs: costs.collect(),
+            queue: queue.map(|(_, entry)| entry).collect(),
+        };
+        saved.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for FlowField {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Saved { version, flow, edition, stage, mut costs, queue: entries } =
+            Saved::deserialize(deserializer)?;
+        if version != VERSION {
+            return Err(D::Error::custom(format_args!(
+                "the flow field was saved in format {version}, and this release reads format {VERSION}"
+            )));
+        }
+        let damaged =
+            |fault| D::Error::custom(format_args!("the saved flow field is damaged: {fault}"));
+        check_filled(edition.size, costs.len()).map_err(D::Error::custom)?;
+        let flow = flow.checked(edition.size).map_err(D::Error::custom)?;
+        for cost in &mut costs {
+            *cost = match *cost {
+                SAVED_WALL => WALL,
+                SAVED_UNREACHED => f64::INFINITY,
+                cost @ 0.0..f64::INFINITY => cost.abs(),
+                _ => return Err(damaged("a cost is negative or not finite")),
+            };
+        }
+        let mut queue = Queue::default();
+        for entry in entries.into_iter().rev() {
+            let cost = costs.get((entry >> HEADING_BITS) as usize).filter(|cost| cost.is_finite());
+            queue.push(
+                Key::exact(*cost.ok_or_else(|| damaged("a queued cell has no cost"))?),
+                entry,
+            );
+        }
+        Ok(Self { flow, edition, costs, queue, stage })
+    }
+}

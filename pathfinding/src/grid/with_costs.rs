@@ -1,0 +1,88 @@
+//! Other costs on the same cells.
+
+use core::fmt;
+
+use glam::IVec2;
+
+use super::{CheapestStep, Grid, Moves, scramble};
+
+/// A grid whose steps cost what a closure says, for one kind of unit or for today's dangers. It
+/// copies nothing.
+///
+/// The closure takes the two cells of a step and its cost on the grid, and may return infinity to
+/// forbid it. A step that the grid forbids stays so.
+///
+/// ```
+/// use npcraft_pathfinding::{BitGrid, WithCosts, find_path, ivec2};
+///
+/// let grid = BitGrid::new(ivec2(5, 2))?;
+/// let tower = ivec2(2, 0);
+/// let wary = WithCosts::new(&grid, |_, to, cost| if to == tower { cost + 10.0 } else { cost });
+/// let path = find_path(&wary, ivec2(0, 0), ivec2(4, 0))?.into_path().unwrap();
+/// assert!(path.cells().all(|cell| cell != tower));
+/// # Ok::<(), npcraft_pathfinding::Error>(())
+/// ```
+pub struct WithCosts<'a, G: ?Sized, F> {
+    grid: &'a G,
+    cost: F,
+    cheapest_step: CheapestStep,
+    revision: u64,
+}
+
+impl<'a, G: Grid + ?Sized, F: Fn(IVec2, IVec2, f64) -> f64> WithCosts<'a, G, F> {
+    /// Wraps a grid. A closure that lowers costs also needs
+    /// [`with_cheapest_step`](Self::with_cheapest_step).
+    pub fn new(grid: &'a G, cost: F) -> Self {
+        Self { grid, cost, cheapest_step: grid.cheapest_step(), revision: 0 }
+    }
+
+    /// States the least that a step now costs. The default is the grid's own.
+    #[must_use]
+    pub fn with_cheapest_step(self, cheapest_step: CheapestStep) -> Self {
+        Self { cheapest_step, ..self }
+    }
+
+    /// Gives a number that changes whenever the closure's answers do, so that a paused search or a
+    /// flow field can tell that it is stale. Edits of the grid count anyway.
+    #[must_use]
+    pub fn with_revision(self, revision: u64) -> Self {
+        Self { revision, ..self }
+    }
+}
+
+impl<G: Grid + ?Sized, F: Fn(IVec2, IVec2, f64) -> f64> Grid for WithCosts<'_, G, F> {
+    fn size(&self) -> IVec2 {
+        self.grid.size()
+    }
+
+    #[inline]
+    fn is_open(&self, cell: IVec2) -> bool {
+        self.grid.is_open(cell)
+    }
+
+    #[inline]
+    fn step_cost(&self, from: IVec2, to: IVec2) -> f64 {
+        match self.grid.step_cost(from, to) {
+            f64::INFINITY => f64::INFINITY,
+            cost => (self.cost)(from, to, cost),
+        }
+    }
+
+    fn moves(&self) -> Moves {
+        self.grid.moves()
+    }
+
+    fn cheapest_step(&self) -> CheapestStep {
+        self.cheapest_step
+    }
+
+    fn revision(&self) -> u64 {
+        scramble(scramble(!self.grid.revision()) ^ self.revision)
+    }
+}
+
+impl<G: ?Sized, F> fmt::Debug for WithCosts<'_, G, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WithCosts").field("revision", &self.revision).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,168 @@
+//! Hexagons: the cells of a grid, with every other row or column shifted by half.
+//!
+//! Those **offset** coordinates suit a rectangular map, but their neighbours differ from row to row.
+//! In **axial** coordinates, where the shifts add up, the six steps are the same everywhere, and a
+//! third coordinate −q − r makes the distance the largest difference of the three.
+
+use glam::{IVec2, Vec2, ivec2, vec2};
+
+use crate::grid::scramble;
+use crate::heuristic::{Consistent, Heuristic};
+use crate::{Graph, Grid, step_length};
+
+const AXIAL_STEPS: [IVec2; 6] =
+    [ivec2(1, 0), ivec2(0, 1), ivec2(-1, 1), ivec2(-1, 0), ivec2(0, -1), ivec2(1, -1)];
+
+/// The distance from one shifted line to the next, where neighbours are 1 apart: √3 / 2.
+const LINE_SPACING: f32 = 0.866_025_4;
+
+/// Which lines of a map of hexagons are shifted by half a cell, to the right or down.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Stagger {
+    OddRows,
+    EvenRows,
+    OddColumns,
+    EvenColumns,
+}
+
+impl Stagger {
+    /// The six cells around one, whether or not they are on the map.
+    pub fn neighbours(self, cell: IVec2) -> [IVec2; 6] {
+        AXIAL_STEPS.map(|step| self.offset(self.axial(cell).wrapping_add(step)))
+    }
+
+    /// The number of steps between two cells.
+    pub fn distance(self, from: IVec2, to: IVec2) -> u32 {
+        let apart = self.axial(to).wrapping_sub(self.axial(from));
+        [apart.x, apart.y, apart.x.wrapping_add(apart.y)]
+            .map(i32::unsigned_abs)
+            .into_iter()
+            .fold(0, u32::max)
+    }
+
+    /// The middle of a cell, where neighbours are 1 apart and the cell (0, 0) is at the origin.
+    pub fn center(self, cell: IVec2) -> Vec2 {
+        let axial = self.axial(cell).as_vec2();
+        let point = vec2(axial.x + axial.y / 2.0, axial.y * LINE_SPACING);
+        if self.shifts_rows() { point } else { vec2(point.y, point.x) }
+    }
+
+    /// The cell whose [`center`](Self::center) is nearest. `None` unless the point is within 10⁶.
+    pub fn cell_at(self, point: Vec2) -> Option<IVec2> {
+        let upright = if self.shifts_rows() { point } else { vec2(point.y, point.x) };
+        let line = upright.y / LINE_SPACING;
+        let guess = self.offset(vec2(upright.x - line / 2.0, line).round().as_ivec2());
+        let distance = |cell: &IVec2| self.center(*cell).distance_squared(point);
+        let candidates = [guess].into_iter().chain(self.neighbours(guess));
+        (candidates.min_by(|a, b| distance(a).total_cmp(&distance(b))))
+            .filter(|_| point.abs().cmple(Vec2::splat(1e6)).all())
+    }
+
+    fn shifts_rows(self) -> bool {
+        matches!(self, Self::OddRows | Self::EvenRows)
+    }
+
+    /// How many whole cells the shifts of the lines up to this one add up to.
+    fn drift(self, line: i32) -> i32 {
+        line.wrapping_add(matches!(self, Self::EvenRows | Self::EvenColumns).into()) >> 1
+    }
+
+    fn axial(self, cell: IVec2) -> IVec2 {
+        let (along, line) = if self.shifts_rows() { (cell.x, cell.y) } else { (cell.y, cell.x) };
+        ivec2(along.wrapping_sub(self.drift(line)), line)
+    }
+
+    fn offset(self, axial: IVec2) -> IVec2 {
+        let (along, line) = (axial.x.wrapping_add(self.drift(axial.y)), axial.y);
+        if self.shifts_rows() { ivec2(along, line) } else { ivec2(line, along) }
+    }
+}
+
+/// Any grid, read as a map of hexagons.
+///
+/// All six steps have the length 1, and cost what the grid charges for that length. So on a
+/// [`BitGrid`](crate::BitGrid) a step costs 1, and on a [`CostGrid`](crate::CostGrid) the cost of
+/// the cell that it enters. The grid's [`Moves`](crate::Moves) play no part.
+///
+/// ```
+/// use npcraft_pathfinding::{BitGrid, HexGrid, Stagger, find_path, ivec2};
+///
+/// let cells = BitGrid::from_ascii("
+///     .#.
+///     ...
+/// ")?;
+/// let hexes = HexGrid::new(&cells, Stagger::OddRows);
+/// assert_eq!(find_path(&hexes, ivec2(0, 0), ivec2(2, 0))?.cost(), Some(3.0));
+/// # Ok::<(), npcraft_pathfinding::Error>(())
+/// ```
+///
+/// A path's [`points`](crate::Path::points) are all its hexagons. Its other methods that take a
+/// grid are for squares.
+#[derive(Debug)]
+pub struct HexGrid<'a, G: ?Sized> {
+    grid: &'a G,
+    stagger: Stagger,
+}
+
+impl<'a, G: Grid + ?Sized> HexGrid<'a, G> {
+    /// Wraps a grid, and copies nothing.
+    pub fn new(grid: &'a G, stagger: Stagger) -> Self {
+        Self { grid, stagger }
+    }
+
+    fn open_around(&self, cell: IVec2) -> impl Iterator<Item = IVec2> {
+        self.stagger.neighbours(cell).into_iter().filter(|&other| !self.grid.is_blocked(other))
+    }
+
+    fn step_cost(&self, from: IVec2, to: IVec2) -> f64 {
+        self.grid.step_cost(from, to) / step_length(from, to)
+    }
+}
+
+impl<G: Grid + ?Sized> Graph for HexGrid<'_, G> {
+    type Node = IVec2;
+
+    fn node_count(&self) -> usize {
+        self.grid.node_count()
+    }
+
+    fn index_of(&self, cell: IVec2) -> Option<usize> {
+        self.grid.index_of(cell)
+    }
+
+    fn node_at(&self, index: usize) -> IVec2 {
+        self.grid.node_at(index)
+    }
+
+    fn steps_from(&self, cell: IVec2) -> impl Iterator<Item = (IVec2, f64)> {
+        self.open_around(cell).map(move |to| (to, self.step_cost(cell, to)))
+    }
+
+    fn steps_into(&self, cell: IVec2) -> Option<impl Iterator<Item = (IVec2, f64)>> {
+        Some(self.open_around(cell).map(move |from| (from, self.step_cost(from, cell))))
+    }
+
+    fn heuristic(&self) -> impl Heuristic<IVec2> {
+        Consistent(|from, to| {
+            f64::from(self.stagger.distance(from, to)) * self.grid.cheapest_step().rate()
+        })
+    }
+
+    fn is_blocked(&self, cell: IVec2) -> bool {
+        self.grid.is_blocked(cell)
+    }
+
+    fn separation(&self, from: IVec2, to: IVec2) -> f64 {
+        self.stagger.distance(from, to).into()
+    }
+
+    fn edition(&self) -> u64 {
+        scramble(self.grid.revision()) ^ !(self.stagger as u64)
+    }
+
+    fn least_cost(&self, _from: IVec2, _to: IVec2) -> f64 {
+        self.grid.cheapest_step().rate()
+    }
+}

@@ -1,0 +1,154 @@
+//! A map that keeps its own index and regions while its walls change.
+
+use glam::IVec2;
+
+use crate::{BitGrid, Error, Grid, IndexBuilder, IndexSettings, PathIndex, Progress, Regions};
+
+/// Walls and floor that can be edited, and always answer by the fastest search that is right.
+///
+/// An edit repairs the regions at once, so an unreachable goal never costs a flood. It makes the
+/// index stale, and queries use jump point search until [`prepare`](Self::prepare) has made a new
+/// one. The old index is kept meanwhile, and serves again if the edit is undone.
+///
+/// ```
+/// use npcraft_pathfinding::{Algorithm, BitGrid, LiveMap, Progress, Query, Search, ivec2};
+///
+/// let mut map = LiveMap::new(BitGrid::new(ivec2(64, 64))?, Default::default())?;
+/// let (mut search, query) = (Search::new(), Query::new(ivec2(0, 9), ivec2(63, 9)));
+///
+/// map.set_open(ivec2(30, 9), false)?;
+/// let meanwhile = search.find(&map, query)?.cost();
+/// assert_eq!(search.algorithm(), Some(Algorithm::JumpPoint));
+///
+/// while map.prepare(10_000) == Progress::Paused {} // Once a frame.
+/// assert_eq!(search.find(&map, query)?.cost(), meanwhile);
+/// assert_eq!(search.algorithm(), Some(Algorithm::Indexed));
+/// # Ok::<(), npcraft_pathfinding::Error>(())
+/// ```
+///
+/// A save holds only grids, and loading prepares the index again.
+#[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(try_from = "Saved"))]
+pub struct LiveMap {
+    grid: BitGrid,
+    settings: IndexSettings,
+    regions: Regions,
+    /// The last index that was finished, and the grid as it was then.
+    indexed: Option<(PathIndex, BitGrid)>,
+    builder: Option<IndexBuilder>,
+}
+
+impl LiveMap {
+    /// Takes a grid and finds its regions. It has no index yet.
+    ///
+    /// # Errors
+    /// [`Error::Unsuited`], unless the grid has [`Moves::Eight`](crate::Moves::Eight).
+    pub fn new(grid: BitGrid, settings: IndexSettings) -> Result<Self, Error> {
+        let builder = Some(IndexBuilder::new(&grid, settings)?);
+        Ok(Self { regions: Regions::new(&grid)?, grid, settings, indexed: None, builder })
+    }
+
+    /// The cells.
+    pub fn grid(&self) -> &BitGrid {
+        &self.grid
+    }
+
+    /// Opens or blocks a cell.
+    ///
+    /// # Errors
+    /// [`Error::CellOffMap`].
+    pub fn set_open(&mut self, cell: IVec2, open: bool) -> Result<(), Error> {
+        self.grid.set_open(cell, open)?;
+        self.regions.repair(&self.grid, &[cell])
+    }
+
+    /// Whether queries are answered by an index now.
+    pub fn is_indexed(&self) -> bool {
+        self.path_index().is_some_and(|index| index.is_current(&self.grid))
+    }
+
+    /// Works on the index, for about `budget` expansions, unless it is current. After an edit the
+    /// work begins again, so a map that never rests is never indexed.
+    pub fn prepare(&mut self, budget: u64) -> Progress {
+        if self.is_indexed() {
+            return Progress::Finished;
+        }
+        let under_way =
+            self.builder.take().filter(|builder| builder.grid().revision() == self.revision());
+        let mut builder =
+            under_way.unwrap_or_else(|| IndexBuilder::unchecked(&self.grid, self.settings));
+        let progress = builder.resume(budget);
+        match progress {
+            Progress::Paused => self.builder = Some(builder),
+            Progress::Finished => self.indexed = Some((builder.finish(), self.grid.clone())),
+        }
+        progress
+    }
+
+    /// Takes an index that was loaded, or made on another thread. It should have this map's
+    /// settings, since a save is prepared again with those.
+    ///
+    /// # Errors
+    /// [`Error::IndexOfAnotherMap`].
+    pub fn set_index(&mut self, index: PathIndex) -> Result<(), Error> {
+        if !index.is_current(&self.grid) {
+            return Err(Error::IndexOfAnotherMap);
+        }
+        (self.indexed, self.builder) = (Some((index, self.grid.clone())), None);
+        Ok(())
+    }
+}
+
+impl Grid for LiveMap {
+    #[inline]
+    fn size(&self) -> IVec2 {
+        self.grid.size()
+    }
+
+    #[inline]
+    fn is_open(&self, cell: IVec2) -> bool {
+        self.grid.is_open(cell)
+    }
+
+    #[inline]
+    fn as_bit_grid(&self) -> Option<&BitGrid> {
+        Some(&self.grid)
+    }
+
+    fn path_index(&self) -> Option<&PathIndex> {
+        self.indexed.as_ref().map(|(index, _)| index)
+    }
+
+    fn regions(&self) -> Option<&Regions> {
+        Some(&self.regions)
+    }
+}
+
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename = "LiveMap")]
+struct Saved<G = BitGrid, B = IndexBuilder> {
+    grid: G,
+    settings: IndexSettings,
+    indexed: Option<G>,
+    builder: Option<B>,
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for LiveMap {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (indexed, builder) =
+            (self.indexed.as_ref().map(|(_, grid)| grid), self.builder.as_ref());
+        Saved { grid: &self.grid, settings: self.settings, indexed, builder }.serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Saved> for LiveMap {
+    type Error = Error;
+
+    fn try_from(Saved { grid, settings, indexed, builder }: Saved) -> Result<Self, Error> {
+        let index = |grid| Ok::<_, Error>((IndexBuilder::new(&grid, settings)?.finish(), grid));
+        Ok(Self { indexed: indexed.map(index).transpose()?, builder, ..Self::new(grid, settings)? })
+    }
+}

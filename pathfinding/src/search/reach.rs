@@ -1,0 +1,96 @@
+//! Everything within a cost: the cells that light up in a turn-based game.
+
+use alloc::vec::Vec;
+use core::iter;
+
+use glam::IVec2;
+
+use super::{Search, Visit, checked};
+use crate::{End, Error, Graph, MAX_NODES, Path};
+
+/// A cost may pass the limit by this factor, since ten steps of 0.1 should fit in 1.
+const ROUNDING: f64 = 1.0 + 1e-12;
+
+/// The nodes that can be reached within a cost, and the best way to each.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Reach<Node = IVec2> {
+    visits: Vec<Visit<Node>>,
+}
+
+impl Search {
+    /// Finds every node that `start` can reach for at most `limit`, in place of any query. The time
+    /// follows the number of those nodes, and not the size of the map.
+    ///
+    /// ```
+    /// use npcraft_pathfinding::{CostGrid, Search, ivec2};
+    ///
+    /// let ground = CostGrid::from_ascii("3..2.")?;
+    /// let reach = Search::new().reach(&ground, ivec2(1, 0), 3.0)?;
+    /// assert_eq!(reach.visits().len(), 4);
+    /// assert_eq!(reach.path_to(ivec2(3, 0)).unwrap().cost(), 3.0);
+    /// assert_eq!(reach.cost(ivec2(4, 0)), None);
+    /// # Ok::<(), npcraft_pathfinding::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::BadLimit`], [`Error::OffMap`], [`Error::TooManyNodes`], and the faults in a graph that
+    /// [`resume`](Self::resume) lists.
+    pub fn reach<G: Graph + ?Sized>(
+        &mut self,
+        graph: &G,
+        start: G::Node,
+        limit: f64,
+    ) -> Result<Reach<G::Node>, Error> {
+        self.cancel();
+        if limit.is_nan() || limit < 0.0 {
+            return Err(Error::BadLimit { limit });
+        } else if graph.node_count() > MAX_NODES {
+            return Err(Error::TooManyNodes { count: graph.node_count() });
+        }
+        let (tree, root) = (&mut self.forward, checked::index_of(graph, "start", start)?);
+        tree.reset(graph.node_count());
+        if !graph.is_blocked(start) {
+            tree.open(root, 0.0, root, 0.0);
+        }
+        let mut visits = Vec::new();
+        while let Some((current, _)) = tree.close_next() {
+            let [node, parent] =
+                [current.index, current.parent].map(|at| graph.node_at(at as usize));
+            visits.push(Visit { node, parent, cost_so_far: current.cost_so_far, root: End::Start });
+            for step in checked::steps_from(graph, node, current.cost_so_far) {
+                let checked::Step { index, cost_so_far: cost, .. } = step?;
+                if cost <= limit * ROUNDING
+                    && !tree.is_closed(index)
+                    && tree.is_improved_by(index, cost)
+                {
+                    tree.open(index, cost, current.index, cost);
+                }
+            }
+        }
+        Ok(Reach { visits })
+    }
+}
+
+impl<Node: Copy + PartialEq> Reach<Node> {
+    /// The nodes, from the cheapest up. There are none if the start is blocked.
+    pub fn visits(&self) -> &[Visit<Node>] {
+        &self.visits
+    }
+
+    /// What it costs to reach a node. This reads the whole list.
+    pub fn cost(&self, node: Node) -> Option<f64> {
+        self.visits.iter().find(|visit| visit.node == node).map(|visit| visit.cost_so_far)
+    }
+
+    /// The best path to a node. This reads the whole list.
+    pub fn path_to(&self, node: Node) -> Option<Path<Node>> {
+        // Parents come before their children, so one pass backward meets the whole route.
+        let mut visits = self.visits.iter().rev();
+        let end = visits.find(|visit| visit.node == node)?;
+        let route =
+            iter::successors(Some(end), |child| visits.find(|visit| visit.node == child.parent));
+        let mut points: Vec<Node> = route.map(|visit| visit.node).collect();
+        points.reverse();
+        Some(Path::new(points, end.cost_so_far))
+    }
+}

@@ -1,0 +1,112 @@
+//! Random edits of a map, and the property that every repair equals the same thing built afresh.
+
+use npcraft_pathfinding::{
+    BitGrid, Clearance, CostGrid, Error, Flow, FlowField, Grid, IVec2, Regions, ivec2,
+};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use crate::oracle::cells;
+use crate::worlds::{bit_grids, cost_grids, moves, seeded, sizes, squares, towns};
+
+/// Rounds of edits, each a cell and its new cost. On a `BitGrid`, any finite cost is open.
+pub fn edits() -> impl Strategy<Value = Vec<Vec<(Index, f64)>>> {
+    let cost = select(&[f64::INFINITY, f64::INFINITY, f64::INFINITY, 0.0, 1.0, 2.5][..]);
+    vec(vec((any::<Index>(), cost), 1..5), 1..12)
+}
+
+struct Derived {
+    regions: Regions,
+    clearance: Clearance,
+    fields: [FlowField; 2],
+}
+
+impl Derived {
+    fn new(grid: &dyn Grid, goals: &[IVec2]) -> Self {
+        let flows =
+            [Flow::Toward(goals.to_vec()), Flow::Away { threats: goals.to_vec(), boldness: 1.2 }];
+        Self {
+            regions: Regions::new(grid).unwrap(),
+            clearance: Clearance::new(grid, 3).unwrap(),
+            fields: flows.map(|flow| FlowField::new(grid, flow).unwrap()),
+        }
+    }
+
+    fn repair_and_compare(&mut self, grid: &dyn Grid, goals: &[IVec2], changed: &[IVec2]) {
+        self.regions.repair(grid, changed).unwrap();
+        self.clearance.repair(grid, changed).unwrap();
+        self.fields.iter_mut().for_each(|field| field.repair(grid, changed).unwrap());
+        let afresh = Self::new(grid, goals);
+        assert_eq!(self.regions, afresh.regions);
+        assert_eq!(self.clearance, afresh.clearance);
+        assert_eq!(self.fields, afresh.fields);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn repairs_after_walls_change_equal_building_afresh(
+        grid in prop_oneof![bit_grids(sizes()), towns(squares(5..40))],
+        moves in prop::option::of(moves()),
+        goals in vec(any::<Index>(), 1..4),
+        edits in edits(),
+        forgets_one in prop::bool::weighted(0.1),
+    ) {
+        let mut grid = grid.with_moves(moves.unwrap_or_default());
+        let cells = cells(&grid);
+        let goals: Vec<IVec2> = goals.iter().map(|goal| *goal.get(&cells)).collect();
+        let mut derived = Derived::new(&grid, &goals);
+        for round in edits {
+            round.iter().for_each(|(at, cost)| grid.set_open(*at.get(&cells), cost.is_finite()).unwrap());
+            let changed: Vec<IVec2> = round.iter().map(|(at, _)| *at.get(&cells)).collect();
+            derived.repair_and_compare(&grid, &goals, &changed[forgets_one.into()..]);
+        }
+    }
+
+    #[test]
+    fn repairs_after_costs_change_equal_building_afresh(
+        mut grid in cost_grids(),
+        goals in vec(any::<Index>(), 1..4),
+        edits in edits(),
+    ) {
+        let cells = cells(&grid);
+        let goals: Vec<IVec2> = goals.iter().map(|goal| *goal.get(&cells)).collect();
+        let mut derived = Derived::new(&grid, &goals);
+        for round in edits {
+            round.iter().for_each(|(at, cost)| grid.set_cost(*at.get(&cells), *cost).unwrap());
+            let changed: Vec<IVec2> = round.iter().map(|(at, _)| *at.get(&cells)).collect();
+            derived.repair_and_compare(&grid, &goals, &changed);
+        }
+    }
+}
+
+#[test]
+fn a_door_between_two_halves_of_a_large_map_is_repaired_too() {
+    let (door, goals) = (ivec2(60, 7), [ivec2(0, 0)]);
+    let mut grid = BitGrid::from_fn(ivec2(130, 100), |cell| cell.x != door.x).unwrap();
+    let mut derived = Derived::new(&grid, &goals);
+    for is_open in [true, false] {
+        grid.set_open(door, is_open).unwrap();
+        derived.repair_and_compare(&grid, &goals, &[door]);
+        assert_eq!(derived.regions.count(), if is_open { 1 } else { 2 });
+    }
+}
+
+#[test]
+fn whatever_is_stale_says_so_and_another_map_is_built_afresh() {
+    let (mut grid, cell) = (CostGrid::from_ascii("...\n...").unwrap(), ivec2(1, 1));
+    let mut derived = Derived::new(&grid, &[cell]);
+    grid.set_cost(ivec2(0, 0), 4.0).unwrap();
+    assert_eq!(derived.regions.region(&grid, cell), Err(Error::Stale));
+    assert_eq!(derived.clearance.at(&grid, cell), Err(Error::Stale));
+    assert_eq!(derived.clearance.for_size(&grid, 1).err(), Some(Error::Stale));
+    assert_eq!(derived.fields[0].next(&grid, cell), Err(Error::Stale));
+    assert_eq!(derived.fields[0].resume(&grid, 1), Err(Error::Stale));
+    assert!(matches!(derived.regions.repair(&grid, &[ivec2(3, 0)]), Err(Error::CellOffMap { .. })));
+
+    derived.repair_and_compare(&grid, &[cell], &[]);
+    derived.repair_and_compare(&BitGrid::new(ivec2(9, 9)).unwrap(), &[cell], &[ivec2(8, 8)]);
+}

@@ -1,0 +1,64 @@
+//! Units of several sizes, and with costs of their own.
+
+use npcraft_pathfinding::{
+    BitGrid, CheapestStep, Clearance, CostGrid, Grid, IVec2, WithCosts, find_path, ivec2,
+    step_length,
+};
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use crate::bad_input::assert_says;
+use crate::oracle::{assert_walkable, best_cost, cells, is_near};
+use crate::worlds::{bit_grids, seeded, squares, towns};
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_units_path_keeps_its_clearance_and_is_the_best_that_does(
+        grid in prop_oneof![bit_grids(squares(4..20)), towns(squares(10..40))],
+        size in 1..=4u8,
+        ends: [Index; 2],
+    ) {
+        let side = i32::from(size);
+        let fits = |at: IVec2| (0..side * side).all(|place| grid.is_open(at + ivec2(place % side, place / side)));
+        let shrunk = BitGrid::from_fn(grid.size(), fits).unwrap();
+        let clearance = Clearance::new(&grid, 4).unwrap();
+        prop_assert!(cells(&grid).into_iter().all(|at| (clearance.at(&grid, at).unwrap() >= size) == fits(at)));
+
+        let [start, goal] = ends.map(|end| *end.get(&cells(&grid)));
+        let outcome = find_path(&clearance.for_size(&grid, size).unwrap(), start, goal).unwrap();
+        prop_assert!(is_near(outcome.cost().unwrap_or(1e9), best_cost(&shrunk, start, &[goal]).unwrap_or(1e9)));
+        outcome.path().inspect(|path| assert_walkable(&shrunk, path, start));
+    }
+
+    #[test]
+    fn wrapped_costs_equal_a_grid_that_holds_them(grid in bit_grids(squares(2..20)), ends: [Index; 2]) {
+        let rate = |cell: IVec2| f64::from(1 + (cell.x * 7 + cell.y * 3) % 5) / 2.0;
+        let copy = CostGrid::from_fn(grid.size(), |at| if grid.is_open(at) { rate(at) } else { f64::INFINITY });
+        let wrapped = WithCosts::new(&grid, |_, to, cost| cost * rate(to)).with_cheapest_step(CheapestStep::per_length(0.5));
+        let [start, goal] = ends.map(|end| *end.get(&cells(&grid)));
+        let cost = find_path(&wrapped, start, goal).unwrap().cost();
+        prop_assert!(is_near(cost.unwrap_or(1e9), best_cost(&copy.unwrap(), start, &[goal]).unwrap_or(1e9)));
+    }
+}
+
+#[test]
+fn a_wide_unit_pays_for_the_dearest_cell_under_it() {
+    let ground = CostGrid::from_ascii("...\n..5").unwrap();
+    let clearance = Clearance::new(&ground, 2).unwrap();
+    let tank = clearance.for_size(&ground, 2).unwrap();
+    assert_eq!(find_path(&tank, ivec2(0, 0), ivec2(1, 0)).unwrap().cost(), Some(5.0));
+    assert_eq!(tank.covering(ivec2(2, 0)).collect::<Vec<_>>(), [ivec2(2, 0), ivec2(1, 0)]);
+    assert_eq!(tank.center(ivec2(1, 0)).to_array(), [2.0, 1.0]);
+    assert_says(clearance.for_size(&ground, 3), "from 1 to 2");
+    assert_says(Clearance::new(&ground, 0), "is 0");
+}
+
+#[test]
+fn wrapped_costs_that_undercut_the_grids_are_caught_and_revisions_differ() {
+    let grid = BitGrid::new(ivec2(3, 1)).unwrap();
+    let cheap = || WithCosts::new(&grid, |from, to, _| step_length(from, to) / 2.0);
+    assert_says(find_path(&cheap(), ivec2(0, 0), ivec2(2, 0)), "cheapest_step");
+    assert!(![grid.revision(), cheap().with_revision(1).revision()].contains(&cheap().revision()));
+}

@@ -37,6 +37,8 @@ pub fn algorithm_name(algorithm: Option<Algorithm>) -> String {
         Some(Algorithm::Weighted(weight)) => format!("Weighted A*, weight {weight}"),
         Some(Algorithm::Bidirectional) => "Bidirectional A*".to_owned(),
         Some(Algorithm::JumpPoint) => "Jump point search".to_owned(),
+        Some(Algorithm::Indexed) => "Index".to_owned(),
+        Some(Algorithm::AnyAngle) => "Theta*".to_owned(),
         _ => "Search".to_owned(),
     }
 }

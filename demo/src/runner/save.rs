@@ -55,15 +55,15 @@ impl<S: Scene> Run<S> {
         let Header { format, scene } = parse(text)?;
         ensure!(format == FORMAT, "the save has format {format}, and this program reads {FORMAT}");
         ensure!(scene == S::ABOUT.name, "this is a save of `{scene}`, not of `{}`", S::ABOUT.name);
-        let run: Self = parse(text)?;
-        run.check().context("the save is damaged")?;
+        let mut run: Self = parse(text)?;
+        run.restore().context("the save is damaged")?;
         Ok(run)
     }
 
-    fn check(&self) -> Result<()> {
+    fn restore(&mut self) -> Result<()> {
         ensure!(self.steps <= MAX_STEPS, "it claims {} steps", self.steps);
         self.settings.check()?;
-        self.state.check(&self.settings)
+        self.state.restore(&self.settings)
     }
 
     /// Writes the save.

@@ -24,8 +24,9 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     /// Builds the first state, on `map` if the user gave one. The settings have been checked.
     fn new(settings: &Self::Settings, chance: Chance, map: Option<&MapFile>) -> Result<Self>;
 
-    /// Checks a state that was loaded from a file: one that passes must not cause a panic.
-    fn check(&self, settings: &Self::Settings) -> Result<()>;
+    /// Checks a state that was loaded from a file, and rebuilds what a save leaves out. A state that
+    /// passes must not cause a panic.
+    fn restore(&mut self, settings: &Self::Settings) -> Result<()>;
 
     /// The simulated seconds of a brief run: the tour's, and one without `--seconds`.
     fn brief_seconds(settings: &Self::Settings) -> f64;

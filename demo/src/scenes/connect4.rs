@@ -100,7 +100,7 @@ impl Scene for Duel {
         Ok(duel)
     }
 
-    fn check(&self, _: &DuelSettings) -> Result<()> {
+    fn restore(&mut self, _: &DuelSettings) -> Result<()> {
         Ok(self.moves.parse::<ConnectFour>().map(drop)?)
     }
 

@@ -100,7 +100,7 @@ impl Scene for Sky {
         Ok(Self { boids, hawk, quarry: 0, steps_left: 0, chance, flock: Flock::new() })
     }
 
-    fn check(&self, settings: &FlockSettings) -> Result<()> {
+    fn restore(&mut self, settings: &FlockSettings) -> Result<()> {
         ensure!(self.boids.len() == settings.count as usize, "it has lost or gained boids");
         Ok(())
     }

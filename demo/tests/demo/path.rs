@@ -137,3 +137,24 @@ fn bad_flags_are_refused() {
         folder.fails(&format!("{AROUND} {flags}"), &[cause]);
     }
 }
+
+#[test]
+fn the_index_says_its_method_and_any_angle_cuts_across() {
+    let folder = Folder::new();
+    let (summary, aside) = folder.outputs("path yard.map --scen yard.scen --algorithm indexed");
+    assert!(
+        summary.contains("2 of 3 lengths agree") && aside.contains("hub labels of"),
+        "{summary}{aside}"
+    );
+    let (_, aside) =
+        folder.outputs("path yard.map --scen yard.scen --algorithm indexed --index-megabytes 0");
+    assert!(aside.contains("jump point search"), "{aside}");
+    folder.fails(
+        "path hill.pgm --from 0,0 --to 2,0 --algorithm indexed",
+        &["indexed", "plain walls"],
+    );
+
+    let answer = folder.json("path yard.map --from 3,0 --to 4,2 --algorithm any-angle");
+    assert_eq!(answer["path"], serde_json::json!([[3, 0], [4, 2]]));
+    assert_near(&answer["cost"], 5f64.sqrt());
+}

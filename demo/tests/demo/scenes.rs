@@ -11,7 +11,7 @@ use crate::program::{Folder, YARD, assert_near};
 fn walkers_keep_to_open_cells_their_speed_and_four_directions() {
     let folder = Folder::new();
     let report = folder.json(
-        "run city --map yard.map --set walkers=5 --set speed=4 --seconds 10 --trace trace.csv",
+        "run city --map yard.map --set walkers=5 --set crowd=0 --set trucks=0 --set speed=4 --seconds 10 --trace trace.csv",
     );
     assert!(report["metrics"]["arrivals"].as_u64().unwrap() > 10, "{report}");
 
@@ -37,10 +37,43 @@ fn walkers_keep_to_open_cells_their_speed_and_four_directions() {
 fn the_generated_city_is_all_connected_and_everyone_plans_at_the_set_rate() {
     let folder = Folder::new();
     for (seed, size) in ["[15,15]", "[16,40]", "[83,47]", "[200,18]"].iter().enumerate() {
-        let flags = "--set barriers=0 --set walkers=50 --set plans_per_second=3 --seconds 2";
+        let flags =
+            "--set barriers=0 --set doors=0 --set walkers=50 --set plans_per_second=3 --seconds 2";
         let report = folder.json(&format!("run city --seed {seed} --set size={size} {flags}"));
         assert_eq!(report["metrics"]["unreachable"], 0);
         assert_eq!(report["metrics"]["plans"], 50 * (1 + 3 * 2));
+    }
+}
+
+#[test]
+fn the_crowd_and_the_trucks_keep_out_of_walls_and_arrive_while_doors_open_and_shut() {
+    let folder = Folder::new();
+    let rows = [
+        "......@@@......",
+        "...............",
+        "...............",
+        "......@@@......",
+        "...............",
+    ];
+    folder.write("town.map", format!("type octile\nheight 5\nwidth 15\nmap\n{}", rows.join("\n")));
+    let flags = "--set walkers=0 --set crowd=8 --set barriers=0 --seconds 60 --trace trace.csv";
+    let metrics = &folder.json(&format!("run city --map town.map {flags}"))["metrics"];
+    assert!(
+        ["fairs", "deliveries", "edits"].iter().all(|key| metrics[key].as_u64() > Some(5)),
+        "{metrics}"
+    );
+    for row in csv::Reader::from_path(folder.path("trace.csv")).unwrap().deserialize() {
+        let (time, id, kind, x, y): (f64, u64, String, f32, f32) = row.unwrap();
+        let half = if kind == "truck" { 0.99 } else { 0.0 };
+        for (x, y) in
+            [(x - half, y - half), (x + half, y - half), (x - half, y + half), (x + half, y + half)]
+        {
+            assert_eq!(
+                rows[y as usize].as_bytes()[x as usize],
+                b'.',
+                "{kind} {id} is in a wall at {time}"
+            );
+        }
     }
 }
 
@@ -51,8 +84,8 @@ fn a_barrier_cuts_the_only_way() {
         "lane.map",
         "type octile\nheight 1\nwidth 30\nmap\n..............................\n",
     );
-    let report =
-        folder.json("run city --map lane.map --set walkers=2 --set barriers=3 --seconds 5");
+    let report = folder
+        .json("run city --map lane.map --set walkers=2 --set crowd=0 --set barriers=3 --seconds 5");
     assert!(report["metrics"]["unreachable"].as_u64().unwrap() > 0, "{report}");
 }
 

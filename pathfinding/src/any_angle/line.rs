@@ -66,10 +66,17 @@ pub(crate) fn line_cost(grid: &(impl Grid + ?Sized), from: IVec2, to: IVec2) -> 
         if !can_step(grid, from, to, open_sides) {
             return f64::INFINITY;
         }
-        let is_plain = grid.as_bit_grid().is_some();
-        match if is_plain { 1.0 } else { grid.step_cost(from, to) / step_length(from, to) } {
-            step_rate if step_rate >= 0.0 => rate = rate.max(step_rate),
-            _ => return f64::NAN,
+        if grid.as_bit_grid().is_some() {
+            rate = 1.0;
+            continue;
+        }
+        // A grid of four neighbours has no price for a diagonal, so that takes two steps.
+        let via = if grid.moves() == Moves::Four { ivec2(to.x, from.y) } else { to };
+        for (from, to) in [(from, via), (via, to)].into_iter().filter(|(from, to)| from != to) {
+            match grid.step_cost(from, to) / step_length(from, to) {
+                step_rate if step_rate >= 0.0 => rate = rate.max(step_rate),
+                _ => return f64::NAN,
+            }
         }
     }
     rate * euclidean(from, to)

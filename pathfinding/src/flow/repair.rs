@@ -16,13 +16,13 @@ use crate::search::checked_step_cost;
 use crate::{Error, Grid};
 
 /// A repair that touches one cell in this many gives up: to begin afresh is then quicker.
-const LARGEST_SHARE: u64 = 32;
+const LARGEST_SHARE: u64 = 128;
 
 impl FlowField {
     /// Catches up with the grid, given [the cells that have changed](crate#maps-that-change), and
     /// finishes the field.
     ///
-    /// At worst this takes about twice as long as a new field. One that is paused, or leads
+    /// At worst this takes a few times as long as a new field. One that is paused, or leads
     /// [`Away`](Flow::Away), is always made anew.
     ///
     /// # Errors
@@ -45,7 +45,7 @@ impl FlowField {
 
     /// Says whether it has finished.
     fn mend(&mut self, grid: &(impl Grid + ?Sized), changed: &[IVec2]) -> Result<bool, Error> {
-        let mut budget = self.costs.len() as u64 / LARGEST_SHARE + 1000;
+        let mut budget = self.costs.len() as u64 / LARGEST_SHARE + 256;
         for &cell in changed {
             let (index, is_open) = (self.index(cell), grid.is_open(cell));
             if is_open == (self.costs[index] == WALL) {

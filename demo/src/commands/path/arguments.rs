@@ -36,6 +36,9 @@ pub struct Arguments {
     /// For `weighted`: the path costs at most W times the best [default: 1.5]
     #[arg(long, value_name = "W", allow_negative_numbers = true)]
     weight: Option<f64>,
+    /// For `indexed`: the most memory that the index may take [default: 48]
+    #[arg(long, value_name = "MB")]
+    pub index_megabytes: Option<u32>,
     /// For a height map: a step costs e^(S × the rise) [default: 1]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     pub scale: Option<f64>,
@@ -62,6 +65,8 @@ enum AlgorithmName {
     Weighted,
     Bidirectional,
     Jps,
+    Indexed,
+    AnyAngle,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -75,7 +80,7 @@ enum Neighbours {
 impl Arguments {
     /// The search to run. A weight alone implies the weighted one.
     pub fn algorithm(&self) -> Result<Algorithm> {
-        use AlgorithmName::{Astar, Bidirectional, Dijkstra, Jps, Weighted};
+        use AlgorithmName::{AnyAngle, Astar, Bidirectional, Dijkstra, Indexed, Jps, Weighted};
         Ok(match (self.algorithm, self.weight) {
             (Some(Weighted) | None, Some(weight)) => Algorithm::Weighted(weight),
             (Some(_), Some(_)) => bail!("--weight goes only with --algorithm weighted"),
@@ -84,6 +89,8 @@ impl Arguments {
             (Some(Astar), None) => Algorithm::AStar,
             (Some(Bidirectional), None) => Algorithm::Bidirectional,
             (Some(Jps), None) => Algorithm::JumpPoint,
+            (Some(Indexed), None) => Algorithm::Indexed,
+            (Some(AnyAngle), None) => Algorithm::AnyAngle,
             (None, None) => Algorithm::Auto,
         })
     }
@@ -98,12 +105,18 @@ impl Arguments {
         })
     }
 
-    /// Refuses jump point search where it does not apply, in the words of the command line.
+    /// Refuses a search where it does not apply, in the words of the command line.
     pub fn check_jumping(&self, has_walls: bool) -> Result<()> {
-        let can_jump = has_walls && self.moves()? == Moves::Eight;
+        let is_indexed = self.algorithm == Some(AlgorithmName::Indexed);
         ensure!(
-            can_jump || self.algorithm != Some(AlgorithmName::Jps),
-            "--algorithm jps needs a map of plain walls, 8 neighbours and no corner cutting; use astar here"
+            has_walls && self.moves()? == Moves::Eight
+                || !is_indexed && self.algorithm != Some(AlgorithmName::Jps),
+            "--algorithm {} needs a map of plain walls, 8 neighbours and no corner cutting; use astar here",
+            if is_indexed { "indexed" } else { "jps" }
+        );
+        ensure!(
+            is_indexed || self.index_megabytes.is_none(),
+            "--index-megabytes goes only with --algorithm indexed"
         );
         Ok(())
     }

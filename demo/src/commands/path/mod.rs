@@ -4,17 +4,20 @@ mod answer;
 mod arguments;
 
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use glam::{IVec2, Vec2, vec2};
-use npcraft_pathfinding::{Algorithm, Grid, Query, Search};
+use npcraft_pathfinding::{
+    Algorithm, BitGrid, Grid, IndexBuilder, IndexMethod, IndexSettings, PathIndex, Query, Search,
+};
 
 use crate::console::{print_aside, print_line, progress_bar};
 use crate::files::maps::{self, Contents};
 use crate::files::{InputFile, MapFile, PendingFile, check_apart, commit_all};
-use crate::picture::colour::WALL;
+use crate::picture::colour::{VIOLET, WALL};
 use crate::picture::{DrawList, LegendEntry, Panel, Raster, Shape, Swatch, map_shapes, write_png};
-use crate::wording::{algorithm_name, cell_name, grouped};
+use crate::wording::{algorithm_name, cell_name, counted, grouped};
 use answer::Answer;
 pub use arguments::Arguments;
 
@@ -37,7 +40,13 @@ pub fn execute(arguments: &Arguments) -> Result<()> {
         Contents::Walls(grid) => {
             let grid = grid.with_moves(moves);
             let legend = vec![LegendEntry::new("map", Swatch::Square, WALL, "wall")];
-            answer_on(&grid, arguments, png, || (map_shapes::walls(&grid), legend))
+            let ground = || (map_shapes::walls(&grid), legend);
+            match arguments.algorithm()? {
+                Algorithm::Indexed => {
+                    answer_on(&prepare(&grid, arguments)?.on(&grid), arguments, png, ground)
+                }
+                _ => answer_on(&grid, arguments, png, ground),
+            }
         }
         Contents::Costs(grid) => {
             let grid = grid.with_moves(moves);
@@ -52,6 +61,27 @@ pub fn execute(arguments: &Arguments) -> Result<()> {
             })
         }
     }
+}
+
+/// Makes the index, and says on the side what that took.
+fn prepare(grid: &BitGrid, arguments: &Arguments) -> Result<PathIndex> {
+    let mut settings = IndexSettings::default();
+    settings.max_bytes =
+        arguments.index_megabytes.map_or(settings.max_bytes, |limit| u64::from(limit) * 1_000_000);
+    let began = Instant::now();
+    let index = IndexBuilder::new(grid, settings)?.finish();
+    let method = match index.method() {
+        IndexMethod::HubLabels => "hub labels",
+        IndexMethod::CornerGraph => "no room for hub labels, so A* on a graph",
+        _ => "no room for anything, so jump point search and no graph",
+    };
+    print_aside(&format!(
+        "index: {method} of {}; {:.1} MB, prepared in {:.3} s",
+        counted(index.corners().len() as u64, "corner"),
+        index.bytes() as f64 / 1e6,
+        began.elapsed().as_secs_f64()
+    ));
+    Ok(index)
 }
 
 /// `ground` draws the map and gives its legend. It is called only if a picture is wanted.
@@ -135,18 +165,22 @@ fn answer_scenario(
 
     let algorithm = arguments.algorithm()?;
     let progress = progress_bar("queries", queries.len() as u64);
-    let (mut agreeing, mut expanded, mut micros) = (0, 0, 0.0);
+    let (mut agreeing, mut shorter, mut expanded, mut micros) = (0, 0, 0, 0.0);
     let mut last = None;
     for query in &queries {
         let answer = Answer::find(search, grid, query.start, query.goal, algorithm)
             .with_context(|| format!("{}: line {}", file.name(), query.line))?;
         let agrees = answer.cost.is_some_and(|cost| query.agrees_with(cost));
+        let is_shorter = !agrees
+            && algorithm == Algorithm::AnyAngle
+            && answer.cost.is_some_and(|cost| cost < query.length);
         agreeing += usize::from(agrees);
+        shorter += usize::from(is_shorter);
         expanded += answer.expanded;
         micros += answer.micros;
 
         // People are shown only the queries that need a look.
-        if arguments.json || !agrees {
+        if arguments.json || !(agrees || is_shorter) {
             let line = if arguments.json {
                 serde_json::to_string(&answer)?
             } else {
@@ -171,10 +205,11 @@ fn answer_scenario(
     let count = queries.len();
     let summary = format!(
         "{}: {} expanded and {:.1} µs a query, on average\n\
-         {agreeing} of {count} lengths agree with the file's",
+         {agreeing} of {count} lengths agree with the file's{}",
         algorithm_name(search.algorithm()),
         grouped(expanded / count as u64),
         micros / count as f64,
+        if shorter > 0 { format!(", and {shorter} are shorter") } else { String::new() },
     );
     if arguments.json {
         print_aside(&summary);
@@ -192,7 +227,12 @@ fn draw(
 ) -> DrawList {
     let panel_size = map_shapes::fitted_size(grid.size(), ROOM);
     let mut panel = Panel::new(grid.size().as_vec2()).layer("map", [Shape::Cells(ground)]);
-    if search.algorithm() == Some(Algorithm::JumpPoint) {
+    let corners = grid.path_index().map_or(&[][..], PathIndex::corners);
+    panel = panel.layer(
+        "map",
+        [map_shapes::marked_cells(grid.size(), corners.iter().map(|&cell| (cell, VIOLET)))],
+    );
+    if matches!(search.algorithm(), Some(Algorithm::JumpPoint | Algorithm::Indexed)) {
         panel = panel.layer("expanded", map_shapes::jumps(search, grid));
     } else {
         panel = panel
@@ -205,6 +245,10 @@ fn draw(
 
     let mut legend =
         map_shapes::search_legend(search.algorithm() == Some(Algorithm::Bidirectional));
+    if search.algorithm() == Some(Algorithm::Indexed) {
+        legend.retain(|entry| entry.layer == "path" || search.expanded() > 1);
+        legend.push(LegendEntry::new("map", Swatch::Square, VIOLET, "corner in the index"));
+    }
     legend.extend(ground_legend);
     DrawList {
         title: algorithm_name(search.algorithm()),

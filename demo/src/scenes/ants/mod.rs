@@ -130,7 +130,7 @@ impl Scene for Colony {
         Ok(colony)
     }
 
-    fn check(&self, _: &AntsSettings) -> Result<()> {
+    fn restore(&mut self, _: &AntsSettings) -> Result<()> {
         self.check_loaded()
     }
 

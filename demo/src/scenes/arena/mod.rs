@@ -110,7 +110,7 @@ impl Scene for Arena {
         })
     }
 
-    fn check(&self, settings: &ArenaSettings) -> Result<()> {
+    fn restore(&mut self, settings: &ArenaSettings) -> Result<()> {
         let (rules, count) = (self.rules(settings), self.bots.len() as u64);
         ensure!(
             count == u64::from(settings.count) && !self.spawns.is_empty(),

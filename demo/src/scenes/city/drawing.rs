@@ -1,17 +1,19 @@
 //! The picture of the city. One walker is picked out, with its search and its route.
 
 use glam::{IVec2, Vec2, vec2};
-use npcraft_pathfinding::{Grid, Search};
+use npcraft_pathfinding::{BitGrid, FlowField, Grid, Search};
 
 use super::City;
 use super::walker::Walker;
-use crate::picture::colour::{AMBER, BLUE, CORAL, GROUND, WALL, WHITE};
+use crate::picture::colour::{AMBER, BLUE, CLEAR, CORAL, GREEN, GROUND, VIOLET, WALL, WHITE};
 use crate::picture::map_shapes::{self, centre, marked_cells, marker};
 use crate::picture::{Colour, DrawList, LegendEntry, Panel, Raster, Shape, Swatch};
 
 /// The most pixels that the map takes.
 const ROOM: Vec2 = vec2(1000.0, 720.0);
 const HEDGE: Colour = Colour::hex(0x2f5f52);
+const DOOR: Colour = Colour::hex(0xe8eefc);
+const CONTOUR: Colour = GREEN.with_opacity(0.12);
 const SEARCHED: Colour = AMBER.with_opacity(0.3);
 
 pub fn draw(city: &City) -> DrawList {
@@ -28,15 +30,33 @@ pub fn draw(city: &City) -> DrawList {
     });
     let own_route = followed.map(|walker| map_shapes::route(walker.way_ahead()));
     let goal = followed.and_then(|walker| walker.goal).map(centre);
-    let barriers = marked_cells(size, city.barriers.iter().map(|barrier| (barrier.cell, CORAL)));
+    let barriers = marked_cells(size, city.closures.barriers.iter().map(|one| (one.cell, CORAL)));
+    let doors = city.closures.doors.iter().flat_map(|door| {
+        door.cells.map(|cell| (cell, if door.is_open { DOOR.with_opacity(0.25) } else { DOOR }))
+    });
+    let crowd = city.crowd.iter().map(|&centre| Shape::Disc {
+        centre,
+        radius: 0.6 * radius,
+        colour: GREEN,
+    });
+    let fair = marker(centre(city.fair), 2.2 * radius, GREEN);
+    let trucks = city.trucks.iter().flat_map(|truck| {
+        let points = truck.way_ahead().map(|point| point + 0.5).collect();
+        let route = Shape::Line { points, width: 2.0, colour: VIOLET.with_opacity(0.6) };
+        [route, Shape::Disc { centre: truck.position() + 0.5, radius: 0.95, colour: VIOLET }]
+    });
     let own_disc = followed.map(|walker| marker(walker.position(), 1.7 * radius, AMBER));
 
     let panel = Panel::new(size.as_vec2())
         .layer("map", [Shape::Cells(ground(city))])
+        .layer("field", city.tables.as_ref().map(|tables| contours(&tables.field, &city.grid)))
         .layer("expanded", followed.and_then(|walker| searched_cells(city, walker)))
         .layer("routes", other_routes.chain(own_route.into_iter().flatten()))
         .layer("routes", goal.into_iter().flat_map(|goal| marker(goal, 1.4 * radius, WHITE)))
         .layer("barriers", [barriers])
+        .layer("doors", [marked_cells(size, doors)])
+        .layer("crowd", crowd.chain(fair))
+        .layer("trucks", trucks)
         .layer("walkers", others.flat_map(|walker| marker(walker.position(), radius, BLUE)))
         .layer("walkers", own_disc.into_iter().flatten());
 
@@ -47,6 +67,10 @@ pub fn draw(city: &City) -> DrawList {
         LegendEntry::new("expanded", Swatch::Square, SEARCHED, "cells that its search expands"),
         LegendEntry::new("walkers", Swatch::Disc, BLUE, "other walkers"),
         LegendEntry::new("routes", Swatch::Line, BLUE.with_opacity(0.5), "their routes"),
+        LegendEntry::new("crowd", Swatch::Disc, GREEN, "the crowd, and its goal"),
+        LegendEntry::new("field", Swatch::Square, CONTOUR, "bands of its field"),
+        LegendEntry::new("trucks", Swatch::Disc, VIOLET, "truck"),
+        LegendEntry::new("doors", Swatch::Square, DOOR, "door, faint while open"),
         LegendEntry::new("barriers", Swatch::Square, CORAL, "barrier"),
         LegendEntry::new("map", Swatch::Square, WALL, "wall"),
     ];
@@ -54,9 +78,17 @@ pub fn draw(city: &City) -> DrawList {
     DrawList { panel_size, columns: 1, panels: vec![panel], legend, ..DrawList::default() }
 }
 
-/// The streets and walls, without the barriers.
+/// Every other band of eight cells in the cost to the fair.
+fn contours(field: &FlowField, grid: &BitGrid) -> Shape {
+    Shape::Cells(Raster::from_fn(grid.size(), |cell| match field.cost(grid, cell) {
+        Ok(Some(cost)) if cost % 16.0 < 8.0 => CONTOUR,
+        _ => CLEAR,
+    }))
+}
+
+/// The streets and walls, without the barriers and doors.
 fn ground(city: &City) -> Raster {
-    let mut barriers: Vec<[i32; 2]> = city.barriers.iter().map(|one| one.cell.into()).collect();
+    let mut barriers: Vec<[i32; 2]> = city.closures.cells().map(Into::into).collect();
     barriers.sort_unstable();
     Raster::from_fn(city.grid.size(), |cell: IVec2| {
         if city.grid.is_open(cell) || barriers.binary_search(&cell.into()).is_ok() {

@@ -13,6 +13,9 @@ use rand_pcg::Pcg64;
 const SHORTEST_BLOCK: i32 = 4;
 const LONGEST_BLOCK: i32 = 12;
 
+/// The streets of this many rounds of cuts get a second lane, for the trucks.
+const AVENUE_DEPTH: u32 = 3;
+
 /// The share of blocks that are open squares.
 const SQUARES: f64 = 0.1;
 
@@ -30,7 +33,7 @@ pub fn generate(size: IVec2, random: &mut Pcg64) -> Result<(BitGrid, i32)> {
     let last_street = (size.x * 3 / 5) | 1;
 
     let mut grid = BitGrid::from_fn(size, |_| false)?;
-    carve_blocks(&mut grid, IVec2::ONE, ivec2(last_street, last.y), random)?;
+    carve_blocks(&mut grid, IVec2::ONE, ivec2(last_street, last.y), 0, random)?;
     carve_maze(&mut grid, ivec2(last_street + 2, 1), last, random)?;
     for y in (3..last.y).step_by(GATE_SPACING) {
         grid.set_open(ivec2(last_street + 1, y), true)?;
@@ -39,16 +42,32 @@ pub fn generate(size: IVec2, random: &mut Pcg64) -> Result<(BitGrid, i32)> {
 }
 
 /// Cuts the district between two corners in two, again and again, and rings each piece with streets.
-fn carve_blocks(grid: &mut BitGrid, first: IVec2, last: IVec2, random: &mut Pcg64) -> Result<()> {
+fn carve_blocks(
+    grid: &mut BitGrid,
+    first: IVec2,
+    last: IVec2,
+    depth: u32,
+    random: &mut Pcg64,
+) -> Result<()> {
     let span = last - first;
+    if depth <= AVENUE_DEPTH {
+        for y in first.y..=last.y {
+            for x in first.x..=last.x {
+                let is_second_lane = x == first.x + 1 || y == first.y + 1;
+                if is_second_lane || depth == 0 && (x == last.x - 1 || y == last.y - 1) {
+                    grid.set_open(ivec2(x, y), true)?;
+                }
+            }
+        }
+    }
     if span.max_element() >= LONGEST_BLOCK {
         let axis = span.max_position();
         let cut =
             random.random_range(first[axis] + SHORTEST_BLOCK..=last[axis] - SHORTEST_BLOCK) | 1;
         let (mut first_half_end, mut second_half_start) = (last, first);
         (first_half_end[axis], second_half_start[axis]) = (cut, cut);
-        carve_blocks(grid, first, first_half_end, random)?;
-        return carve_blocks(grid, second_half_start, last, random);
+        carve_blocks(grid, first, first_half_end, depth + 1, random)?;
+        return carve_blocks(grid, second_half_start, last, depth + 1, random);
     }
     let is_square = random.random_bool(SQUARES);
     for y in first.y..=last.y {

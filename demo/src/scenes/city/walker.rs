@@ -1,10 +1,7 @@
 //! One walker: it asks for a route, and follows it from cell to cell.
 
-use std::ops::AddAssign;
-
-use anyhow::Result;
 use glam::{IVec2, Vec2};
-use npcraft_pathfinding::{Algorithm, BitGrid, Grid, Query, Search};
+use npcraft_pathfinding::{Algorithm, BitGrid, Grid, Path, Query};
 use serde::{Deserialize, Serialize};
 
 use crate::picture::map_shapes::centre;
@@ -33,22 +30,19 @@ impl Walker {
     }
 
     /// Replaces the route. If the goal cannot be reached, the walker gives it up.
-    pub fn plan(&mut self, grid: &BitGrid, search: &mut Search) -> Result<Tally> {
-        let Some(query) = self.query() else { return Ok(Tally::default()) };
-        let path = search.find(grid, query)?.into_path();
+    pub fn take_route(&mut self, path: Option<&Path>) {
         let entering = self.entering();
         self.route.clear();
-        match &path {
+        match path {
             Some(path) => self.route.extend(path.points()[1..].iter().rev()),
             None => self.goal = None,
         }
         self.route.extend(entering);
-        let unreachable = path.is_none().into();
-        Ok(Tally { plans: 1, expanded: search.expanded(), unreachable, arrivals: 0 })
     }
 
     /// Goes `distance` cells along the route. It waits before a cell that has closed since the plan.
-    pub fn walk(&mut self, grid: &BitGrid, mut distance: f32) -> Tally {
+    /// Says whether it has just arrived.
+    pub fn walk(&mut self, grid: &impl Grid, mut distance: f32) -> bool {
         while let Some(&next) = self.route.last().filter(|&&next| grid.is_open(next)) {
             self.progress += distance;
             if self.progress < 1.0 {
@@ -58,10 +52,10 @@ impl Walker {
             self.route.pop();
             if self.goal == Some(next) {
                 self.goal = None;
-                return Tally { arrivals: 1, ..Tally::default() };
+                return true;
             }
         }
-        Tally::default()
+        false
     }
 
     pub fn position(&self) -> Vec2 {
@@ -90,25 +84,5 @@ impl Walker {
     /// The cell that it is partway into.
     fn entering(&self) -> Option<IVec2> {
         self.route.last().copied().filter(|_| self.progress > 0.0)
-    }
-}
-
-/// Counts of what walkers have done.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Tally {
-    pub plans: u64,
-    /// Cells, over all plans.
-    pub expanded: u64,
-    /// Plans that found no route.
-    pub unreachable: u64,
-    pub arrivals: u64,
-}
-
-impl AddAssign for Tally {
-    fn add_assign(&mut self, more: Self) {
-        self.plans = self.plans.saturating_add(more.plans);
-        self.expanded = self.expanded.saturating_add(more.expanded);
-        self.unreachable = self.unreachable.saturating_add(more.unreachable);
-        self.arrivals = self.arrivals.saturating_add(more.arrivals);
     }
 }

@@ -132,7 +132,7 @@ impl Scene for Plaza {
         })
     }
 
-    fn check(&self, _: &CrowdSettings) -> Result<()> {
+    fn restore(&mut self, _: &CrowdSettings) -> Result<()> {
         let count = self.trips.len();
         ensure!(
             self.bodies.len() == count && self.intents.len() == count,

@@ -96,7 +96,7 @@ impl Scene for Forage {
         })
     }
 
-    fn check(&self, settings: &ForageSettings) -> Result<()> {
+    fn restore(&mut self, settings: &ForageSettings) -> Result<()> {
         ensure!(self.ants.len() == settings.count as usize, "it has lost or gained ants");
         let sizes = [self.home_scent.size(), self.food_scent.size()];
         ensure!(sizes == [self.ground.terrain.size(); 2], "a scent does not fit the map");

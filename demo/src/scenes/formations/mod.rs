@@ -108,7 +108,7 @@ impl Scene for March {
         })
     }
 
-    fn check(&self, _: &MarchSettings) -> Result<()> {
+    fn restore(&mut self, _: &MarchSettings) -> Result<()> {
         ensure!(self.troop.formation.pattern() < PATTERNS.len(), "its pattern is unknown");
         Ok(())
     }

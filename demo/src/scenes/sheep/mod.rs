@@ -139,7 +139,7 @@ impl Scene for Pasture {
         })
     }
 
-    fn check(&self, settings: &SheepSettings) -> Result<()> {
+    fn restore(&mut self, settings: &SheepSettings) -> Result<()> {
         let counts =
             [self.bodies.len(), self.intents.len(), self.journeys.len(), self.sheep.len() + 1];
         ensure!(counts == [settings.count as usize + 1; 4], "it has lost or gained animals");

@@ -130,7 +130,7 @@ impl Scene for Terrain {
         Ok(Self { map, from, to, racers, trades, relief: OnceLock::new() })
     }
 
-    fn check(&self, settings: &TerrainSettings) -> Result<()> {
+    fn restore(&mut self, settings: &TerrainSettings) -> Result<()> {
         ensure!(
             self.map.contains(self.from) && self.map.contains(self.to),
             "an end is off the map"

@@ -39,7 +39,7 @@ impl Closures {
             if let Some(cells) =
                 guesses.find(|cells| !cells.iter().any(|&cell| closures.holds(cell)))
             {
-                let steps_left = random.random_range(0..=steps_in(settings.door_seconds));
+                let steps_left = random.random_range(0..=2 * steps_in(settings.door_seconds));
                 closures.doors.push(Door { cells, is_open: true, steps_left });
             }
         }

@@ -13,7 +13,7 @@ use crate::picture::{Colour, DrawList, LegendEntry, Panel, Raster, Shape, Swatch
 const ROOM: Vec2 = vec2(1000.0, 720.0);
 const HEDGE: Colour = Colour::hex(0x2f5f52);
 const DOOR: Colour = Colour::hex(0xe8eefc);
-const CONTOUR: Colour = GREEN.with_opacity(0.12);
+const CONTOUR: Colour = GREEN.with_opacity(0.07);
 const SEARCHED: Colour = AMBER.with_opacity(0.3);
 
 pub fn draw(city: &City) -> DrawList {

@@ -15,7 +15,7 @@ use core::fmt;
 
 use glam::{IVec2, Vec2, ivec2};
 
-use crate::grid::{Edition, cells, index_of, scramble};
+use crate::grid::{Edition, affected, cells, index_of, scramble};
 use crate::{CheapestStep, Error, Graph, Grid, Moves};
 
 /// For each cell, the side of the largest open square that has its top left there. It takes one
@@ -92,6 +92,7 @@ impl Clearance {
     /// # Errors
     /// [`Error::CellOffMap`] or [`Error::BadSize`]. The clearance is then as it was.
     pub fn repair(&mut self, grid: &(impl Grid + ?Sized), changed: &[IVec2]) -> Result<(), Error> {
+        let changed = &affected(grid, changed)?;
         let reach = i32::from(self.largest) - 1;
         let is_few = changed.len().saturating_mul((reach * reach) as usize) <= self.sides.len();
         if self.edition.is_explained_by(grid, changed, |index| self.sides[index] > 0)? && is_few {
@@ -129,8 +130,7 @@ impl fmt::Debug for Clearance {
 
 /// A grid on which a cell is open if a large unit fits there, made by [`Clearance::for_size`].
 ///
-/// A step costs as much as the dearest of the steps that the unit's cells take. An edit changes
-/// every cell [that covers it](Self::covering).
+/// A step costs as much as the dearest of the steps that the unit's cells take.
 #[derive(Debug)]
 pub struct ForSize<'a, G: ?Sized> {
     grid: &'a G,
@@ -142,17 +142,6 @@ impl<G: Grid + ?Sized> ForSize<'_, G> {
     /// The middle of a unit that stands at `cell`, in cells.
     pub fn center(&self, cell: IVec2) -> Vec2 {
         cell.as_vec2() + f32::from(self.size) / 2.0
-    }
-
-    /// The cells of the map at which a unit would cover `cell`.
-    pub fn covering(&self, cell: IVec2) -> impl Iterator<Item = IVec2> {
-        self.footprint()
-            .map(move |offset| cell.saturating_sub(offset))
-            .filter(|&at| self.contains(at))
-    }
-
-    fn footprint(&self) -> impl Iterator<Item = IVec2> + use<G> {
-        cells(IVec2::splat(self.size.into()))
     }
 }
 
@@ -171,7 +160,8 @@ impl<G: Grid + ?Sized> Grid for ForSize<'_, G> {
         if self.grid.as_bit_grid().is_some() {
             return self.grid.step_cost(from, to);
         }
-        let costs = self.footprint().map(|offset| self.grid.step_cost(from + offset, to + offset));
+        let costs = cells(IVec2::splat(self.size.into()))
+            .map(|offset| self.grid.step_cost(from + offset, to + offset));
         // A bad cost must come through, for the search to report it.
         costs.fold(
             0.0,
@@ -185,6 +175,10 @@ impl<G: Grid + ?Sized> Grid for ForSize<'_, G> {
 
     fn cheapest_step(&self) -> CheapestStep {
         self.grid.cheapest_step()
+    }
+
+    fn footprint(&self) -> u8 {
+        self.grid.footprint().saturating_add(self.size - 1)
     }
 
     fn revision(&self) -> u64 {

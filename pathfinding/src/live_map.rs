@@ -4,6 +4,9 @@ use glam::IVec2;
 
 use crate::{BitGrid, Error, Grid, IndexBuilder, IndexSettings, PathIndex, Progress, Regions};
 
+/// Stands in until the first index is made, so that a query for one falls back, and does not fail.
+static NO_INDEX: PathIndex = PathIndex::EMPTY;
+
 /// Walls and floor that can be edited, and always answer by the fastest search that is right.
 ///
 /// An edit repairs the regions at once, so an unreachable goal never costs a flood. It makes the
@@ -26,7 +29,7 @@ use crate::{BitGrid, Error, Grid, IndexBuilder, IndexSettings, PathIndex, Progre
 /// # Ok::<(), npcraft_pathfinding::Error>(())
 /// ```
 ///
-/// A save holds only grids, and loading prepares the index again.
+/// A save holds no tables, so loading prepares the index again.
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(try_from = "Saved"))]
 pub struct LiveMap {
@@ -64,7 +67,7 @@ impl LiveMap {
 
     /// Whether queries are answered by an index now.
     pub fn is_indexed(&self) -> bool {
-        self.path_index().is_some_and(|index| index.is_current(&self.grid))
+        self.indexed.as_ref().is_some_and(|(index, _)| index.is_current(&self.grid))
     }
 
     /// Works on the index, for about `budget` expansions, unless it is current. After an edit the
@@ -116,7 +119,7 @@ impl Grid for LiveMap {
     }
 
     fn path_index(&self) -> Option<&PathIndex> {
-        self.indexed.as_ref().map(|(index, _)| index)
+        Some(self.indexed.as_ref().map_or(&NO_INDEX, |(index, _)| index))
     }
 
     fn regions(&self) -> Option<&Regions> {

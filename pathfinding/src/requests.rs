@@ -45,7 +45,6 @@ pub struct Ticket(u64);
 pub struct Requests<Node = IVec2> {
     most_running: usize,
     next_ticket: u64,
-    /// In the order of their tickets.
     waiting: VecDeque<Request<Node>>,
     /// The first has the turn.
     running: VecDeque<(Request<Node>, Search)>,
@@ -103,7 +102,7 @@ impl<Node: Copy> Requests<Node> {
 
     /// Drops a request, and says whether it was still to be answered.
     pub fn cancel(&mut self, ticket: Ticket) -> bool {
-        if let Ok(place) = self.waiting.binary_search_by_key(&ticket, |request| request.ticket) {
+        if let Some(place) = self.waiting.iter().position(|request| request.ticket == ticket) {
             return self.waiting.remove(place).is_some();
         }
         let place = self.running.iter().position(|(request, _)| request.ticket == ticket);
@@ -124,8 +123,9 @@ impl<Node: Copy> Requests<Node> {
     /// what it has spent. A request costs at least one.
     ///
     /// An outcome is never [`OutOfBudget`](Outcome::OutOfBudget), and an error concerns only its own
-    /// request. A search that began before the map changed begins again, so every answer is for the
-    /// map as it is now; one that needs longer than the map ever rests does not end.
+    /// request. A search that began before the map changed goes to the end of the line, so every
+    /// answer is for the map as it is now. One that needs longer than the map ever rests does not
+    /// end, but holds up no other.
     pub fn resume<G: Graph<Node = Node> + ?Sized>(
         &mut self,
         graph: &G,
@@ -141,9 +141,13 @@ impl<Node: Copy> Requests<Node> {
             }
             let Some((request, search)) = self.running.front_mut() else { break };
             let share = left.min(TURN.saturating_sub(self.turn_spent).max(1));
+            let is_new = search.algorithm().is_none();
             let (outcome, spent) = request.advance(search, graph, share);
             (left, self.turn_spent) = (left - spent, self.turn_spent.saturating_add(spent));
-            if !matches!(outcome, Ok(Outcome::OutOfBudget)) {
+            if matches!(outcome, Err(Error::MapChanged)) && !is_new {
+                self.waiting.push_back(request.clone());
+                self.retire(0);
+            } else if !matches!(outcome, Ok(Outcome::OutOfBudget)) {
                 deliver(request.ticket, outcome);
                 self.retire(0);
             } else if self.turn_spent >= TURN {
@@ -173,14 +177,13 @@ impl<Node: Copy> Request<Node> {
         graph: &G,
         budget: u64,
     ) -> (Result<Outcome<Node>, Error>, u64) {
-        let mut before = search.expanded();
-        let mut outcome = search.resume(graph, budget);
-        if matches!(outcome, Err(Error::NotStarted | Error::MapChanged)) {
-            let goals = if self.goal.is_some() { self.goal.as_slice() } else { &self.goals };
-            let mut query = Query::nearest(self.start, goals).with_algorithm(self.algorithm);
-            (query.or_closest, before) = (self.or_closest, 0);
-            outcome = search.start(graph, query).and_then(|()| search.resume(graph, budget));
-        }
+        let goals = if self.goal.is_some() { self.goal.as_slice() } else { &self.goals };
+        let mut query = Query::nearest(self.start, goals).with_algorithm(self.algorithm);
+        query.or_closest = self.or_closest;
+        let started =
+            if search.algorithm().is_none() { search.start(graph, query) } else { Ok(()) };
+        let before = search.expanded();
+        let outcome = started.and_then(|()| search.resume(graph, budget));
         (outcome, search.expanded().saturating_sub(before).clamp(1, budget))
     }
 }

@@ -11,7 +11,7 @@ use glam::IVec2;
 
 use super::spread::step_cost;
 use super::{Flow, FlowField, Stage, WALL};
-use crate::grid::{Edition, around, neighbours};
+use crate::grid::{Edition, affected, around, neighbours};
 use crate::search::checked_step_cost;
 use crate::{Error, Grid};
 
@@ -28,6 +28,7 @@ impl FlowField {
     /// # Errors
     /// [`Error::CellOffMap`], and as for [`new`](Self::new).
     pub fn repair(&mut self, grid: &(impl Grid + ?Sized), changed: &[IVec2]) -> Result<(), Error> {
+        let changed = &affected(grid, changed)?;
         let is_explained =
             self.edition.is_explained_by(grid, changed, |index| self.costs[index] != WALL)?;
         if is_explained && changed.is_empty() {

@@ -16,12 +16,17 @@ use crate::{Error, Grid};
 /// A direction keeps out of walls for at least this far, in cells.
 const CLEAR_AHEAD: f32 = 0.5;
 
+/// Depths in a wall that are less than this are equal.
+const HAIR: f32 = 0.05;
+
 impl FlowField {
-    /// The way to go from a position, in cells, as a vector of length 1. `None` wherever
-    /// [`next`](Self::next) is, and for a position that is not finite.
+    /// The way to go from a position, in cells, as a vector of length 1. `None` at the field's end,
+    /// where it does not reach, and for a position that is not finite.
     ///
     /// It turns smoothly, except where routes part. The line ahead is clear for half a cell, and
-    /// the next cell that it enters costs less, so a unit that follows it arrives.
+    /// the next cell that it enters costs less, so a unit that follows it arrives. Moves that cut a
+    /// corner pass through its very point, and rounding may put a unit a hair into the wall there.
+    /// From the edge of a wall, the direction leads out.
     ///
     /// # Errors
     /// [`Error::Stale`].
@@ -31,8 +36,11 @@ impl FlowField {
         position: Vec2,
     ) -> Result<Option<Vec2>, Error> {
         let cell = position.floor().as_ivec2();
-        let Some(next) = self.next(grid, cell)?.filter(|_| position.is_finite()) else {
-            return Ok(None);
+        let next = match self.next(grid, cell)? {
+            _ if !position.is_finite() || !grid.contains(cell) => return Ok(None),
+            None if !grid.is_open(cell) => return Ok(self.way_out(cell, position)),
+            None => return Ok(None),
+            Some(next) => next,
         };
         // All points from here on are relative to the cell's centre, where floats are finest.
         let (offset, step) = (position - cell.as_vec2() - 0.5, next - cell);
@@ -42,6 +50,18 @@ impl FlowField {
         // The last resort is the point where the two cells touch.
         let border = (step.as_vec2() / 2.0 - offset).normalize_or(step.as_vec2().normalize());
         Ok(Some(direction.unwrap_or(border)))
+    }
+
+    /// Toward the nearest open cell beside a blocked one, or of two that are as near, the cheaper.
+    fn way_out(&self, cell: IVec2, position: Vec2) -> Option<Vec2> {
+        let offset = position - cell.as_vec2() - 0.5;
+        let exits =
+            [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].into_iter().filter_map(|way| {
+                let depth = (0.5 - offset.dot(way.as_vec2())).max(HAIR);
+                Some((depth, self.reached(cell + way)?, way))
+            });
+        let (.., way) = exits.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)))?;
+        (way.as_vec2() - offset).try_normalize()
     }
 
     /// The mean of the points that the four nearest cells lead to, each weighed by its nearness.

@@ -1,5 +1,7 @@
 //! What a table that was derived from a grid remembers, to tell whether it is stale.
 
+use alloc::vec::Vec;
+
 use glam::IVec2;
 
 use super::{BitGrid, Grid, Moves, revision, size};
@@ -42,7 +44,7 @@ impl Edition {
         was_open: impl Fn(usize) -> bool,
     ) -> Result<bool, Error> {
         let now = Self::of(grid)?;
-        let mut flipped = alloc::vec::Vec::new();
+        let mut flipped = Vec::new();
         for &cell in changed {
             let index = size::checked_index(now.size, cell)?;
             if now.size == self.size && was_open(index) != grid.is_open(cell) {
@@ -56,6 +58,17 @@ impl Edition {
         let is_listed = !changed.is_empty() || self.revision == now.revision;
         Ok(is_listed && now == Self { revision: now.revision, open_cells, ..*self })
     }
+}
+
+/// The cells of the grid that edits of these map cells can have changed.
+pub(crate) fn affected(grid: &(impl Grid + ?Sized), edited: &[IVec2]) -> Result<Vec<IVec2>, Error> {
+    let mut affected = Vec::new();
+    for &cell in edited {
+        size::checked_index(grid.size(), cell)?;
+        let offsets = size::cells(IVec2::splat(grid.footprint().max(1).into()));
+        affected.extend(offsets.map(|offset| cell - offset).filter(|&at| grid.contains(at)));
+    }
+    Ok(affected)
 }
 
 /// The cells whose steps can differ after an edit: the changed ones, and their neighbours.

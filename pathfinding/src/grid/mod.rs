@@ -24,7 +24,7 @@ pub(crate) use ascii::{numbered_lines, read_row};
 pub use bit_grid::BitGrid;
 pub(crate) use bit_rows::BitRows;
 pub use cost_grid::CostGrid;
-pub(crate) use edition::{Edition, around};
+pub(crate) use edition::{Edition, affected, around};
 pub use height_map::HeightMap;
 pub use layout::Layout;
 pub use moves::{CheapestStep, Moves, step_length};
@@ -137,6 +137,13 @@ pub trait Grid {
     /// This grid's regions, which searches use while they are current.
     fn regions(&self) -> Option<&Regions> {
         None
+    }
+
+    /// The side of the square of map cells that each of this grid's cells stands for, from there to
+    /// the right and down. It is 1, except for a large unit's view of a map and whatever wraps one.
+    /// Repairs use it to find all cells that an edit of the map has changed.
+    fn footprint(&self) -> u8 {
+        1
     }
 
     /// Whether `cell` is on the map.

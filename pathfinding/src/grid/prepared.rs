@@ -65,6 +65,10 @@ impl<G: Grid + ?Sized> Grid for Prepared<'_, G> {
         self.grid.estimate(from, to)
     }
 
+    fn footprint(&self) -> u8 {
+        self.grid.footprint()
+    }
+
     fn revision(&self) -> u64 {
         self.grid.revision()
     }

@@ -76,6 +76,10 @@ impl<G: Grid + ?Sized, F: Fn(IVec2, IVec2, f64) -> f64> Grid for WithCosts<'_, G
         self.cheapest_step
     }
 
+    fn footprint(&self) -> u8 {
+        self.grid.footprint()
+    }
+
     fn revision(&self) -> u64 {
         scramble(scramble(!self.grid.revision()) ^ self.revision)
     }

@@ -28,9 +28,9 @@ use crate::{BitGrid, Grid};
 pub(crate) struct Corners {
     /// Row by row. A corner's number is its place here.
     pub cells: Vec<IVec2>,
-    /// For each [`Direction::diagonal`], the map with its tangent corners blocked too. One scan
+    /// For routes along ↘↖ and along ↗↙, the map with its tangent corners blocked too. One scan
     /// for a clear bit then finds the next wall or corner, whichever comes first.
-    lanes: [BitGrid; 2],
+    stops: [BitGrid; 2],
     /// For every 64 cells: a bit for each that is a corner, and the count of corners before them.
     numbering: Vec<(u64, u32)>,
 }
@@ -38,7 +38,7 @@ pub(crate) struct Corners {
 impl Corners {
     /// No corners yet. [`add_row`](Self::add_row) must follow for each row, from the top.
     pub fn new(grid: &BitGrid) -> Self {
-        Self { cells: Vec::new(), lanes: [grid.clone(), grid.clone()], numbering: Vec::new() }
+        Self { cells: Vec::new(), stops: [grid.clone(), grid.clone()], numbering: Vec::new() }
     }
 
     pub fn add_row(&mut self, grid: &BitGrid, y: i32) {
@@ -52,7 +52,7 @@ impl Corners {
                 self.numbering[index / 64].0 |= 1 << (index % 64);
                 self.cells.push(cell);
                 for diagonal in tangents.iter() {
-                    self.lanes[diagonal.diagonal()].block(cell);
+                    self.stops[diagonal.diagonal()].block(cell);
                 }
             }
         }
@@ -66,7 +66,7 @@ impl Corners {
     /// The number of a cell that is a corner.
     #[inline]
     pub fn number(&self, cell: IVec2) -> u32 {
-        let index = (cell.y * self.lanes[0].size().x + cell.x) as usize;
+        let index = (cell.y * self.stops[0].size().x + cell.x) as usize;
         let (bits, before) = self.numbering[index / 64];
         before + (bits & !(u64::MAX << (index % 64))).count_ones()
     }
@@ -81,17 +81,17 @@ impl Corners {
         diagonals: Directions,
         mut found: impl FnMut(IVec2),
     ) {
-        let mut clearances = [[0; 2]; 4];
-        for (straight, clearance) in Direction::STRAIGHT.into_iter().zip(&mut clearances) {
-            let ahead = |lanes: &BitGrid| lanes.open_ahead(origin, straight, i32::MAX);
-            *clearance = [ahead(&self.lanes[0]), ahead(&self.lanes[1])];
-            let stop = origin + straight.step() * (clearance[0].min(clearance[1]) + 1);
+        let mut free_cells = [[0; 2]; 4];
+        for (straight, free) in Direction::STRAIGHT.into_iter().zip(&mut free_cells) {
+            let ahead = |stops: &BitGrid| stops.open_ahead(origin, straight, i32::MAX);
+            *free = [ahead(&self.stops[0]), ahead(&self.stops[1])];
+            let stop = origin + straight.step() * (free[0].min(free[1]) + 1);
             if grid.is_open(stop) {
                 found(stop);
             }
         }
         for diagonal in diagonals.iter() {
-            let limit = |side| clearances[diagonal.turned(side).quarter()][diagonal.diagonal()];
+            let limit = |side| free_cells[diagonal.turned(side).quarter()][diagonal.diagonal()];
             let limits = [limit(-1), limit(1)];
             self.sweep(grid, origin, diagonal, limits, &mut found);
         }
@@ -113,15 +113,15 @@ impl Corners {
         limits: [i32; 2],
         found: &mut impl FnMut(IVec2),
     ) {
-        let lanes = &self.lanes[diagonal.diagonal()];
-        let mut one = Scanner::new(grid, lanes, origin, diagonal, -1, limits[0]);
-        let mut other = Scanner::new(grid, lanes, origin, diagonal, 1, limits[1]);
+        let stops = &self.stops[diagonal.diagonal()];
+        let mut one = Scanner::new(grid, stops, origin, diagonal, -1, limits[0]);
+        let mut other = Scanner::new(grid, stops, origin, diagonal, 1, limits[1]);
         let mut cell = origin;
         while one.is_open_ahead() & other.is_open_ahead() {
             cell += diagonal.step();
             one.follow_diagonal();
             other.follow_diagonal();
-            if !one.lanes.get(one.position) {
+            if !one.stops.get(one.position) {
                 if one.walls.get(one.position) {
                     found(cell);
                 }
@@ -138,14 +138,14 @@ impl Corners {
     }
 
     pub fn bytes(&self) -> usize {
-        2 * self.lanes[0].bytes() + size_of_val(&*self.cells) + size_of_val(&*self.numbering)
+        2 * self.stops[0].bytes() + size_of_val(&*self.cells) + size_of_val(&*self.numbering)
     }
 }
 
 /// One side of a sweep. It keeps its place as the number of a bit, which both grids share.
 struct Scanner<'a> {
     walls: &'a BitRows,
-    lanes: &'a BitRows,
+    stops: &'a BitRows,
     position: usize,
     per_diagonal_step: isize,
     ahead: IVec2,
@@ -156,16 +156,16 @@ impl<'a> Scanner<'a> {
     #[inline]
     fn new(
         grid: &'a BitGrid,
-        lanes: &'a BitGrid,
+        stops: &'a BitGrid,
         origin: IVec2,
         diagonal: Direction,
         side: i8,
         limit: i32,
     ) -> Self {
         let facing = diagonal.turned(side);
-        let (walls, lanes) = (grid.facing(facing), lanes.facing(facing));
+        let (walls, stops) = (grid.facing(facing), stops.facing(facing));
         let (position, per_diagonal_step) = (walls.position(origin), walls.offset(diagonal.step()));
-        Self { walls, lanes, position, per_diagonal_step, ahead: facing.step(), limit }
+        Self { walls, stops, position, per_diagonal_step, ahead: facing.step(), limit }
     }
 
     #[inline]
@@ -180,12 +180,12 @@ impl<'a> Scanner<'a> {
 
     #[inline(always)]
     fn scan(&mut self, cell: IVec2, found: &mut impl FnMut(IVec2)) {
-        let clearance = self.lanes.ones_from(self.position + 1, self.limit);
+        let free = self.stops.ones_from(self.position + 1, self.limit);
         // Along a slanted wall the limit shrinks at random, which a branch would mispredict.
-        if (clearance < self.limit) & self.walls.get(self.position + 1 + clearance as usize) {
-            found(cell + self.ahead * (clearance + 1));
+        if (free < self.limit) & self.walls.get(self.position + 1 + free as usize) {
+            found(cell + self.ahead * (free + 1));
         }
-        self.limit = clearance;
+        self.limit = free;
     }
 }
 
@@ -195,6 +195,8 @@ pub(super) fn tangents(grid: &BitGrid, cell: IVec2) -> Directions {
     if !grid.is_open(cell) {
         return Directions::NONE;
     }
+    // Directions are bits on a ring, so to rotate by one turns them by an eighth. A wall's corner is a
+    // blocked diagonal between two open sides, and its tangents lie a quarter turn to either side.
     let open = grid.open_around(cell).0;
     let walls = !open & open.rotate_left(1) & open.rotate_right(1) & Directions::DIAGONAL.0;
     Directions(walls.rotate_left(2) | walls.rotate_right(2))

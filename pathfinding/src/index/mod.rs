@@ -114,6 +114,8 @@ impl IndexSettings {
 }
 
 impl PathIndex {
+    pub(crate) const EMPTY: Self = Self { revision: 0, tables: None };
+
     /// Prepares a map, however long that takes. An [`IndexBuilder`] takes settings and a budget.
     ///
     /// # Errors

@@ -14,7 +14,7 @@ use core::mem;
 use glam::IVec2;
 
 use super::{Regions, WALL, joined_to};
-use crate::grid::{Directions, Edition, around, index_of};
+use crate::grid::{Directions, Edition, affected, around, index_of};
 use crate::{Error, Grid};
 
 impl Regions {
@@ -23,6 +23,7 @@ impl Regions {
     /// # Errors
     /// [`Error::CellOffMap`] or [`Error::BadSize`]. The regions are then as they were.
     pub fn repair(&mut self, grid: &(impl Grid + ?Sized), changed: &[IVec2]) -> Result<(), Error> {
+        let changed = &affected(grid, changed)?;
         if !self.edition.is_explained_by(grid, changed, |index| self.numbers[index] != WALL)? {
             *self = Self::new(grid)?;
             return Ok(());

@@ -43,6 +43,7 @@ impl CornerGraph<'_> {
             search.forward.open(search.start, 0.0, search.start, 0.0);
         }
         let Search { forward: tree, goals, expanded, lookup, .. } = search;
+        // Only labels need the waypoints, so their list is free to use here.
         let near_goal = &mut lookup.waypoints;
         near_goal.clear();
         corners.in_reach(grid, goal, Directions::DIAGONAL, |cell| near_goal.push(cell));

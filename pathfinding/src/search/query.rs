@@ -34,6 +34,7 @@ pub enum Algorithm {
     Indexed,
     /// Theta*, on any grid. The path is cells joined by clear lines at any angle, and never costs
     /// more than the best path of steps. A line costs its length, at the rate of its dearest step.
+    /// Lines take any angle even on a grid of four neighbours.
     AnyAngle,
 }
 

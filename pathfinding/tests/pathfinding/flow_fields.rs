@@ -132,6 +132,16 @@ fn directions_turn_smoothly_around_a_wall() {
 }
 
 #[test]
+fn a_unit_that_rounding_puts_into_a_corner_comes_out_and_arrives() {
+    let grid = BitGrid::from_ascii("###\n###\n..#\n##.").unwrap().with_moves(Moves::EightSqueezing);
+    let (field, mut position) = (toward(&grid, &[ivec2(0, 2)]), vec2(2.0, 3.2));
+    for _ in 0..20 {
+        position += field.direction(&grid, position).unwrap().unwrap_or_default() * 0.45;
+    }
+    assert_eq!(position.floor(), vec2(0.0, 2.0));
+}
+
+#[test]
 fn the_bold_dash_out_of_a_dead_end_where_the_timid_cower() {
     let grid = BitGrid::new(ivec2(30, 1)).unwrap();
     let refuge = |boldness| {

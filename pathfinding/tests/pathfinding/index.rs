@@ -111,7 +111,7 @@ proptest! {
             prop_assert_eq!((loaded.prepare(budget), map.is_indexed()), (progress, progress == Progress::Finished));
 
             let [start, goal] = ends.map(|end| *end.get(&cells));
-            let outcome = search.find(&map, Query::new(start, goal)).unwrap();
+            let outcome = search.find(&map, Query::new(start, goal).with_algorithm(Algorithm::Indexed)).unwrap();
             let best = best_cost(map.grid(), start, &[goal]);
             prop_assert!(is_near(outcome.cost().unwrap_or(1e9), best.unwrap_or(1e9)));
             prop_assert!(outcome != Outcome::Unreachable || search.expanded() == 0);

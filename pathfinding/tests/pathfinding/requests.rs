@@ -90,3 +90,15 @@ fn a_search_under_way_begins_again_when_the_map_changes() {
     requests.resume(&grid, 100, |_, outcome| answers.push(outcome));
     assert_eq!(answers, [Ok(Outcome::Unreachable)]);
 }
+
+#[test]
+fn searches_that_a_restless_map_never_lets_end_hold_up_no_other() {
+    let (mut grid, mut requests) = (BitGrid::new(ivec2(100, 100)).unwrap(), Requests::new());
+    let tickets = [99, 99, 99, 99, 1].map(|x| requests.submit(flood(ivec2(x, 0))));
+    let mut answered = Vec::new();
+    for frame in 0..3 {
+        grid.set_open(ivec2(99, 99), frame % 2 == 0).unwrap();
+        requests.resume(&grid, 1000, |ticket, _| answered.push(ticket));
+    }
+    assert_eq!(answered, [tickets[4]]);
+}

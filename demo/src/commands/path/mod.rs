@@ -70,14 +70,14 @@ fn prepare(grid: &BitGrid, arguments: &Arguments) -> Result<PathIndex> {
         arguments.index_megabytes.map_or(settings.max_bytes, |limit| u64::from(limit) * 1_000_000);
     let began = Instant::now();
     let index = IndexBuilder::new(grid, settings)?.finish();
+    let corners = counted(index.corners().len() as u64, "corner");
     let method = match index.method() {
-        IndexMethod::HubLabels => "hub labels",
-        IndexMethod::CornerGraph => "no room for hub labels, so A* on a graph",
-        _ => "no room for anything, so jump point search and no graph",
+        IndexMethod::HubLabels => format!("hub labels of {corners}"),
+        IndexMethod::CornerGraph => format!("hub labels do not fit, so A* on a graph of {corners}"),
+        _ => "nothing fits, so jump point search".to_owned(),
     };
     print_aside(&format!(
-        "index: {method} of {}; {:.1} MB, prepared in {:.3} s",
-        counted(index.corners().len() as u64, "corner"),
+        "index: {method}; {:.1} MB, prepared in {:.3} s",
         index.bytes() as f64 / 1e6,
         began.elapsed().as_secs_f64()
     ));

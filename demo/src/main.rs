@@ -1,31 +1,5 @@
-//! The `npcraft` program: scenes, pictures and tools that show the libraries at work.
-//!
-//! It holds no algorithm that a game would want. Its parts, from the outside in:
-//!
-//! - [`commands`]: one file for each command of the command line.
-//! - [`scenes`]: one folder for each scene, and the list of them all.
-//! - [`runner`]: what every scene gets for free: settings, seeds, traces, saves and hashes.
-//! - [`picture`]: the draw list, and how it becomes a PNG or a GIF.
-//! - [`files`]: reading maps, and writing files without ever leaving half of one.
+//! The `npcraft` program. All of it is in the library, which the browser uses too.
 
-mod commands;
-mod console;
-mod files;
-mod picture;
-mod runner;
-mod scenes;
-mod wording;
-
-use std::process::ExitCode;
-
-use clap::Parser;
-
-fn main() -> ExitCode {
-    match commands::CommandLine::parse().execute() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            console::print_aside(&format!("error: {error:#}"));
-            ExitCode::FAILURE
-        }
-    }
+fn main() -> std::process::ExitCode {
+    npcraft::main()
 }

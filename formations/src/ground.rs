@@ -1,6 +1,5 @@
 //! Walls, sorted into those that a group must fit between, and those that it can flow around.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use npcraft_steering::{RayCast, Vector};
@@ -87,14 +86,19 @@ fn spans(walls: &[[Vec2; 2]]) -> Vec<f32> {
         }
         wall
     }
-    let (mut links, mut at_end): (Vec<usize>, _) = ((0..walls.len()).collect(), BTreeMap::new());
-    for (wall, ends) in walls.iter().enumerate() {
-        for end in ends {
-            // Adding zero turns −0 into 0.
-            let other = *at_end.entry((*end + 0.0).to_array().map(f32::to_bits)).or_insert(wall);
-            let (own, others) = (root(&mut links, wall), root(&mut links, other));
-            links[own] = others;
-        }
+    // Adding zero turns −0 into 0.
+    let bits =
+        |end: Vec2| u64::from((end.x + 0.0).to_bits()) << 32 | u64::from((end.y + 0.0).to_bits());
+    let mut ends: Vec<(u64, usize)> = walls
+        .iter()
+        .enumerate()
+        .flat_map(|(wall, ends)| ends.map(|end| (bits(end), wall)))
+        .collect();
+    ends.sort_unstable_by_key(|&(end, _)| end);
+    let mut links: Vec<usize> = (0..walls.len()).collect();
+    for pair in ends.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+        let (own, others) = (root(&mut links, pair[0].1), root(&mut links, pair[1].1));
+        links[own] = others;
     }
     let mut boxes: Vec<[Vec2; 2]> = walls.iter().map(|&[end, _]| [end; 2]).collect();
     for (wall, &[start, end]) in walls.iter().enumerate() {

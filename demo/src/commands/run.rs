@@ -10,7 +10,7 @@ use crate::console::print_line;
 use crate::files::{InputFile, MapFile, MapFlags, PendingFile, check_apart, commit_all};
 use crate::picture::write_png;
 use crate::runner::{
-    Overrides, Recorders, Registration, Setup, play, seconds_to_film, with_threads,
+    Overrides, Recorders, Registration, Setup, Timing, play, seconds_to_film, with_threads,
 };
 use crate::scenes;
 use crate::wording::counted;
@@ -80,7 +80,8 @@ struct Report {
     steps: u64,
     seconds: f64,
     hash: String,
-    step_ms: f64,
+    #[serde(flatten)]
+    timing: Timing,
     threads: usize,
     baseline_simd: bool,
     metrics: serde_json::Value,
@@ -121,14 +122,14 @@ fn run(arguments: &Arguments, setup: &Setup) -> Result<()> {
         layers: &arguments.layers,
         trace: trace.as_mut().map(|file| file as &mut dyn Write),
     };
-    let step_ms = play(simulation.as_mut(), seconds, recorders)?;
+    let timing = play(simulation.as_mut(), seconds, recorders)?;
     let report = Report {
         scene: simulation.about().name,
         seed: simulation.seed(),
         steps: simulation.steps(),
         seconds: simulation.seconds(),
         hash: simulation.hash()?,
-        step_ms,
+        timing,
         threads: rayon::current_num_threads(),
         baseline_simd: arguments.baseline_simd,
         metrics: simulation.metrics(),
@@ -143,7 +144,8 @@ fn run(arguments: &Arguments, setup: &Setup) -> Result<()> {
     let results = if arguments.json {
         serde_json::to_string(&report)?
     } else {
-        let Report { scene, seed, steps, seconds, hash, .. } = report;
+        let Report { scene, seed, steps, seconds, hash, timing: Timing { step_ms, .. }, .. } =
+            report;
         let (summary, steps) = (simulation.summary(), counted(steps, "step"));
         format!(
             "{scene}: {summary}\nseed {seed}, {seconds} s in {steps}, {step_ms:.3} ms a step, hash {hash}"

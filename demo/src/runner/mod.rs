@@ -11,6 +11,7 @@ mod scene;
 mod settings;
 mod simulation;
 mod threads;
+mod timing;
 
 pub use chance::Chance;
 pub use play::{Recorders, play, seconds_to_film};
@@ -18,3 +19,4 @@ pub use scene::{About, Agent, Scene};
 pub use settings::{BadSetting, Overrides, Settings, within};
 pub use simulation::{Registration, Setup, Simulation};
 pub use threads::with_threads;
+pub use timing::Timing;

@@ -1,10 +1,10 @@
 //! Stepping a simulation for a while, and recording it on the way.
 
 use std::io::Write;
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::timing::{Stopwatch, Timing};
 use super::{Registration, Setup, Simulation};
 use crate::console;
 use crate::picture::{Animation, render};
@@ -23,9 +23,9 @@ pub struct Recorders<'a> {
     pub trace: Option<&'a mut dyn Write>,
 }
 
-/// Steps for `seconds` of simulated time, or until the scene is over. Returns the mean wall time
-/// of a step in milliseconds, without the recording; 0 if no step was taken.
-pub fn play(simulation: &mut dyn Simulation, seconds: f64, recorders: Recorders) -> Result<f64> {
+/// Steps for `seconds` of simulated time, or until the scene is over. Returns the time that the
+/// steps took, without the recording.
+pub fn play(simulation: &mut dyn Simulation, seconds: f64, recorders: Recorders) -> Result<Timing> {
     let rate = simulation.about().steps_per_second;
     let steps = (seconds * f64::from(rate)).round() as u64;
 
@@ -42,7 +42,7 @@ pub fn play(simulation: &mut dyn Simulation, seconds: f64, recorders: Recorders)
 
     let progress = console::progress_bar(simulation.about().name, steps);
     let mut steps_taken = 0;
-    let mut stepping = Duration::ZERO;
+    let mut stopwatch = Stopwatch::default();
     while steps_taken < steps && !simulation.is_over() {
         if let Some(animation) = &mut animation
             && steps_taken % stride == 0
@@ -50,9 +50,7 @@ pub fn play(simulation: &mut dyn Simulation, seconds: f64, recorders: Recorders)
             animation.add(frame(simulation))?;
         }
 
-        let began = Instant::now();
-        simulation.step()?;
-        stepping += began.elapsed();
+        stopwatch.time_step(simulation)?;
         steps_taken += 1;
 
         if let Some(trace) = &mut trace {
@@ -76,7 +74,7 @@ pub fn play(simulation: &mut dyn Simulation, seconds: f64, recorders: Recorders)
     if let Some(trace) = &mut trace {
         trace.flush()?;
     }
-    Ok(stepping.as_secs_f64() * 1000.0 / steps_taken.max(1) as f64)
+    Ok(stopwatch.timing())
 }
 
 /// How long a run of at most `seconds` lasts, as far as the pace of its GIF depends on that.

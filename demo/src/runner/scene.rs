@@ -37,6 +37,15 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     /// Advances by one step.
     fn step(&mut self, settings: &Self::Settings) -> Result<()>;
 
+    /// The same step, which calls `lap` with a name after each of its stages, so they can be timed.
+    fn step_in_laps(
+        &mut self,
+        settings: &Self::Settings,
+        _lap: &mut dyn FnMut(&'static str),
+    ) -> Result<()> {
+        self.step(settings)
+    }
+
     /// Whether the scene has come to its end. Most have none.
     fn is_over(&self) -> bool {
         false

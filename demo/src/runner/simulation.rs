@@ -93,7 +93,7 @@ pub trait Simulation: Send {
     fn brief_seconds(&self) -> f64;
     fn input_file(&self) -> Option<&PathBuf>;
     fn use_baseline_simd(&mut self);
-    fn step(&mut self) -> Result<()>;
+    fn step_in_laps(&mut self, lap: &mut dyn FnMut(&'static str)) -> Result<()>;
     fn is_over(&self) -> bool;
     fn metrics(&self) -> serde_json::Value;
     fn summary(&self) -> String;
@@ -103,6 +103,10 @@ pub trait Simulation: Send {
     /// The hash of the whole state, as 16 hexadecimal digits.
     fn hash(&self) -> Result<String>;
     fn save(&self, writer: &mut dyn Write) -> Result<()>;
+
+    fn step(&mut self) -> Result<()> {
+        self.step_in_laps(&mut |_| {})
+    }
 
     /// Simulated seconds since the very start.
     fn seconds(&self) -> f64 {
@@ -135,9 +139,9 @@ impl<S: Scene> Simulation for Run<S> {
         self.state.use_baseline_simd();
     }
 
-    fn step(&mut self) -> Result<()> {
+    fn step_in_laps(&mut self, lap: &mut dyn FnMut(&'static str)) -> Result<()> {
         self.steps += 1;
-        self.state.step(&self.settings).with_context(|| format!("step {}", self.steps))
+        self.state.step_in_laps(&self.settings, lap).with_context(|| format!("step {}", self.steps))
     }
 
     fn is_over(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod ants;
 pub mod arena;
+mod battle;
 mod city;
 mod connect4;
 mod crawler;
@@ -30,6 +31,7 @@ pub static ALL: &[Registration] = &[
     Registration::of::<formations::March>(),
     Registration::of::<arena::Arena>(),
     Registration::of::<connect4::Duel>(),
+    Registration::of::<battle::Battle>(),
 ];
 
 /// Reads a scene's name on the command line. The help and the errors then list the scenes.

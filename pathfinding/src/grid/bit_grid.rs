@@ -139,6 +139,15 @@ impl BitGrid {
         }
     }
 
+    /// A count, from 1 up, of cells in a row from this one on that are all open or all blocked. The
+    /// cell may be one step off the map.
+    #[inline]
+    pub(super) fn alike_ahead(&self, cell: IVec2, step: IVec2) -> i32 {
+        let rows = self.facing(Direction::of(step));
+        let (position, left) = (rows.position(cell), (self.size - cell).dot(step));
+        rows.ones_from(position, left).max(rows.zeros_from(position) as i32).min(left).max(1)
+    }
+
     pub(super) fn fingerprint(&self) -> u64 {
         self.fingerprint
     }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use glam::{IVec2, Vec2};
 
-use super::Grid;
+use super::{BitGrid, Grid};
 
 /// The walls of a grid as segments, in cells, with the edge of the map as a wall. Each is as long as
 /// it can be with open ground on the same side throughout.
@@ -24,7 +24,9 @@ pub fn outline(grid: &(impl Grid + ?Sized)) -> Vec<[Vec2; 2]> {
         for line in 0..=grid.size().dot(across) {
             let (mut start, mut sides) = (across * line, [false; 2]);
             // One step past the end, where both sides are off the map, ends the last wall.
-            for corner in (0..=grid.size().dot(along)).map(|step| across * line + along * step) {
+            let mut step = 0;
+            while step <= grid.size().dot(along) {
+                let corner = across * line + along * step;
                 let here = [is_open(corner - across), is_open(corner)];
                 if here != sides {
                     if sides[0] != sides[1] {
@@ -32,6 +34,11 @@ pub fn outline(grid: &(impl Grid + ?Sized)) -> Vec<[Vec2; 2]> {
                     }
                     (start, sides) = (corner, here);
                 }
+                // Packed bits show at once how far both sides stay as they are.
+                let alike = |bits: &BitGrid| {
+                    bits.alike_ahead(corner, along).min(bits.alike_ahead(corner - across, along))
+                };
+                step += grid.as_bit_grid().map_or(1, alike);
             }
         }
     }

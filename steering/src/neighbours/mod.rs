@@ -48,9 +48,11 @@ pub struct Near<V = Vec2> {
 /// An agent that was found.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
-pub struct Neighbour {
+pub struct Neighbour<V = Vec2> {
     /// Its place in the list that the grid was built from.
     pub index: usize,
+    /// Where it was when the grid was built. So agents can look around while the list is being changed.
+    pub position: V,
     /// The square of the distance to its centre.
     pub distance_squared: f32,
 }
@@ -78,14 +80,14 @@ impl<V: Vector> Near<V> {
     }
 
     #[inline]
-    fn test(&self, entry: &Entry<V>, row: Option<u32>) -> Option<Neighbour> {
+    fn test(&self, entry: &Entry<V>, row: Option<u32>) -> Option<Neighbour<V>> {
         let (offset, index) = (entry.position - self.centre, entry.index as usize);
         let distance_squared = offset.dot(offset);
         let is_wanted = (distance_squared <= self.range * self.range)
             & (row.unwrap_or(entry.row) == entry.row)
             & (self.kind.unwrap_or(entry.kind) == entry.kind)
             & (self.except.unwrap_or(usize::MAX) != index);
-        is_wanted.then_some(Neighbour { index, distance_squared })
+        is_wanted.then_some(Neighbour { index, position: entry.position, distance_squared })
     }
 }
 
@@ -150,7 +152,7 @@ impl<V: Vector> NeighbourGrid<V> {
 
     /// All who are near. The order is arbitrary, and the same on every run.
     #[inline]
-    pub fn within(&self, near: Near<V>) -> impl Iterator<Item = Neighbour> {
+    pub fn within(&self, near: Near<V>) -> impl Iterator<Item = Neighbour<V>> {
         self.rows(near).flat_map(move |(entries, row)| {
             entries.iter().filter_map(move |entry| near.test(entry, row))
         })
@@ -200,7 +202,7 @@ impl<V: Vector> NeighbourGrid<V> {
 
     /// Replaces `found` with the nearest `count` of those, in order. Of two that are as near, the lower
     /// index wins.
-    pub fn nearest(&self, near: Near<V>, count: usize, found: &mut Vec<Neighbour>) {
+    pub fn nearest(&self, near: Near<V>, count: usize, found: &mut Vec<Neighbour<V>>) {
         let mut range = self.cell_size;
         loop {
             // A circle that takes in all cells is as cheap as an endless one.

@@ -66,11 +66,15 @@ impl BoxTree {
         // The order is total, so that the tree depends on the set of walls and not on their order.
         let axis = usize::from(high.y - low.y > high.x - low.x);
         let bits = |segment: &[Vec2; 2]| segment.map(|end| end.to_array().map(f32::to_bits));
-        self.segments[run.clone()].sort_unstable_by(|a, b| {
+        let order = |a: &[Vec2; 2], b: &[Vec2; 2]| {
             (a[0] + a[1])[axis].total_cmp(&(b[0] + b[1])[axis]).then_with(|| bits(a).cmp(&bits(b)))
-        });
-        if run.len() > LEAF {
+        };
+        if run.len() <= LEAF {
+            self.segments[run].sort_unstable_by(order);
+        } else {
+            // Each half is put in order further down, so here they need only be parted.
             let middle = run.start.midpoint(run.end);
+            self.segments[run.clone()].select_nth_unstable_by(middle - run.start, order);
             self.split(2 * node + 1, run.start..middle);
             self.split(2 * node + 2, middle..run.end);
         }

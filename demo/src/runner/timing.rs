@@ -1,0 +1,63 @@
+//! How long the steps of a run take, and where that time goes.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::Simulation;
+
+/// Wall times in milliseconds. All are 0 until a step has been taken.
+#[derive(Default, Serialize)]
+pub struct Timing {
+    /// The mean.
+    pub step_ms: f64,
+    /// The mean over each hundred steps of the slowest among them.
+    slow_step_ms: f64,
+    /// The mean for each stage, if the scene names any.
+    stage_ms: BTreeMap<&'static str, f64>,
+}
+
+/// Sums of seconds.
+#[derive(Default)]
+pub struct Stopwatch {
+    steps: u64,
+    total: f64,
+    slowest_of_each_hundred: Vec<f64>,
+    stages: BTreeMap<&'static str, f64>,
+}
+
+impl Stopwatch {
+    pub fn time_step(&mut self, simulation: &mut dyn Simulation) -> Result<()> {
+        let (began, mut last_lap) = (Instant::now(), 0.0);
+        simulation.step_in_laps(&mut |stage| {
+            let now = began.elapsed().as_secs_f64();
+            *self.stages.entry(stage).or_default() += now - std::mem::replace(&mut last_lap, now);
+        })?;
+        let seconds = began.elapsed().as_secs_f64();
+        match self.slowest_of_each_hundred.get_mut((self.steps / 100) as usize) {
+            Some(slowest) => *slowest = slowest.max(seconds),
+            None => self.slowest_of_each_hundred.push(seconds),
+        }
+        (self.steps, self.total) = (self.steps + 1, self.total + seconds);
+        Ok(())
+    }
+
+    pub fn timing(self) -> Timing {
+        let mean = |seconds: f64, count: u64| 1000.0 * seconds / count.max(1) as f64;
+        let slowest = self.slowest_of_each_hundred;
+        Timing {
+            step_ms: mean(self.total, self.steps),
+            slow_step_ms: mean(
+                slowest.iter().fold(0.0, |sum, one| sum + one),
+                slowest.len() as u64,
+            ),
+            stage_ms: self
+                .stages
+                .into_iter()
+                .map(|(stage, sum)| (stage, mean(sum, self.steps)))
+                .collect(),
+        }
+    }
+}

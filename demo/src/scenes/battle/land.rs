@@ -1,0 +1,94 @@
+//! The land that is fought over: its cells for routes, its terrain for influence, and its walls.
+
+use anyhow::Result;
+use glam::{IVec2, Vec2, ivec2, vec2};
+use npcraft_formations::Ground;
+use npcraft_influence_map::Terrain;
+use npcraft_pathfinding::{BitGrid, Grid, Layout, LiveMap, Path, Query, Search, outline};
+use rand::RngExt;
+use rand_pcg::Pcg64;
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::scenes::ground::random_cell;
+
+/// The built-in map has this many cells for each soldier, about as a game map has for 10,000.
+const CELLS_PER_SOLDIER: f32 = 20.0;
+/// A squad splits around an obstacle of up to this many cells across.
+const SMALL: f32 = 3.0;
+/// A breach opens the cells within this distance.
+const BREACH_RADIUS: i32 = 3;
+
+/// Only the map is saved.
+#[derive(Deserialize)]
+#[serde(try_from = "LiveMap")]
+pub struct Land {
+    pub map: LiveMap,
+    pub terrain: Terrain,
+    pub ground: Ground,
+}
+
+impl TryFrom<LiveMap> for Land {
+    type Error = anyhow::Error;
+
+    fn try_from(map: LiveMap) -> Result<Self> {
+        Ok(Self { terrain: Terrain::new(&map)?, ground: ground_of(&map)?, map })
+    }
+}
+
+impl Serialize for Land {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.map.serialize(serializer)
+    }
+}
+
+pub fn ground_of(map: &LiveMap) -> Result<Ground> {
+    Ok(Ground::new(outline(map), SMALL)?)
+}
+
+impl Land {
+    /// The best route between two places, by the index or, while that is stale, by jumps.
+    pub fn route(&self, search: &mut Search, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
+        let query = Query::new(self.cell_at(from), self.cell_at(to));
+        self.waypoints(search.find(&self.map, query).ok()?.path()?)
+    }
+
+    /// The turns of a path, once it is straightened.
+    pub fn waypoints(&self, path: &Path) -> Option<Vec<Vec2>> {
+        let line = path.smoothed(&self.map)?;
+        Some(line.points().iter().map(|&cell| Layout::default().center(cell)).collect())
+    }
+
+    pub fn cell_at(&self, place: Vec2) -> IVec2 {
+        Layout::default().nearest_cell(&self.map, place).unwrap_or_default()
+    }
+
+    /// The blocked cells around the wall that is nearest to a place, if one is within 20 cells.
+    pub fn wall_near(&self, place: Vec2) -> Vec<IVec2> {
+        let walls_around = |centre: IVec2, radius: i32| {
+            let offsets =
+                (-radius..=radius).flat_map(move |y| (-radius..=radius).map(move |x| ivec2(x, y)));
+            (offsets.filter(move |offset| offset.length_squared() <= radius * (radius + 1)))
+                .map(move |offset| centre + offset)
+                .filter(|&cell| self.map.contains(cell) && !self.map.is_open(cell))
+        };
+        let here = self.cell_at(place);
+        let nearest = walls_around(here, 20).min_by_key(|cell| cell.distance_squared(here));
+        nearest.map_or_else(Vec::new, |centre| walls_around(centre, BREACH_RADIUS).collect())
+    }
+}
+
+/// Ruins on a plain, and down its middle a rampart with gaps.
+pub fn generate(soldiers: u32, random: &mut Pcg64) -> Result<BitGrid> {
+    let side = (soldiers.max(60) as f32 * CELLS_PER_SOLDIER).sqrt();
+    let size = (side * vec2(1.25, 0.8)).as_ivec2();
+    let mut grid =
+        BitGrid::from_fn(size, |cell| (cell.x - size.x / 2).abs() > 1 || cell.y % 30 >= 12)?;
+    for _ in 0..size.element_product() / 400 {
+        let first = random_cell(&grid, random);
+        let last = (first + IVec2::from([(); 2].map(|()| random.random_range(1..8)))).min(size - 1);
+        for y in first.y..=last.y {
+            (first.x..=last.x).try_for_each(|x| grid.set_open(ivec2(x, y), false))?;
+        }
+    }
+    Ok(grid)
+}

@@ -1,0 +1,244 @@
+//! `battle`: two armies, and six libraries at work together, through their public APIs alone.
+//!
+//! Read `step` first. It goes from the `army` to the `squad` to the `soldier`.
+
+mod army;
+mod drawing;
+mod land;
+mod muster;
+mod settings;
+mod soldier;
+mod squad;
+mod step;
+
+use anyhow::{Context, Result, ensure};
+use glam::{IVec2, Vec2};
+use npcraft_pathfinding::{Grid, IndexSettings, Layout, LiveMap, Search};
+use npcraft_steering::{Body, Crowd, Intent, NeighbourGrid};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::files::MapFile;
+use crate::picture::DrawList;
+use crate::runner::{About, Agent, Chance, Scene};
+use crate::wording::{counted, grouped};
+use army::Army;
+use land::Land;
+use settings::BattleSettings;
+use soldier::{FULL_HEALTH, MIND, RADIUS, SPEED, Soldier};
+use squad::{CAPTAIN, Squad};
+
+const STEPS_PER_SECOND: u32 = 20;
+const SIDES: [&str; 2] = ["blue", "red"];
+/// An army breaks once only one in this many of its soldiers is left.
+const BREAKING_POINT: usize = 10;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Battle {
+    land: Land,
+    armies: [Army; 2],
+    /// One that is wiped out keeps its number.
+    squads: Vec<Squad>,
+    /// The living, by squad and then by id. Blue's come first.
+    soldiers: Vec<Soldier>,
+    /// One for each soldier.
+    intents: Vec<Intent>,
+    /// Each side's soldiers at the start.
+    mustered: [u32; 2],
+    /// The cells where walls have fallen.
+    rubble: Vec<IVec2>,
+    steps: u64,
+    blows: u64,
+    chance: Chance,
+    #[serde(skip)]
+    crowd: Crowd,
+    #[serde(skip, default = "neighbour_grid")]
+    everyone: NeighbourGrid,
+    #[serde(skip)]
+    search: Search,
+}
+
+fn neighbour_grid() -> NeighbourGrid {
+    NeighbourGrid::new(soldier::SIGHT).unwrap_or_default()
+}
+
+impl Scene for Battle {
+    type Settings = BattleSettings;
+
+    const ABOUT: About = About {
+        name: "battle",
+        title: "Everything together",
+        watch: "The tints are each army's influence. From those, each squad chooses to hold the front, \
+                strike a weak point, advance or fall back, and marches there in formation. Each soldier \
+                runs a behavior tree and avoids its neighbours. When a wall falls, routes use the gap.",
+        steps_per_second: STEPS_PER_SECOND,
+        has_end: true,
+        layers: &["map", "influence", "routes", "soldiers"],
+    };
+
+    fn new(settings: &BattleSettings, mut chance: Chance, file: Option<&MapFile>) -> Result<Self> {
+        let grid = file.map_or_else(
+            || land::generate(settings.count, &mut chance.generator()),
+            MapFile::walls,
+        )?;
+        let mut map = LiveMap::new(grid, IndexSettings::default())?;
+        let places = muster::places(&map, settings)
+            .with_context(|| file.map_or("the map".into(), MapFile::name))?;
+        map.prepare(u64::MAX);
+        let land = Land::try_from(map)?;
+
+        let (mut squads, mut soldiers, mut mustered) = (Vec::new(), Vec::new(), [0; 2]);
+        for (number, (side, cells)) in (0..).zip(places) {
+            let first = soldiers.len();
+            soldiers.extend((first as u32..).zip(cells).map(|(id, cell)| {
+                let heading = if side == 0 { Vec2::X } else { Vec2::NEG_X };
+                let body = Body {
+                    radius: RADIUS,
+                    max_speed: SPEED,
+                    heading,
+                    ..Body::at(Layout::default().center(cell))
+                };
+                let mind = MIND.new_state(id.into());
+                Soldier {
+                    id,
+                    squad: number,
+                    side: side as u8,
+                    body,
+                    health: FULL_HEALTH,
+                    enemy: None,
+                    mind,
+                    blow: None,
+                }
+            }));
+            squads.push(Squad::new(side, &soldiers[first..], number.into())?);
+            mustered[side] += (soldiers.len() - first) as u32;
+        }
+        let [blue, red] = step::banners(&land, &soldiers, settings);
+        Ok(Self {
+            armies: [Army::new(&land, &blue, &red)?, Army::new(&land, &red, &blue)?],
+            intents: vec![Intent::default(); soldiers.len()],
+            land,
+            squads,
+            soldiers,
+            mustered,
+            rubble: Vec::new(),
+            steps: 0,
+            blows: 0,
+            chance,
+            crowd: Crowd::new(),
+            everyone: neighbour_grid(),
+            search: Search::new(),
+        })
+    }
+
+    fn restore(&mut self, _: &BattleSettings) -> Result<()> {
+        let map = &self.land.map;
+        ensure!(self.steps.max(self.blows) < 1 << 62, "a count is absurd");
+        ensure!(self.intents.len() == self.soldiers.len(), "it has lost or gained soldiers");
+        ensure!(self.rubble.iter().all(|&cell| map.contains(cell)), "its rubble is off the map");
+        let is_in_order = |one: &Soldier, next: &Soldier| {
+            one.id < next.id && one.squad <= next.squad && one.side <= next.side
+        };
+        ensure!(self.soldiers.is_sorted_by(is_in_order), "its soldiers are out of order");
+        for Soldier { id, squad, side, body, health, mind, .. } in &self.soldiers {
+            let is_sound = self
+                .squads
+                .get(*squad as usize)
+                .is_some_and(|squad| squad.side == usize::from(*side))
+                && map.is_open(body.position.floor().as_ivec2())
+                && (body.radius, body.max_speed) == (RADIUS, SPEED)
+                && (0.0..=FULL_HEALTH).contains(health);
+            ensure!(is_sound, "soldier {id} is astray");
+            MIND.check(mind)?;
+        }
+        for squad in &self.squads {
+            ensure!(squad.side < 2, "a squad is on side {}", squad.side);
+            CAPTAIN.check(&squad.mind)?;
+        }
+        self.armies.iter().try_for_each(|army| army.check(map))
+    }
+
+    fn brief_seconds(_: &BattleSettings) -> f64 {
+        25.0
+    }
+
+    fn use_baseline_simd(&mut self) {
+        self.crowd = Crowd::new().with_baseline_simd(true);
+        for Army { influence, .. } in &mut self.armies {
+            *influence = influence.clone().with_baseline_simd(true);
+        }
+        for Squad { formation, .. } in &mut self.squads {
+            *formation = formation.clone().with_baseline_simd(true);
+        }
+    }
+
+    fn step(&mut self, settings: &BattleSettings) -> Result<()> {
+        self.advance(settings, &mut |_| {})
+    }
+
+    fn step_in_laps(
+        &mut self,
+        settings: &BattleSettings,
+        lap: &mut dyn FnMut(&'static str),
+    ) -> Result<()> {
+        self.advance(settings, lap)
+    }
+
+    fn is_over(&self) -> bool {
+        self.has_broken().contains(&true)
+    }
+
+    fn metrics(&self, _: &BattleSettings) -> serde_json::Value {
+        let [blue, red] = self.alive();
+        json!({
+            "alive": blue + red,
+            "blue": blue,
+            "red": red,
+            "fighting": self.soldiers.iter().filter(|soldier| soldier.enemy.is_some()).count(),
+            "blows": self.blows,
+            "fallen_walls": self.rubble.len(),
+            "winner": self.winner(),
+        })
+    }
+
+    fn summary(&self, _: &BattleSettings) -> String {
+        let [blue, red] = self.alive().map(|count| grouped(count as u64));
+        let end = self.winner().map(|side| format!("; {side} has won")).unwrap_or_default();
+        let (blows, cells) =
+            (counted(self.blows, "blow"), counted(self.rubble.len() as u64, "cell"));
+        format!("{blue} blue and {red} red alive, {blows}, {cells} of wall fallen{end}")
+    }
+
+    fn agents(&self) -> impl Iterator<Item = Agent> {
+        self.soldiers.iter().map(|soldier| Agent {
+            id: soldier.id.into(),
+            kind: SIDES[usize::from(soldier.side)],
+            position: soldier.body.position,
+        })
+    }
+
+    fn draw(&self, settings: &BattleSettings) -> DrawList {
+        DrawList { subtitle: self.summary(settings), ..drawing::draw(self) }
+    }
+}
+
+impl Battle {
+    fn alive(&self) -> [usize; 2] {
+        let blue = self.soldiers.partition_point(|soldier| soldier.side == 0);
+        [blue, self.soldiers.len() - blue]
+    }
+
+    fn has_broken(&self) -> [bool; 2] {
+        [0, 1].map(|side| self.alive()[side] <= self.mustered[side] as usize / BREAKING_POINT)
+    }
+
+    /// `nobody`, if both break in one step.
+    fn winner(&self) -> Option<&'static str> {
+        match self.has_broken() {
+            [false, false] => None,
+            [true, true] => Some("nobody"),
+            [is_blue_broken, _] => Some(SIDES[usize::from(is_blue_broken)]),
+        }
+    }
+}

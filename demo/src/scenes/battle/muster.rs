@@ -1,0 +1,62 @@
+//! Where the squads stand at the start: in the map's largest region, to either side of its middle.
+
+use anyhow::{Result, ensure};
+use glam::IVec2;
+use npcraft_pathfinding::{Graph, Grid, LiveMap, Search};
+
+use super::BattleSettings;
+
+/// Half the open ground between the armies, in cells.
+const NO_MANS_LAND: i32 = 8;
+
+/// The side of each squad, and the cells of its soldiers. The squads nearest to the middle come first.
+pub fn places(map: &LiveMap, settings: &BattleSettings) -> Result<Vec<(usize, Vec<IVec2>)>> {
+    let mut cells = largest_region(map);
+    ensure!(
+        cells.len() >= settings.count as usize,
+        "the largest region of the map has {} open cells, too few for a count of {}",
+        cells.len(),
+        settings.count
+    );
+    cells.sort_by_key(|cell| cell.x);
+    let middle = cells[cells.len() / 2].x;
+    let radius = f64::from(settings.squad_size).sqrt().ceil();
+    let pitch = 2 * radius as i32;
+
+    let (mut is_taken, mut search, mut squads) =
+        (vec![false; map.node_count()], Search::new(), Vec::new());
+    for (side, mut missing) in
+        [settings.count / 2, settings.count.div_ceil(2)].into_iter().enumerate()
+    {
+        // Squads stand on a lattice, on their own side. Where there is no room for that, anywhere.
+        cells.sort_by_cached_key(|cell| {
+            let depth = (cell.x - middle) * if side == 0 { -1 } else { 1 } - NO_MANS_LAND;
+            (depth < 0, depth % pitch != 0 || cell.y % pitch != pitch / 2, depth.abs(), cell.y)
+        });
+        for &site in &cells {
+            let index = |cell: IVec2| (cell.y * map.size().x + cell.x) as usize;
+            if missing == 0 || is_taken[index(site)] {
+                continue;
+            }
+            let reach = search.reach(map, site, radius)?;
+            let free = reach
+                .visits()
+                .iter()
+                .map(|visit| visit.node)
+                .filter(|&cell| !is_taken[index(cell)]);
+            let squad: Vec<IVec2> = free.take(missing.min(settings.squad_size) as usize).collect();
+            squad.iter().for_each(|&cell| is_taken[index(cell)] = true);
+            missing -= squad.len() as u32;
+            squads.push((side, squad));
+        }
+    }
+    Ok(squads)
+}
+
+fn largest_region(map: &LiveMap) -> Vec<IVec2> {
+    let Some(regions) = map.regions() else { return Vec::new() };
+    let cells = || (0..map.node_count()).map(|index| map.node_at(index));
+    let region_of = |cell| regions.region(map, cell).ok().flatten();
+    let largest = cells().filter_map(region_of).max_by_key(|&region| regions.cell_count(region));
+    cells().filter(|&cell| largest.is_some() && region_of(cell) == largest).collect()
+}

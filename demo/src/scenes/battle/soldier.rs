@@ -1,0 +1,157 @@
+//! A soldier, and the one tree that all of them run in every step.
+
+use std::sync::LazyLock;
+
+use glam::Vec2;
+use npcraft_behavior_tree::{
+    Behavior, Context, State, Status, Tree, action, condition, force_success,
+    reactive_selector as first, reactive_sequence as all,
+};
+use npcraft_formations::Post;
+use npcraft_pathfinding::{FlowField, LiveMap, line_of_sight};
+use npcraft_steering::{Agent, Body, Near, NeighbourGrid, Steering, arrive_near, follow_flow};
+use serde::{Deserialize, Serialize};
+
+use super::STEPS_PER_SECOND;
+
+pub const FULL_HEALTH: f32 = 100.0;
+/// In cells, and cells a second. A soldier fits through a gap of one cell.
+pub const RADIUS: f32 = 0.4;
+pub const SPEED: f32 = 3.0;
+/// How far it sees an enemy, and how far it can strike one.
+pub const SIGHT: f32 = 5.0;
+const RANGE: f32 = 2.5;
+/// It looks around this many times a second, and can strike on every other look.
+const LOOKS_PER_SECOND: u64 = 2;
+
+#[derive(Serialize, Deserialize)]
+pub struct Soldier {
+    pub id: u32,
+    pub squad: u32,
+    pub side: u8,
+    pub body: Body,
+    pub health: f32,
+    /// Where it last saw an enemy.
+    pub enemy: Option<Vec2>,
+    pub mind: State,
+    /// The place in the list of whom it has struck in this step.
+    #[serde(skip)]
+    pub blow: Option<u32>,
+}
+
+impl Agent for Soldier {
+    type Vector = Vec2;
+
+    fn position(&self) -> Vec2 {
+        self.body.position
+    }
+
+    fn velocity(&self) -> Vec2 {
+        self.body.velocity
+    }
+
+    fn radius(&self) -> f32 {
+        self.body.radius
+    }
+
+    fn max_speed(&self) -> f32 {
+        self.body.max_speed
+    }
+}
+
+/// What a soldier's tree may see and do in one step.
+pub struct Turn<'a> {
+    pub body: Body,
+    pub side: u8,
+    pub post: Option<Post>,
+    pub is_falling_back: bool,
+    /// The number of the step, plus the soldier's id: so not all look around at once.
+    pub beat: u64,
+    pub map: &'a LiveMap,
+    pub to_enemy: &'a FlowField,
+    pub everyone: &'a NeighbourGrid,
+
+    pub enemy: &'a mut Option<Vec2>,
+    /// Whom it has seen in this very step.
+    pub target: Option<u32>,
+    pub blow: Option<u32>,
+    pub wish: Steering,
+}
+
+impl Context for Turn<'static> {
+    type Of<'a> = Turn<'a>;
+}
+
+pub static MIND: LazyLock<Tree<Turn>> = LazyLock::new(|| {
+    let fight = first([
+        all([when("in range", |turn| turn.is_within(RANGE)), act("strike", |turn| turn.strike())]),
+        all([
+            when("in sight", |turn| turn.enemy.is_some() && !turn.is_falling_back),
+            act("close in", |turn| turn.close_in()),
+        ]),
+    ]);
+    let is_lost = when("lost", |turn| turn.post.is_none_or(|post| post.is_stuck));
+    let duty = first([
+        fight.named("fight"),
+        all([is_lost, act("follow the flow field", |turn| turn.follow_field())]),
+        act("keep its slot", |turn| turn.keep_slot()),
+    ]);
+    let watch = all([
+        when("time to look", |turn| turn.is_due(LOOKS_PER_SECOND)),
+        act("look", |turn| turn.look()),
+    ]);
+    Tree::new(all([force_success(watch), duty])).expect("the tree is within the limits")
+});
+
+impl Turn<'_> {
+    fn is_due(&self, times_a_second: u64) -> bool {
+        self.beat.is_multiple_of(u64::from(STEPS_PER_SECOND) / times_a_second)
+    }
+
+    fn is_within(&self, range: f32) -> bool {
+        self.enemy.is_some_and(|enemy| enemy.distance_squared(self.body.position) <= range * range)
+    }
+
+    fn look(&mut self) {
+        let (here, cell) = (self.body.position, |place: Vec2| place.floor().as_ivec2());
+        let enemies = self.everyone.within(Near::new(here, SIGHT).of_kind((1 - self.side).into()));
+        let nearest = (enemies.min_by_key(|other| (other.distance_squared.to_bits(), other.index)))
+            .filter(|other| line_of_sight(self.map, cell(here), cell(other.position)));
+        (*self.enemy, self.target) =
+            nearest.map(|other| (other.position, other.index as u32)).unzip();
+    }
+
+    fn strike(&mut self) {
+        self.blow = self.target.filter(|_| self.is_due(1));
+        if self.is_falling_back {
+            self.keep_slot();
+        }
+    }
+
+    fn close_in(&mut self) {
+        self.wish =
+            self.enemy.map_or(Steering::NONE, |enemy| arrive_near(&self.body, enemy, RANGE / 2.0));
+    }
+
+    fn follow_field(&mut self) {
+        self.wish =
+            follow_flow(&self.body, |place| self.to_enemy.direction(self.map, place).ok()?);
+    }
+
+    fn keep_slot(&mut self) {
+        self.wish = self.post.map_or(Steering::NONE, |post| post.wish());
+    }
+}
+
+fn when(name: &str, holds: fn(&Turn) -> bool) -> Behavior<Turn<'static>> {
+    condition(move |turn: &Turn| holds(turn)).named(name)
+}
+
+/// A deed that always succeeds.
+fn act(name: &str, deed: fn(&mut Turn)) -> Behavior<Turn<'static>> {
+    let run = move |turn: &mut Turn| {
+        deed(turn);
+        Status::Success
+    };
+    action(run).named(name)
+}

@@ -1,0 +1,189 @@
+//! A squad: it weighs its objectives by utility, and marches to the best in formation.
+
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use glam::{IVec2, Vec2};
+use npcraft_formations::{Anchor, Column, Drill, Formation, Square};
+use npcraft_influence_map::Reach;
+use npcraft_pathfinding::{Layout, Search};
+use npcraft_utility_ai::{Attribute, Blackboard, Keys, Policy, ReadOnly, Reasoner, State, Task};
+use serde::{Deserialize, Serialize};
+
+use super::army::{Army, Banner, DECAY};
+use super::land::Land;
+use super::soldier::{FULL_HEALTH, Soldier};
+
+/// How far a squad looks for an objective, in cells.
+const OUTLOOK: f32 = 16.0;
+/// An enemy is at hand where its influence is at least this.
+const AT_HAND: f32 = 0.3;
+/// How many cells of the flow field one order follows.
+const LEG: usize = 24;
+/// After this long without a blow, a squad only wants to find the enemy. So every battle ends.
+const PATIENCE_SECONDS: f32 = 15.0;
+
+/// In the order of the reasoner's tasks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Objective {
+    HoldTheFront,
+    StrikeWeakPoint,
+    FallBack,
+    Advance,
+}
+
+/// The keys of [`Situation::board`], in order.
+const KEYS: [&str; 4] = ["Health", "Danger", "Advantage", "Impatience"];
+
+pub static CAPTAIN: LazyLock<Reasoner> = LazyLock::new(|| {
+    let in_touch = |weight| Attribute::new("Danger", weight).above(15.0);
+    let [health, advantage] =
+        ["Health", "Advantage"].map(|key| move |weight| Attribute::new(key, weight));
+    let tasks = [
+        Task::new("Hold the front", [in_touch(0.5), health(0.3)]),
+        Task::new("Strike a weak point", [advantage(0.7).above(55.0), health(0.2)]),
+        Task::new("Fall back", [in_touch(0.3), health(-0.7).below(35.0)])
+            .with_cooldown_seconds(20.0),
+        Task::new("Advance", [("Impatience", 1.0)]).as_default(),
+    ];
+    (Reasoner::new(tasks, &mut Keys::from_iter(KEYS)))
+        .and_then(|reasoner| reasoner.with_policy(Policy::default().with_inertia(5.0)))
+        .expect("the tasks are sound")
+});
+
+/// A box in the open, and a column where that does not fit.
+pub static DRILL: LazyLock<Drill> =
+    LazyLock::new(|| Drill::new(1.2, Square).with_pattern(Column::new(2)).with_automatic(true));
+
+#[derive(Serialize, Deserialize)]
+pub struct Squad {
+    pub side: usize,
+    pub formation: Formation,
+    pub mind: State,
+    /// Since one of its soldiers last struck.
+    pub idle_seconds: f32,
+    /// Where its last order leads.
+    goal: IVec2,
+}
+
+/// What a squad makes of its surroundings. Each value is from 0 to 100.
+pub struct Situation {
+    values: [Option<f32>; 4],
+    weak_point: Option<IVec2>,
+}
+
+impl Situation {
+    pub fn board(&self) -> impl Blackboard {
+        ReadOnly(|key| self.values.get(key.index()).copied().flatten())
+    }
+}
+
+impl Squad {
+    pub fn new(side: usize, soldiers: &[Soldier], seed: u64) -> Result<Self> {
+        let Soldier { body, .. } = &soldiers[0];
+        let mut formation = Formation::new(Anchor::new(body.position, body.heading)?);
+        soldiers.iter().try_for_each(|soldier| formation.join(soldier.id.into(), 0))?;
+        Ok(Self {
+            side,
+            formation,
+            mind: CAPTAIN.new_state(seed),
+            idle_seconds: 0.0,
+            goal: IVec2::NEG_ONE,
+        })
+    }
+
+    pub fn objective(&self) -> Option<Objective> {
+        use Objective::{Advance, FallBack, HoldTheFront, StrikeWeakPoint};
+        [HoldTheFront, StrikeWeakPoint, FallBack, Advance]
+            .get(self.mind.standing().task()?)
+            .copied()
+    }
+
+    /// Its first soldier carries the banner.
+    pub fn banner(land: &Land, soldiers: &[Soldier], squad_size: u32) -> Option<Banner> {
+        let health: f32 = soldiers.iter().map(|soldier| soldier.health).sum();
+        let strength = (health / FULL_HEALTH / squad_size as f32).min(1.0);
+        Some((land.cell_at(soldiers.first()?.body.position), strength))
+    }
+
+    pub fn survey(
+        &self,
+        soldiers: &[Soldier],
+        land: &Land,
+        armies: &[Army; 2],
+        reach: &mut Reach,
+    ) -> Result<Situation> {
+        let (ours, theirs) = (&armies[self.side].influence, &armies[1 - self.side].influence);
+        let here = land.cell_at(soldiers[0].body.position);
+        // A weak point is within an enemy's grasp, and yet mostly ours.
+        let our_share = |cell| match theirs.get(cell) {
+            enemy if enemy >= AT_HAND => ours.get(cell) / (ours.get(cell) + enemy),
+            _ => 0.0,
+        };
+        let weak_point = match theirs.get(here) >= AT_HAND * libm::expf(-DECAY * OUTLOOK) {
+            true => {
+                reach.best(&land.terrain, here, OUTLOOK, our_share)?.filter(|spot| spot.value > 0.0)
+            }
+            false => None,
+        };
+        let health =
+            soldiers.iter().map(|soldier| soldier.health).sum::<f32>() / soldiers.len() as f32;
+        let shares = [
+            Some(health / FULL_HEALTH),
+            Some(theirs.get(here)),
+            weak_point.map(|spot| spot.value),
+            Some(self.idle_seconds / PATIENCE_SECONDS),
+        ];
+        let values = shares.map(|share| Some(100.0 * share?.clamp(0.0, 1.0)));
+        Ok(Situation { values, weak_point: weak_point.map(|spot| spot.cell) })
+    }
+
+    /// Chooses an objective, and returns the cell that it means. An advance has none.
+    pub fn decide(
+        &mut self,
+        soldiers: &[Soldier],
+        land: &Land,
+        armies: &[Army; 2],
+        reach: &mut Reach,
+        seconds: f32,
+    ) -> Result<Option<IVec2>> {
+        let situation = self.survey(soldiers, land, armies, reach)?;
+        CAPTAIN.decide(&mut self.mind, &situation.board(), seconds)?;
+        let (ours, theirs) = (&armies[self.side].influence, &armies[1 - self.side].influence);
+        let (terrain, here) = (&land.terrain, land.cell_at(soldiers[0].body.position));
+        let spot = match self.objective() {
+            Some(Objective::StrikeWeakPoint) => return Ok(situation.weak_point),
+            // The front is where both sides are felt the most.
+            Some(Objective::HoldTheFront) => {
+                reach.best(terrain, here, OUTLOOK, |cell| ours.get(cell).min(theirs.get(cell)))?
+            }
+            Some(Objective::FallBack) => theirs.lowest_within(terrain, here, OUTLOOK, reach)?,
+            Some(Objective::Advance) | None => None,
+        };
+        Ok(spot.map(|spot| spot.cell))
+    }
+
+    /// Orders a march to a cell, or else along the flow field.
+    pub fn set_out(
+        &mut self,
+        goal: Option<IVec2>,
+        land: &Land,
+        army: &Army,
+        search: &mut Search,
+    ) -> Result<()> {
+        let start: Vec2 = self.formation.anchor().position();
+        let along_field = || {
+            let onward = |&cell: &IVec2| army.to_enemy.next(&land.map, cell).ok().flatten();
+            std::iter::successors(Some(land.cell_at(start)), onward).take(LEG).last()
+        };
+        // An order to much the same place is not worth the stir.
+        if let Some(goal) =
+            goal.or_else(along_field).filter(|goal| goal.chebyshev_distance(self.goal) > 2)
+            && let Some(route) = land.route(search, start, Layout::default().center(goal))
+        {
+            self.formation.march(route.into_iter().skip(1))?;
+            self.goal = goal;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,210 @@
+//! One step of the battle: a stage for each library, from the whole field down to each soldier.
+//!
+//! Within a stage every squad or soldier reads the shared state and writes only its own. So the
+//! stages run on threads, and the result does not depend on how many.
+
+use anyhow::Result;
+use glam::IVec2;
+use npcraft_formations::no_planner;
+use npcraft_influence_map::Reach;
+use npcraft_pathfinding::Graph;
+use npcraft_steering::{Avoidance, Steering};
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::army::Banner;
+use super::land::{Land, ground_of};
+use super::soldier::{MIND, Soldier, Turn};
+use super::squad::{DRILL, Objective, Squad};
+use super::{Battle, BattleSettings, STEPS_PER_SECOND};
+
+const DT: f32 = 1.0 / STEPS_PER_SECOND as f32;
+
+impl Battle {
+    /// Calls `lap` after each stage, with the name of the library that did its work.
+    pub(super) fn advance(
+        &mut self,
+        settings: &BattleSettings,
+        lap: &mut dyn FnMut(&'static str),
+    ) -> Result<()> {
+        self.steps += 1;
+        let banners = banners(&self.land, &self.soldiers, settings);
+        lap("scene");
+        let breach_steps = (settings.breach_seconds * f64::from(STEPS_PER_SECOND)).ceil() as u64;
+        // To mend the tables after a breach takes this step's share of slow work.
+        if self.steps.is_multiple_of(breach_steps) {
+            self.breach()?;
+            lap("breach");
+        } else {
+            self.prepare_routes(settings, &banners)?;
+            lap("pathfinding");
+        }
+        let armies = self.armies.par_iter_mut().zip(&banners);
+        armies.try_for_each(|(army, own)| army.spread_influence(&self.land, own))?;
+        lap("influence-map");
+        let goals = self.decide(settings)?;
+        lap("utility-ai");
+        self.give_orders(goals)?;
+        lap("pathfinding");
+        self.march()?;
+        lap("formations");
+        self.everyone.rebuild_by_kind(&self.soldiers, |soldier| soldier.side.into())?;
+        lap("steering");
+        self.think()?;
+        lap("behavior-tree");
+        self.crowd.step(
+            &Avoidance::default(),
+            self.land.ground.walls(),
+            &self.soldiers,
+            &mut self.intents,
+            DT,
+        )?;
+        lap("steering");
+        self.move_and_wound(settings);
+        lap("scene");
+        Ok(())
+    }
+
+    /// Brings down the wall that is nearest to someone who sees an enemy.
+    fn breach(&mut self) -> Result<()> {
+        let (before, after) = self
+            .soldiers
+            .split_at(self.chance.generator().random_range(0..self.soldiers.len() as u32) as usize);
+        let fighters = after.iter().chain(before).filter(|soldier| soldier.enemy.is_some());
+        let mut walls = fighters.take(20).map(|soldier| self.land.wall_near(soldier.body.position));
+        let Some(cells) = walls.find(|cells| !cells.is_empty()) else { return Ok(()) };
+        self.rubble.extend(&cells);
+        self.set_open(&cells, true)
+    }
+
+    /// Edits the map, and repairs all that follows from it.
+    pub(super) fn set_open(&mut self, cells: &[IVec2], is_open: bool) -> Result<()> {
+        let land = &mut self.land;
+        for &cell in cells {
+            land.map.set_open(cell, is_open)?;
+            land.terrain.update(&land.map, cell)?;
+        }
+        let repair_fields =
+            || self.armies.iter_mut().try_for_each(|army| army.to_enemy.repair(&land.map, cells));
+        let (ground, repaired) = rayon::join(|| ground_of(&land.map), repair_fields);
+        land.ground = ground?;
+        Ok(repaired?)
+    }
+
+    fn prepare_routes(
+        &mut self,
+        settings: &BattleSettings,
+        banners: &[Vec<Banner>; 2],
+    ) -> Result<()> {
+        let map = &mut self.land.map;
+        map.prepare((map.node_count() as u64 * u64::from(settings.index_budget)).div_ceil(1000));
+        let armies = self.armies.par_iter_mut().enumerate();
+        armies.try_for_each(|(side, army)| army.work_on_field(map, &banners[1 - side]))
+    }
+
+    /// The squads take turns to decide. Returns the number and the goal of each that has.
+    fn decide(&mut self, settings: &BattleSettings) -> Result<Vec<(usize, Option<IVec2>)>> {
+        let period = (settings.decision_seconds * f64::from(STEPS_PER_SECOND)).ceil() as u64;
+        let Self { squads, soldiers, land, armies, steps, .. } = self;
+        let due =
+            squads.iter_mut().enumerate().skip((*steps % period) as usize).step_by(period as usize);
+        let due = due.map(|(number, squad)| (number, squad, members(soldiers, number)));
+        let due: Vec<_> = due.filter(|(.., members)| !members.is_empty()).collect();
+        let decide =
+            |reach: &mut Reach, (number, squad, members): (usize, &mut Squad, &[Soldier])| {
+                Ok((number, squad.decide(members, land, armies, reach, period as f32 * DT)?))
+            };
+        due.into_par_iter().map_init(Reach::new, decide).collect()
+    }
+
+    fn give_orders(&mut self, goals: Vec<(usize, Option<IVec2>)>) -> Result<()> {
+        for (number, goal) in goals {
+            let squad = &mut self.squads[number];
+            squad.set_out(goal, &self.land, &self.armies[squad.side], &mut self.search)?;
+        }
+        Ok(())
+    }
+
+    fn march(&mut self) -> Result<()> {
+        let Self { squads, soldiers, land, .. } = self;
+        squads.par_iter_mut().enumerate().try_for_each(|(number, squad)| {
+            let members = members(soldiers, number);
+            let find = |id| members.binary_search_by_key(&id, |member| member.id.into()).ok();
+            squad.idle_seconds += DT;
+            // One who is cut off needs no route of its own: its tree falls back on the flow field.
+            Ok(squad.formation.step(
+                &DRILL,
+                &land.ground,
+                |id| Some(members[find(id)?].body),
+                no_planner,
+                DT,
+            )?)
+        })
+    }
+
+    fn think(&mut self) -> Result<()> {
+        let Self { squads, soldiers, intents, land, armies, everyone, steps, .. } = self;
+        soldiers.par_iter_mut().zip(intents).with_min_len(128).try_for_each(|(soldier, intent)| {
+            let squad = &squads[soldier.squad as usize];
+            let mut turn = Turn {
+                body: soldier.body,
+                side: soldier.side,
+                post: squad.formation.post(soldier.id.into()),
+                is_falling_back: squad.objective() == Some(Objective::FallBack),
+                beat: *steps + u64::from(soldier.id),
+                map: &land.map,
+                to_enemy: &armies[squad.side].to_enemy,
+                everyone,
+                enemy: &mut soldier.enemy,
+                target: None,
+                blow: None,
+                wish: Steering::NONE,
+            };
+            MIND.tick(&mut soldier.mind, &mut turn, DT)?;
+            (soldier.blow, intent.preferred) = (turn.blow, turn.wish.velocity());
+            Ok(())
+        })
+    }
+
+    fn move_and_wound(&mut self, settings: &BattleSettings) {
+        let (mut random, mut has_killed) = (self.chance.generator(), false);
+        for index in 0..self.soldiers.len() {
+            let Soldier { body, blow, squad, .. } = &mut self.soldiers[index];
+            body.velocity = self.crowd.velocity(index);
+            body.position += body.velocity * DT;
+            if let Some(victim) = blow.take() {
+                self.squads[*squad as usize].idle_seconds = 0.0;
+                let health = &mut self.soldiers[victim as usize].health;
+                *health -= settings.damage * random.random_range(0.5..1.5);
+                has_killed |= *health <= 0.0;
+                self.blows += 1;
+            }
+        }
+        if has_killed {
+            let mut are_alive = self.soldiers.iter().map(|soldier| soldier.health > 0.0);
+            self.intents.retain(|_| are_alive.next() == Some(true));
+            self.soldiers.retain(|soldier| soldier.health > 0.0);
+        }
+    }
+}
+
+/// The soldiers of a squad are one run of the list.
+pub fn members(soldiers: &[Soldier], squad: usize) -> &[Soldier] {
+    let first = soldiers.partition_point(|soldier| (soldier.squad as usize) < squad);
+    let count =
+        soldiers[first..].iter().take_while(|soldier| soldier.squad as usize == squad).count();
+    &soldiers[first..first + count]
+}
+
+/// The banners of each side.
+pub fn banners(land: &Land, soldiers: &[Soldier], settings: &BattleSettings) -> [Vec<Banner>; 2] {
+    let mut banners = [Vec::new(), Vec::new()];
+    for members in soldiers.chunk_by(|one, next| one.squad == next.squad) {
+        banners[usize::from(members[0].side)].extend(Squad::banner(
+            land,
+            members,
+            settings.squad_size,
+        ));
+    }
+    banners
+}

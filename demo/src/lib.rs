@@ -6,6 +6,7 @@
 //! - `scenes`: one folder for each scene, and the list of them all.
 //! - `runner`: what every scene gets for free: settings, seeds, traces, saves and hashes.
 //! - `picture`: the draw list, and how it becomes a PNG or a GIF.
+//! - `view`: the window, behind the feature `window`. `web` hands it to a browser.
 //! - `files`: reading maps, and writing files without ever leaving half of one.
 
 mod commands;
@@ -14,6 +15,10 @@ mod files;
 mod picture;
 mod runner;
 mod scenes;
+#[cfg(feature = "window")]
+mod view;
+#[cfg(all(feature = "window", target_arch = "wasm32"))]
+mod web;
 mod wording;
 
 use std::process::ExitCode;

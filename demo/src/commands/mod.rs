@@ -4,14 +4,14 @@ mod connect4;
 mod path;
 mod run;
 mod score;
+mod setup_flags;
 mod tour;
 mod tree;
 mod tune;
+mod view;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::{Parser, Subcommand};
-
-use crate::scenes;
 
 /// Game AI at work.
 ///
@@ -40,12 +40,8 @@ enum Command {
     /// Solve, analyze or play Connect Four
     #[command(subcommand)]
     Connect4(connect4::Command),
-    /// Watch a scene in a window (this build has none)
-    View {
-        /// The scene to show
-        #[arg(value_parser = scenes::parser())]
-        scene: Option<&'static crate::runner::Registration>,
-    },
+    /// Watch and change the scenes in a window, in a build with the feature `window`
+    View(view::Arguments),
 }
 
 impl CommandLine {
@@ -59,10 +55,7 @@ impl CommandLine {
             Some(Command::Score(arguments)) => score::execute(&arguments),
             Some(Command::Tune(arguments)) => tune::execute(&arguments),
             Some(Command::Connect4(command)) => connect4::execute(&command),
-            Some(Command::View { scene }) => {
-                let name = scene.map_or("SCENE", |scene| scene.about.name);
-                bail!("this build has no window; to watch, use `npcraft run {name} --gif FILE`")
-            }
+            Some(Command::View(arguments)) => view::execute(&arguments),
         }
     }
 }

@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
+use super::setup_flags::SetupFlags;
 use crate::console::print_line;
-use crate::files::{InputFile, MapFile, MapFlags, PendingFile, check_apart, commit_all};
+use crate::files::{PendingFile, check_apart, commit_all};
 use crate::picture::write_png;
-use crate::runner::{
-    Overrides, Recorders, Registration, Setup, Timing, play, seconds_to_film, with_threads,
-};
+use crate::runner::{Recorders, Registration, Setup, Timing, play, seconds_to_film, with_threads};
 use crate::scenes;
 use crate::wording::counted;
 
@@ -23,21 +22,9 @@ pub struct Arguments {
     /// The scene to run
     #[arg(value_parser = scenes::parser())]
     scene: &'static Registration,
-    /// The world, in place of the built-in one
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
-    /// The scene's settings, as TOML
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// One setting; may be repeated, and wins over --config
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
     /// Print the settings in force as TOML, and run nothing
     #[arg(long, conflicts_with_all = ["png", "gif", "trace", "save", "json"])]
     print_config: bool,
-    /// The seed of everything random [default: 1]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
     /// Simulated time; a scene with an end may stop sooner [default: the scene's own]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     seconds: Option<f64>,
@@ -62,14 +49,11 @@ pub struct Arguments {
     /// Write the whole state at the end
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Go on from a save, for --seconds more
-    #[arg(long, value_name = "FILE")]
-    load: Option<PathBuf>,
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    map_flags: MapFlags,
+    setup: SetupFlags,
 }
 
 /// What `--json` prints.
@@ -89,7 +73,7 @@ struct Report {
 
 pub fn execute(arguments: &Arguments) -> Result<()> {
     arguments.check()?;
-    let setup = arguments.read_setup()?;
+    let setup = arguments.setup.read()?;
     if arguments.print_config {
         print_line((arguments.scene.config)(&setup)?.trim_end())?;
         return Ok(());
@@ -105,10 +89,10 @@ fn run(arguments: &Arguments, setup: &Setup) -> Result<()> {
     let mut simulation = (arguments.scene.open)(setup)?;
     check_apart(
         [&png, &gif, &trace, &save].into_iter().flatten(),
-        setup.map_sources().chain(&arguments.config).chain(simulation.input_file()),
+        setup.map_sources().chain(&arguments.setup.config).chain(simulation.input_file()),
     )?;
     // Only a new save may replace the one that was loaded.
-    check_apart([&png, &gif, &trace].into_iter().flatten(), &arguments.load)?;
+    check_apart([&png, &gif, &trace].into_iter().flatten(), &arguments.setup.load)?;
 
     if arguments.baseline_simd {
         simulation.use_baseline_simd();
@@ -171,14 +155,6 @@ impl Arguments {
             );
         }
         Ok(())
-    }
-
-    fn read_setup(&self) -> Result<Setup> {
-        let read = |path: &Option<PathBuf>| path.as_deref().map(InputFile::read).transpose();
-        let overrides = Overrides::new(read(&self.config)?, &self.set)?;
-        let map =
-            self.map.as_deref().map(|path| MapFile::read(path, &self.map_flags)).transpose()?;
-        Ok(Setup { seed: self.seed, overrides, map, save: read(&self.load)? })
     }
 }
 

@@ -18,7 +18,7 @@ const PNG_COLOUR_TYPE_OFFSET: usize = 25;
 const PNG_PLAIN_GREY: u8 = 0;
 
 /// The samples of a grey picture, row by row from the top.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Samples {
     pub size: IVec2,
     pub values: Vec<u16>,

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 const MAX_BYTES: u64 = 1 << 30;
 
 /// The name and contents of a file.
+#[derive(Clone)]
 pub struct InputFile {
     pub path: PathBuf,
     pub bytes: Vec<u8>,

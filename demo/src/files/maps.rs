@@ -12,6 +12,7 @@ use super::pgm::decode_pgm;
 use super::{InputFile, MapFlags, tmx, wall_picture};
 
 /// A map that the user named, read as their flags say.
+#[derive(Clone)]
 pub struct MapFile {
     path: PathBuf,
     /// The tilesets and templates that were read with it.
@@ -20,7 +21,7 @@ pub struct MapFile {
 }
 
 /// A map of any kind. Two files that spell the same map differently give the same contents.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub enum Contents {
     Walls(BitGrid),
     Heights(Samples),

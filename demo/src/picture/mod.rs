@@ -14,3 +14,5 @@ pub use animation::Animation;
 pub use colour::Colour;
 pub use draw_list::{Align, DrawList, LegendEntry, Panel, Raster, Shape, Swatch};
 pub use render::{render, write_png};
+#[cfg(feature = "window")]
+pub use shapes::{MIN_RADIUS, View};

@@ -76,11 +76,9 @@ fn draw_label(canvas: &mut Pixmap, label: &str, anchor: Vec2) {
 
 /// A panel gets a canvas of its own, which cuts off whatever lies outside it.
 fn draw_panel(canvas: &mut Pixmap, panel: &Panel, corner: IVec2, size: Vec2) {
-    let scale = (size / panel.world_size).min_element();
-    let offset = ((size - panel.world_size * scale) / 2.0).round() - panel.world_origin * scale;
-    let mut own = blank(size, GROUND);
+    let (view, mut own) = (View::fitted(panel, size), blank(size, GROUND));
     for shape in panel.layers.iter().flat_map(|layer| &layer.shapes) {
-        draw_shape(&mut own, shape, View { scale, offset });
+        draw_shape(&mut own, shape, view);
     }
     let (stride, left) = (4 * canvas.width() as usize, 4 * corner.x as usize);
     let lines = canvas.data_mut().chunks_mut(stride).skip(corner.y as usize);

@@ -5,10 +5,10 @@ use tiny_skia::{
     Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
 };
 
-use super::{Colour, Raster, Shape, text};
+use super::{Colour, Panel, Raster, Shape, text};
 
 /// In pixels. Without it, an agent on a large map would be too small to see.
-const MIN_RADIUS: f32 = 1.5;
+pub const MIN_RADIUS: f32 = 1.5;
 
 /// Where the world lies on a canvas.
 #[derive(Clone, Copy)]
@@ -20,8 +20,20 @@ pub struct View {
 }
 
 impl View {
-    fn to_pixel(self, position: Vec2) -> Vec2 {
+    /// The panel's world, as large as fits, in the middle of a canvas of this size.
+    pub fn fitted(panel: &Panel, size: Vec2) -> Self {
+        let scale = (size / panel.world_size).min_element();
+        let margin = ((size - panel.world_size * scale) / 2.0).round();
+        Self { scale, offset: margin - panel.world_origin * scale }
+    }
+
+    pub fn to_pixel(self, position: Vec2) -> Vec2 {
         position * self.scale + self.offset
+    }
+
+    #[cfg(feature = "window")]
+    pub fn to_world(self, pixel: Vec2) -> Vec2 {
+        (pixel - self.offset) / self.scale
     }
 }
 

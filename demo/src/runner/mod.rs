@@ -5,6 +5,13 @@
 
 mod chance;
 mod hash;
+#[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window calls them"))]
+mod hooks;
+mod inspection;
+#[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window reads it all"))]
+mod interaction;
+#[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window calls them"))]
+mod interactive;
 mod play;
 mod save;
 mod scene;
@@ -14,9 +21,16 @@ mod threads;
 mod timing;
 
 pub use chance::Chance;
+pub use hooks::Hooks;
+pub use inspection::Inspection;
+pub(crate) use interaction::slider;
+pub use interaction::{Handle, Scale, Slider};
+pub use interactive::Interactive;
 pub use play::{Recorders, play, seconds_to_film};
 pub use scene::{About, Agent, Scene};
 pub use settings::{BadSetting, Overrides, Settings, within};
 pub use simulation::{Registration, Setup, Simulation};
 pub use threads::with_threads;
 pub use timing::Timing;
+#[cfg(feature = "window")]
+pub use {interaction::Dial, simulation::DEFAULT_SEED};

@@ -83,6 +83,7 @@ pub struct About {
 }
 
 /// One row of a trace.
+#[derive(Clone, Copy)]
 pub struct Agent {
     /// Stays with the agent for life, and is never given to another.
     pub id: u64,

@@ -63,12 +63,13 @@ where
 }
 
 /// The settings that the user gave, by key.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Overrides {
     by_key: BTreeMap<String, Override>,
     file: Option<InputFile>,
 }
 
+#[derive(Clone)]
 struct Override {
     value: Value,
     /// Where it was written: a line of a file, or a flag.

@@ -7,15 +7,15 @@ use anyhow::{Context, Result, ensure};
 
 use super::hash::hash_of;
 use super::save::Run;
-use super::{About, Agent, Chance, Overrides, Scene, Settings};
+use super::{About, Agent, Chance, Hooks, Interactive, Overrides, Scene, Settings};
 use crate::files::{InputFile, MapFile};
 use crate::picture::DrawList;
 
 /// The seed of a run that names none.
-const DEFAULT_SEED: u64 = 1;
+pub const DEFAULT_SEED: u64 = 1;
 
 /// What the user chose for a run. The default is the built-in scene.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Setup {
     pub seed: Option<u64>,
     pub overrides: Overrides,
@@ -47,12 +47,12 @@ pub struct Registration {
 }
 
 impl Registration {
-    pub const fn of<S: Scene>() -> Self {
+    pub const fn of<S: Interactive>() -> Self {
         Self { about: &S::ABOUT, open: open::<S>, config: config::<S> }
     }
 }
 
-fn open<S: Scene>(setup: &Setup) -> Result<Box<dyn Simulation>> {
+fn open<S: Interactive>(setup: &Setup) -> Result<Box<dyn Simulation>> {
     if let Some(save) = &setup.save {
         return Ok(Box::new(load::<S>(save, setup)?));
     }
@@ -85,7 +85,7 @@ fn load<S: Scene>(save: &InputFile, setup: &Setup) -> Result<Run<S>> {
 }
 
 /// A running scene of any type. Most methods are those of [`Scene`], with the settings filled in.
-pub trait Simulation: Send {
+pub trait Simulation: Hooks + Send {
     fn about(&self) -> &'static About;
     fn seed(&self) -> u64;
     /// Steps since the very start, those before a save included.
@@ -93,7 +93,8 @@ pub trait Simulation: Send {
     fn brief_seconds(&self) -> f64;
     fn input_file(&self) -> Option<&PathBuf>;
     fn use_baseline_simd(&mut self);
-    fn step_in_laps(&mut self, lap: &mut dyn FnMut(&'static str)) -> Result<()>;
+    /// Calls `lap` after each stage, if the scene has any.
+    fn step(&mut self, lap: &mut dyn FnMut(&'static str)) -> Result<()>;
     fn is_over(&self) -> bool;
     fn metrics(&self) -> serde_json::Value;
     fn summary(&self) -> String;
@@ -104,17 +105,13 @@ pub trait Simulation: Send {
     fn hash(&self) -> Result<String>;
     fn save(&self, writer: &mut dyn Write) -> Result<()>;
 
-    fn step(&mut self) -> Result<()> {
-        self.step_in_laps(&mut |_| {})
-    }
-
     /// Simulated seconds since the very start.
     fn seconds(&self) -> f64 {
         self.steps() as f64 / f64::from(self.about().steps_per_second)
     }
 }
 
-impl<S: Scene> Simulation for Run<S> {
+impl<S: Interactive> Simulation for Run<S> {
     fn about(&self) -> &'static About {
         &S::ABOUT
     }
@@ -139,7 +136,7 @@ impl<S: Scene> Simulation for Run<S> {
         self.state.use_baseline_simd();
     }
 
-    fn step_in_laps(&mut self, lap: &mut dyn FnMut(&'static str)) -> Result<()> {
+    fn step(&mut self, lap: &mut dyn FnMut(&'static str)) -> Result<()> {
         self.steps += 1;
         self.state.step_in_laps(&self.settings, lap).with_context(|| format!("step {}", self.steps))
     }

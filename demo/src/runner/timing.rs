@@ -31,7 +31,7 @@ pub struct Stopwatch {
 impl Stopwatch {
     pub fn time_step(&mut self, simulation: &mut dyn Simulation) -> Result<()> {
         let (began, mut last_lap) = (Instant::now(), 0.0);
-        simulation.step_in_laps(&mut |stage| {
+        simulation.step(&mut |stage| {
             let now = began.elapsed().as_secs_f64();
             *self.stages.entry(stage).or_default() += now - std::mem::replace(&mut last_lap, now);
         })?;

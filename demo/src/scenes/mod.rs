@@ -1,4 +1,5 @@
-//! The scenes. To add one, implement [`Scene`](crate::runner::Scene) and give it a line in [`ALL`].
+//! The scenes. To add one, implement [`Scene`](crate::runner::Scene) and
+//! [`Interactive`](crate::runner::Interactive), and give it a line in [`ALL`].
 
 mod ants;
 pub mod arena;
@@ -7,10 +8,13 @@ mod city;
 mod connect4;
 mod crawler;
 mod crowd;
+mod editing;
 mod flock;
 mod forage;
 mod formations;
 mod ground;
+#[cfg(test)]
+mod interaction_tests;
 mod sheep;
 mod terrain;
 
@@ -38,6 +42,9 @@ pub static ALL: &[Registration] = &[
 pub fn parser() -> impl TypedValueParser<Value = &'static Registration> {
     let names =
         ALL.iter().map(|scene| PossibleValue::new(scene.about.name).help(scene.about.title));
-    PossibleValuesParser::new(names)
-        .try_map(|name| ALL.iter().find(|scene| scene.about.name == name).ok_or("no such scene"))
+    PossibleValuesParser::new(names).try_map(|name| named(&name).ok_or("no such scene"))
+}
+
+pub fn named(name: &str) -> Option<&'static Registration> {
+    ALL.iter().find(|scene| scene.about.name == name)
 }

@@ -19,7 +19,7 @@ const BODY: Colour = Colour::hex(0x6d7585);
 const GARBAGE: Colour = MUTED_TEXT.with_opacity(0.2);
 
 /// In the order of [`Scent::ALL`]: the layer, its tint, and the weakest that is shown.
-const SCENTS: [(&str, Colour, f32); 5] = [
+pub const SCENTS: [(&str, Colour, f32); 5] = [
     ("home", BLUE, 0.02),
     ("food", GREEN, 0.003),
     ("hunger", AMBER, 0.1),
@@ -27,7 +27,7 @@ const SCENTS: [(&str, Colour, f32); 5] = [
     ("threat", CORAL, 0.03),
 ];
 /// In the order of [`Job`](super::ant::Job).
-const JOBS: [(&str, Colour); 4] =
+pub const JOBS: [(&str, Colour); 4] =
     [("idle", WHITE), ("scavenger", Colour::hex(0xd4ff5e)), ("feeder", AMBER), ("cleaner", VIOLET)];
 
 pub fn draw(colony: &Colony) -> DrawList {

@@ -22,7 +22,7 @@ pub struct Intruder {
     pub id: u64,
     pub crawler: Crawler,
     pub health: u32,
-    journey: Journey,
+    pub journey: Journey,
 }
 
 impl Colony {

@@ -7,6 +7,7 @@ use rand::RngExt;
 
 use super::ant::{Ant, Caste, Job, Life, Remains};
 use super::books::Cause;
+use super::interaction::Watch;
 use super::mind::MIND;
 use super::turn::{Goal, Plan, Turn};
 use super::{AntsSettings, Colony, GARBAGE_RADIUS};
@@ -74,8 +75,15 @@ impl Colony {
 
     pub(super) fn decide(&mut self, index: usize, settings: &AntsSettings) -> Result<Plan> {
         let mut mind = self.ants[index].mind.clone();
+        let mut watch = self.watch.take_if(|watch| watch.id == self.ants[index].id);
         let mut turn = Turn { colony: self, settings, index, plan: Plan::default() };
-        MIND.tick(&mut mind, &mut turn, DT)?;
+        if let Some(Watch { events, .. }) = &mut watch {
+            events.clear();
+            MIND.tick_observed(&mut mind, &mut turn, DT, |event| events.push(event))?;
+            turn.colony.watch = watch;
+        } else {
+            MIND.tick(&mut mind, &mut turn, DT)?;
+        }
         let plan = turn.plan;
         self.ants[index].mind = mind;
         Ok(plan)

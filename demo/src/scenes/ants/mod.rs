@@ -6,6 +6,7 @@ mod ant;
 mod books;
 mod drawing;
 mod food;
+mod interaction;
 mod intruders;
 mod life;
 mod mind;
@@ -62,6 +63,8 @@ pub struct Colony {
     census: Census,
     #[serde(skip)]
     scratch: Scratch,
+    #[serde(skip)]
+    watch: Option<interaction::Watch>,
 }
 
 #[derive(Default)]
@@ -104,6 +107,7 @@ impl Scene for Colony {
             chance,
             census: Census::default(),
             scratch: Scratch::default(),
+            watch: None,
         };
         let castes = [
             (Caste::Queen, 1),
@@ -159,7 +163,7 @@ impl Scene for Colony {
         let weights =
             [(Urge::Seek, settings.seek), (Urge::Wander, settings.wander), (Urge::Spread, 0.25)];
         let weights = Weights::from(weights);
-        self.scents.spread(&self.ground.terrain)?;
+        self.scents.spread(&self.ground.terrain, settings)?;
         // An egg that is laid in this step has its first turn in the next.
         for index in 0..self.scratch.bodies.len() {
             let plan = self.decide(index, settings)?;

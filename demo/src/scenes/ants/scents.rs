@@ -5,6 +5,12 @@ use glam::IVec2;
 use npcraft_influence_map::{Layer, Propagation, Terrain};
 use serde::{Deserialize, Serialize};
 
+use super::AntsSettings;
+
+/// Of the food trail, unless the settings say otherwise.
+pub const TRAIL_DECAY: f32 = 2.0;
+pub const TRAIL_MOMENTUM: f32 = 0.995;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scent {
     Home,
@@ -30,7 +36,7 @@ impl Scent {
     fn nature(self) -> Nature {
         let (decay, momentum, faintest) = match self {
             Self::Home => (0.3, 0.99, 1e-17),
-            Self::Food => (2.0, 0.995, 1e-4),
+            Self::Food => (TRAIL_DECAY, TRAIL_MOMENTUM, 1e-4),
             Self::Hunger => (0.4, 0.2, 1e-4),
             Self::Death => (0.3, 0.1, 1e-10),
             Self::Threat => (0.25, 0.3, 1e-4),
@@ -71,9 +77,16 @@ impl Scents {
         &self.0[scent as usize]
     }
 
-    pub fn spread(&mut self, terrain: &Terrain) -> Result<()> {
+    pub fn clear_walls(&mut self, terrain: &Terrain) -> Result<()> {
+        Ok(self.0.iter_mut().try_for_each(|layer| layer.clear_walls(terrain))?)
+    }
+
+    pub fn spread(&mut self, terrain: &Terrain, settings: &AntsSettings) -> Result<()> {
         for (layer, scent) in self.0.iter_mut().zip(Scent::ALL) {
-            let Nature { decay, momentum, .. } = scent.nature();
+            let (decay, momentum) = match scent {
+                Scent::Food => (settings.decay, settings.momentum),
+                _ => (scent.nature().decay, scent.nature().momentum),
+            };
             layer.propagate(
                 terrain,
                 &Propagation::default().with_decay(decay).with_momentum(momentum),

@@ -5,6 +5,7 @@ use glam::{IVec2, Vec2, vec2};
 use rand_pcg::Pcg64;
 use serde::{Deserialize, Serialize};
 
+use super::scents::{TRAIL_DECAY, TRAIL_MOMENTUM};
 use crate::files::MapFile;
 use crate::runner::{BadSetting, Settings, within};
 use crate::scenes::ground::Ground;
@@ -42,6 +43,9 @@ pub struct AntsSettings {
     /// The weights of going somewhere, and of wandering.
     pub seek: f32,
     pub wander: f32,
+    /// Of the food trail. More decay makes it narrower, and more momentum makes it last.
+    pub decay: f32,
+    pub momentum: f32,
     queen: Option<Vec2>,
     garbage: Option<Vec2>,
 }
@@ -60,6 +64,8 @@ impl Default for AntsSettings {
             wave_size: 4,
             seek: 0.9,
             wander: 0.1,
+            decay: TRAIL_DECAY,
+            momentum: TRAIL_MOMENTUM,
             queen: None,
             garbage: None,
         }
@@ -75,6 +81,8 @@ impl Settings for AntsSettings {
         within("food_seconds", self.food_seconds, 1.0..=1e6)?;
         within("wave_seconds", self.wave_seconds, 1.0..=1e6)?;
         within("wave_size", self.wave_size, 0..=200)?;
+        within("decay", self.decay, 0.0..=100.0)?;
+        within("momentum", self.momentum, 0.0..=1.0)?;
         within("seek", self.seek, 0.0..=100.0)?;
         within("wander", self.wander, 0.0..=100.0)
     }

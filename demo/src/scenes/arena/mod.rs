@@ -4,6 +4,7 @@
 
 mod bot;
 mod drawing;
+mod interaction;
 mod layout;
 mod mind;
 mod pickups;

@@ -4,6 +4,7 @@
 
 mod army;
 mod drawing;
+mod interaction;
 mod land;
 mod muster;
 mod settings;

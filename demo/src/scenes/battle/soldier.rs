@@ -12,7 +12,8 @@ use npcraft_pathfinding::{FlowField, LiveMap, line_of_sight};
 use npcraft_steering::{Agent, Body, Near, NeighbourGrid, Steering, arrive_near, follow_flow};
 use serde::{Deserialize, Serialize};
 
-use super::STEPS_PER_SECOND;
+use super::squad::Objective;
+use super::{Battle, STEPS_PER_SECOND};
 
 pub const FULL_HEALTH: f32 = 100.0;
 /// In cells, and cells a second. A soldier fits through a gap of one cell.
@@ -61,19 +62,19 @@ impl Agent for Soldier {
 
 /// What a soldier's tree may see and do in one step.
 pub struct Turn<'a> {
-    pub body: Body,
-    pub side: u8,
-    pub post: Option<Post>,
-    pub is_falling_back: bool,
+    body: Body,
+    side: u8,
+    post: Option<Post>,
+    is_falling_back: bool,
     /// The number of the step, plus the soldier's id: so not all look around at once.
-    pub beat: u64,
-    pub map: &'a LiveMap,
-    pub to_enemy: &'a FlowField,
-    pub everyone: &'a NeighbourGrid,
-
-    pub enemy: &'a mut Option<Vec2>,
+    beat: u64,
+    map: &'a LiveMap,
+    to_enemy: &'a FlowField,
+    everyone: &'a NeighbourGrid,
     /// Whom it has seen in this very step.
-    pub target: Option<u32>,
+    target: Option<u32>,
+
+    pub enemy: Option<Vec2>,
     pub blow: Option<u32>,
     pub wish: Steering,
 }
@@ -103,7 +104,25 @@ pub static MIND: LazyLock<Tree<Turn>> = LazyLock::new(|| {
     Tree::new(all([force_success(watch), duty])).expect("the tree is within the limits")
 });
 
-impl Turn<'_> {
+impl<'a> Turn<'a> {
+    pub fn new(soldier: &Soldier, battle: &'a Battle) -> Self {
+        let squad = &battle.squads[soldier.squad as usize];
+        Self {
+            body: soldier.body,
+            side: soldier.side,
+            post: squad.formation.post(soldier.id.into()),
+            is_falling_back: squad.objective() == Some(Objective::FallBack),
+            beat: battle.steps + u64::from(soldier.id),
+            map: &battle.land.map,
+            to_enemy: &battle.armies[squad.side].to_enemy,
+            everyone: &battle.everyone,
+            target: None,
+            enemy: soldier.enemy,
+            blow: None,
+            wish: Steering::NONE,
+        }
+    }
+
     fn is_due(&self, times_a_second: u64) -> bool {
         self.beat.is_multiple_of(u64::from(STEPS_PER_SECOND) / times_a_second)
     }
@@ -117,7 +136,7 @@ impl Turn<'_> {
         let enemies = self.everyone.within(Near::new(here, SIGHT).of_kind((1 - self.side).into()));
         let nearest = (enemies.min_by_key(|other| (other.distance_squared.to_bits(), other.index)))
             .filter(|other| line_of_sight(self.map, cell(here), cell(other.position)));
-        (*self.enemy, self.target) =
+        (self.enemy, self.target) =
             nearest.map(|other| (other.position, other.index as u32)).unzip();
     }
 

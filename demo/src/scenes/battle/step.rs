@@ -3,22 +3,24 @@
 //! Within a stage every squad or soldier reads the shared state and writes only its own. So the
 //! stages run on threads, and the result does not depend on how many.
 
+use std::mem;
+
 use anyhow::Result;
 use glam::IVec2;
 use npcraft_formations::no_planner;
 use npcraft_influence_map::Reach;
 use npcraft_pathfinding::Graph;
-use npcraft_steering::{Avoidance, Steering};
+use npcraft_steering::{Avoidance, Intent};
 use rand::RngExt;
 use rayon::prelude::*;
 
 use super::army::Banner;
 use super::land::{Land, ground_of};
 use super::soldier::{MIND, Soldier, Turn};
-use super::squad::{DRILL, Objective, Squad};
+use super::squad::{DRILL, Squad};
 use super::{Battle, BattleSettings, STEPS_PER_SECOND};
 
-const DT: f32 = 1.0 / STEPS_PER_SECOND as f32;
+pub const DT: f32 = 1.0 / STEPS_PER_SECOND as f32;
 
 impl Battle {
     /// Calls `lap` after each stage, with the name of the library that did its work.
@@ -143,27 +145,19 @@ impl Battle {
     }
 
     fn think(&mut self) -> Result<()> {
-        let Self { squads, soldiers, intents, land, armies, everyone, steps, .. } = self;
-        soldiers.par_iter_mut().zip(intents).with_min_len(128).try_for_each(|(soldier, intent)| {
-            let squad = &squads[soldier.squad as usize];
-            let mut turn = Turn {
-                body: soldier.body,
-                side: soldier.side,
-                post: squad.formation.post(soldier.id.into()),
-                is_falling_back: squad.objective() == Some(Objective::FallBack),
-                beat: *steps + u64::from(soldier.id),
-                map: &land.map,
-                to_enemy: &armies[squad.side].to_enemy,
-                everyone,
-                enemy: &mut soldier.enemy,
-                target: None,
-                blow: None,
-                wish: Steering::NONE,
-            };
+        let (mut soldiers, mut intents) =
+            (mem::take(&mut self.soldiers), mem::take(&mut self.intents));
+        let think = |(soldier, intent): (&mut Soldier, &mut Intent)| {
+            let mut turn = Turn::new(soldier, self);
             MIND.tick(&mut soldier.mind, &mut turn, DT)?;
-            (soldier.blow, intent.preferred) = (turn.blow, turn.wish.velocity());
+            (soldier.enemy, soldier.blow) = (turn.enemy, turn.blow);
+            intent.preferred = turn.wish.velocity();
             Ok(())
-        })
+        };
+        let outcome =
+            soldiers.par_iter_mut().zip(&mut intents).with_min_len(128).try_for_each(think);
+        (self.soldiers, self.intents) = (soldiers, intents);
+        outcome
     }
 
     fn move_and_wound(&mut self, settings: &BattleSettings) {

@@ -2,6 +2,7 @@
 
 mod closures;
 mod drawing;
+mod interaction;
 mod layout;
 mod settings;
 mod tables;

@@ -23,10 +23,14 @@ impl Walker {
         Self { cell, progress: 0.0, route: Vec::new(), goal: None }
     }
 
-    /// What it would ask now. A step that is begun is finished, so the route starts at its end.
+    /// Where a new route starts. A step that is begun is finished.
+    pub fn next_stop(&self) -> IVec2 {
+        self.entering().unwrap_or(self.cell)
+    }
+
+    /// What it would ask now.
     pub fn query(&self) -> Option<Query<'static>> {
-        let start = self.entering().unwrap_or(self.cell);
-        Some(Query::new(start, self.goal?).with_algorithm(Algorithm::AStar))
+        Some(Query::new(self.next_stop(), self.goal?).with_algorithm(Algorithm::AStar))
     }
 
     /// Replaces the route. If the goal cannot be reached, the walker gives it up.

@@ -1,6 +1,7 @@
 //! `crowd`: agents that must all get past each other.
 
 mod drawing;
+mod interaction;
 mod trips;
 
 use std::path::PathBuf;

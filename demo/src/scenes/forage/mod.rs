@@ -5,6 +5,7 @@
 //! So every trail slopes up toward its source, and a shortcut is stronger than the way around.
 
 mod drawing;
+mod interaction;
 mod settings;
 
 use std::collections::VecDeque;

@@ -2,6 +2,7 @@
 
 mod course;
 mod drawing;
+mod interaction;
 mod settings;
 
 use anyhow::{Context, Result, ensure};

@@ -9,13 +9,14 @@ use super::moods::{BEHAVIOURS, MIND, Mood};
 use crate::picture::colour::{AMBER, BLUE, CORAL, GREEN, MUTED_TEXT, VIOLET, WHITE};
 use crate::picture::map_shapes::{self, stroke};
 use crate::picture::{Colour, DrawList, LegendEntry, Panel, Shape, Swatch};
+use crate::scenes::editing::way_ahead;
 
 /// The most pixels that the map takes.
 const ROOM: Vec2 = vec2(1000.0, 720.0);
 const PEN: Colour = GREEN.with_opacity(0.15);
 const RAY: Colour = MUTED_TEXT.with_opacity(0.6);
 /// In the order of `BEHAVIOURS`. Standing has no pull to draw.
-const PULLS: [Colour; BEHAVIOURS.len()] = [WHITE, WHITE, BLUE, AMBER, GREEN, VIOLET];
+pub const PULLS: [Colour; BEHAVIOURS.len()] = [WHITE, WHITE, BLUE, AMBER, GREEN, VIOLET];
 
 pub fn draw(pasture: &Pasture) -> DrawList {
     let size = pasture.ground.grid.size();
@@ -42,10 +43,8 @@ pub fn draw(pasture: &Pasture) -> DrawList {
     let pulls = (pasture.sheep.iter().take(1).flat_map(|sheep| sheep.pulls).zip(PULLS))
         .filter(|(pull, _)| pull.length() > 0.05)
         .map(|(pull, colour)| stroke(followed.position, pull, 2.5, colour));
-    let journey = &pasture.journeys[0];
-    let ahead = journey.route().iter().skip(journey.progress().passed() as usize).copied();
     let route = Shape::Line {
-        points: [followed.position].into_iter().chain(ahead).collect(),
+        points: way_ahead(followed.position, &pasture.journeys[0]).collect(),
         width: 1.5,
         colour: GREEN.with_opacity(0.4),
     };

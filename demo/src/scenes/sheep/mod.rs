@@ -2,6 +2,7 @@
 
 mod drawing;
 mod field;
+mod interaction;
 mod moods;
 
 use anyhow::{Result, ensure};

@@ -2,6 +2,7 @@
 
 mod chart;
 mod drawing;
+mod interaction;
 mod landscape;
 
 use std::sync::OnceLock;
@@ -115,19 +116,10 @@ impl Scene for Terrain {
         let place = |x, y| (map.size().as_vec2() * vec2(x, y)).as_ivec2();
         let from = on_map(&map, "from", settings.from.unwrap_or(place(0.2, 0.3)))?;
         let to = on_map(&map, "to", settings.to.unwrap_or(place(0.85, 0.7)))?;
-        let query = |algorithm| Query::new(from, to).with_algorithm(algorithm);
-
-        let mut racers: [Racer; 4] = Default::default();
-        let mut trades = Vec::new();
-        for weight in CHARTED_WEIGHTS {
-            let search = &mut racers[0].search;
-            let cost = search.find(&map, query(Algorithm::Weighted(weight)))?.cost();
-            trades.extend(cost.map(|cost| Trade { weight, cost, expanded: search.expanded() }));
-        }
-        for (racer, algorithm) in racers.iter_mut().zip(settings.algorithms()) {
-            racer.search.start(&map, query(algorithm))?;
-        }
-        Ok(Self { map, from, to, racers, trades, relief: OnceLock::new() })
+        let (racers, trades, relief) = Default::default();
+        let mut terrain = Self { map, from, to, racers, trades, relief };
+        terrain.start_race(settings)?;
+        Ok(terrain)
     }
 
     fn restore(&mut self, settings: &TerrainSettings) -> Result<()> {
@@ -195,6 +187,27 @@ impl Scene for Terrain {
 
     fn draw(&self, _: &TerrainSettings) -> DrawList {
         drawing::draw(self)
+    }
+}
+
+impl Terrain {
+    /// Works out the charts, and puts the four searches on their marks.
+    fn start_race(&mut self, settings: &TerrainSettings) -> Result<()> {
+        let (map, from, to) = (&self.map, self.from, self.to);
+        let query = |algorithm| Query::new(from, to).with_algorithm(algorithm);
+
+        let mut racers: [Racer; 4] = Default::default();
+        let mut trades = Vec::new();
+        for weight in CHARTED_WEIGHTS {
+            let search = &mut racers[0].search;
+            let cost = search.find(map, query(Algorithm::Weighted(weight)))?.cost();
+            trades.extend(cost.map(|cost| Trade { weight, cost, expanded: search.expanded() }));
+        }
+        for (racer, algorithm) in racers.iter_mut().zip(settings.algorithms()) {
+            racer.search.start(map, query(algorithm))?;
+        }
+        (self.racers, self.trades) = (racers, trades);
+        Ok(())
     }
 }
 

@@ -1,5 +1,7 @@
 //! `flock`: boids, and a hawk that scatters them.
 
+mod interaction;
+
 use anyhow::{Result, bail, ensure};
 use glam::{Vec2, vec2};
 use npcraft_steering::{Body, Flock, Flocking, Legs, Mixer, Weights, evade, pursue, seek};

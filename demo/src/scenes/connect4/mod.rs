@@ -1,5 +1,7 @@
 //! `connect4`: a game between two players, with what each column is worth.
 
+mod interaction;
+
 use anyhow::{Result, ensure};
 use glam::{Vec2, vec2};
 use npcraft_boardgames::connect4::{ConnectFour, Level, Player, Thinker, evaluate_threats};
@@ -70,6 +72,8 @@ pub struct Duel {
     /// The steps since the last move.
     waited: u32,
     chance: Chance,
+    /// The side that somebody plays with the mouse: 0 for the first.
+    person: Option<u8>,
     #[serde(skip)]
     thinkers: [Option<Thinker<7, 6>>; 2],
 }
@@ -94,6 +98,7 @@ impl Scene for Duel {
             values: [None; 7],
             waited: 0,
             chance,
+            person: None,
             thinkers: [None, None],
         };
         duel.appraise(settings.depth)?;
@@ -101,6 +106,7 @@ impl Scene for Duel {
     }
 
     fn restore(&mut self, _: &DuelSettings) -> Result<()> {
+        ensure!(self.person.is_none_or(|side| side < 2), "its person plays neither side");
         Ok(self.moves.parse::<ConnectFour>().map(drop)?)
     }
 
@@ -110,7 +116,7 @@ impl Scene for Duel {
 
     fn step(&mut self, settings: &DuelSettings) -> Result<()> {
         self.waited = (self.waited % PAUSE + 1) % PAUSE;
-        if self.waited > 0 {
+        if self.waited > 0 || self.is_persons_turn() {
             return Ok(());
         }
         let board = self.board();
@@ -141,10 +147,11 @@ impl Scene for Duel {
         let board = self.board();
         let to_move = || format!("{} is to move", NAMES[board.side_to_move() as usize]);
         let state = board.outcome().map_or_else(to_move, |outcome| ending(outcome, NAMES));
+        let [first, second] = [(0, settings.first), (1, settings.second)].map(|(side, player)| {
+            if self.person == Some(side) { "you".to_owned() } else { player.to_string() }
+        });
         format!(
-            "{} against {}; after {}, {state}",
-            settings.first,
-            settings.second,
+            "{first} against {second}; after {}, {state}",
             counted(board.stones().into(), "move")
         )
     }
@@ -193,6 +200,10 @@ impl Scene for Duel {
 impl Duel {
     fn board(&self) -> ConnectFour {
         self.moves.parse().expect("the moves have been checked")
+    }
+
+    fn is_persons_turn(&self) -> bool {
+        self.person == Some(self.board().side_to_move() as u8)
     }
 
     fn appraise(&mut self, depth: u32) -> Result<()> {

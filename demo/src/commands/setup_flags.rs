@@ -1,0 +1,40 @@
+//! The flags that say how a scene begins, which `run` and `view` share.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::files::{InputFile, MapFile, MapFlags};
+use crate::runner::{Overrides, Setup};
+
+#[derive(clap::Args)]
+pub struct SetupFlags {
+    /// The world, in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// The scene's settings, as TOML
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// One setting; may be repeated, and wins over --config
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// The seed of everything random [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Go on from a save
+    #[arg(long, value_name = "FILE")]
+    pub load: Option<PathBuf>,
+    #[command(flatten)]
+    map_flags: MapFlags,
+}
+
+impl SetupFlags {
+    /// Reads the files that the flags name.
+    pub fn read(&self) -> Result<Setup> {
+        let read = |path: &Option<PathBuf>| path.as_deref().map(InputFile::read).transpose();
+        let overrides = Overrides::new(read(&self.config)?, &self.set)?;
+        let map =
+            self.map.as_deref().map(|path| MapFile::read(path, &self.map_flags)).transpose()?;
+        Ok(Setup { seed: self.seed, overrides, map, save: read(&self.load)? })
+    }
+}

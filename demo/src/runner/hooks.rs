@@ -1,0 +1,86 @@
+//! Changing a running scene without knowing its type.
+
+use anyhow::{Result, ensure};
+use glam::{IVec2, Vec2};
+
+use super::interaction::Dial;
+use super::save::Run;
+use super::{Handle, Inspection, Interactive, Scale};
+
+/// The methods of [`Interactive`], with the settings filled in and the arguments checked.
+pub trait Hooks {
+    fn dials(&self) -> Vec<Dial>;
+    /// Moves the slider of this name to the nearest value that it has.
+    fn slide(&mut self, name: &str, value: f32) -> Result<()>;
+    fn can_paint(&self) -> bool;
+    fn paint(&mut self, cells: &[IVec2], is_wall: bool) -> Result<()>;
+    fn handles(&self, selected: Option<u64>) -> Vec<Handle>;
+    /// Returns the handle as it is afterwards. `None` says that the scene had already moved or
+    /// removed it, as when a heap of food is eaten up under the mouse.
+    fn drag(&mut self, selected: Option<u64>, handle: Handle, to: Vec2) -> Result<Option<Handle>>;
+    fn click_hint(&self) -> Option<&'static str>;
+    fn click(&mut self, point: Vec2) -> Result<()>;
+    fn watch(&mut self, id: Option<u64>);
+    fn inspect(&self, id: u64) -> Option<Inspection>;
+}
+
+impl<S: Interactive> Hooks for Run<S> {
+    fn dials(&self) -> Vec<Dial> {
+        let dials = S::sliders().into_iter().map(|slider| Dial {
+            name: slider.name,
+            value: (slider.get)(&self.settings),
+            range: slider.range,
+            scale: slider.scale,
+        });
+        dials.collect()
+    }
+
+    fn slide(&mut self, name: &str, value: f32) -> Result<()> {
+        ensure!(!value.is_nan(), "`{name}` must be a number");
+        for slider in S::sliders().into_iter().filter(|slider| slider.name == name) {
+            let value = value.clamp(*slider.range.start(), *slider.range.end());
+            let is_whole = matches!(slider.scale, Scale::Whole | Scale::Named(_));
+            (slider.set)(&mut self.settings, if is_whole { value.round() } else { value });
+        }
+        self.state.settings_changed(&self.settings)
+    }
+
+    fn can_paint(&self) -> bool {
+        self.state.can_paint()
+    }
+
+    fn paint(&mut self, cells: &[IVec2], is_wall: bool) -> Result<()> {
+        self.state.paint(&self.settings, cells, is_wall)
+    }
+
+    fn handles(&self, selected: Option<u64>) -> Vec<Handle> {
+        self.state.handles(selected)
+    }
+
+    fn drag(&mut self, selected: Option<u64>, handle: Handle, to: Vec2) -> Result<Option<Handle>> {
+        if !self.handles(selected).contains(&handle) {
+            return Ok(None);
+        }
+        if to.is_finite() {
+            self.state.drag(&mut self.settings, handle, to)?;
+        }
+        let is_same = |other: &Handle| (other.name, other.id) == (handle.name, handle.id);
+        Ok(self.handles(selected).into_iter().find(is_same))
+    }
+
+    fn click_hint(&self) -> Option<&'static str> {
+        S::CLICK_HINT
+    }
+
+    fn click(&mut self, point: Vec2) -> Result<()> {
+        self.state.click(&self.settings, point)
+    }
+
+    fn watch(&mut self, id: Option<u64>) {
+        self.state.watch(id);
+    }
+
+    fn inspect(&self, id: u64) -> Option<Inspection> {
+        self.state.inspect(&self.settings, id)
+    }
+}

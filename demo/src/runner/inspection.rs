@@ -1,0 +1,84 @@
+//! What the window tells of one agent: lines of text, and shapes over the scene.
+
+use glam::Vec2;
+use npcraft_behavior_tree::{Context, Event, NodeId, Status, Tree};
+use npcraft_utility_ai::{Blackboard, Reasoner, Standing};
+
+use crate::picture::colour::{AMBER, CORAL, GREEN, MUTED_TEXT};
+use crate::picture::map_shapes::stroke;
+use crate::picture::{Colour, Shape};
+
+/// What there is to see of one agent.
+#[derive(Default)]
+pub struct Inspection {
+    /// They are shown in a font of fixed width, so that columns and indents line up.
+    pub lines: Vec<(String, Colour)>,
+    /// Drawn over the scene.
+    pub shapes: Vec<Shape>,
+}
+
+impl Inspection {
+    pub fn say(&mut self, line: impl Into<String>) {
+        self.say_in(MUTED_TEXT, line);
+    }
+
+    pub fn say_in(&mut self, colour: Colour, line: impl Into<String>) {
+        self.lines.push((line.into(), colour));
+    }
+
+    /// Draws a velocity as half a second's travel, and gives its speed in the same colour.
+    pub fn show_velocity(&mut self, name: &str, from: Vec2, velocity: Vec2, colour: Colour) {
+        self.say_in(colour, format!("{name:<12}{:6.2}", velocity.length()));
+        self.shapes.push(stroke(from, velocity / 2.0, 2.5, colour));
+    }
+
+    /// Draws the way that lies ahead, and gives its length. It begins where the agent is.
+    pub fn show_path(&mut self, points: impl IntoIterator<Item = Vec2>, colour: Colour) {
+        let points: Vec<Vec2> = points.into_iter().collect();
+        if points.len() < 2 {
+            return self.say("no path");
+        }
+        let length: f32 = points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+        self.say_in(colour, format!("{:<12}{length:6.2}", "path"));
+        self.shapes.push(Shape::Line { points, width: 2.5, colour });
+    }
+
+    /// Explains the score of each task. The present one stands out.
+    pub fn show_scores(
+        &mut self,
+        reasoner: &Reasoner,
+        board: &impl Blackboard,
+        standing: Standing,
+    ) {
+        for task in 0..reasoner.tasks().len() {
+            let text = (reasoner.explain(task, board, standing))
+                .map_or_else(|error| error.to_string(), |explanation| explanation.to_string());
+            let colour = if standing.task() == Some(task) { AMBER } else { MUTED_TEXT };
+            self.say("");
+            text.lines().for_each(|line| self.say_in(colour, line));
+        }
+    }
+
+    /// Shows what each node did in one tick: `+` succeeded, `-` failed, and `>` is still running.
+    pub fn show_tree<C: Context>(&mut self, tree: &Tree<C>, events: &[Event]) {
+        self.say("");
+        let mut to_show = vec![(NodeId::ROOT, 0)];
+        while let Some((node, depth)) = to_show.pop() {
+            let last = events.iter().rfind(|event| event.node() == node);
+            let (sign, colour) = match last {
+                None => (' ', MUTED_TEXT.with_opacity(0.5)),
+                Some(Event::Finished(_, Status::Success)) => ('+', GREEN),
+                Some(Event::StillRunning(_)) => ('>', AMBER),
+                Some(_) => ('-', CORAL),
+            };
+            let label = tree.label(node);
+            let name = if label.name.is_empty() { &label.kind } else { &label.name };
+            self.say_in(colour, format!("{sign} {:indent$}{name}", "", indent = 2 * depth));
+            // A branch that the tick did not enter stays folded.
+            if last.is_some() {
+                let children: Vec<_> = tree.children(node).collect();
+                to_show.extend(children.into_iter().rev().map(|child| (child, depth + 1)));
+            }
+        }
+    }
+}

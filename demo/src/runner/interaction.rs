@@ -1,0 +1,67 @@
+//! What a scene offers to somebody who watches it, as plain data that knows nothing of windows.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec2;
+
+/// A setting that may change while the scene runs. `S` is the scene's settings.
+pub struct Slider<S> {
+    pub name: &'static str,
+    /// Every value in it must pass the settings' check.
+    pub range: RangeInclusive<f32>,
+    pub scale: Scale,
+    pub get: fn(&S) -> f32,
+    pub set: fn(&mut S, f32),
+}
+
+/// The [`Slider`] for a numeric field of the settings, under the field's name.
+macro_rules! slider {
+    ($field:ident, $range:expr) => {
+        $crate::runner::slider!($field, $range, Linear)
+    };
+    ($field:ident, $range:expr, $scale:ident) => {
+        $crate::runner::Slider {
+            name: stringify!($field),
+            range: $range,
+            scale: $crate::runner::Scale::$scale,
+            get: |settings| settings.$field as f32,
+            set: |settings, value| settings.$field = value as _,
+        }
+    };
+}
+pub(crate) use slider;
+
+/// How a slider's values are spread along it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scale {
+    Linear,
+    Logarithmic,
+    Whole,
+    /// The value is an index into these names.
+    Named(&'static [&'static str]),
+}
+
+/// A [`Slider`] as it stands, without the type of its settings.
+#[derive(Clone)]
+pub struct Dial {
+    pub name: &'static str,
+    pub range: RangeInclusive<f32>,
+    pub scale: Scale,
+    pub value: f32,
+}
+
+/// A place that can be dragged, such as a goal.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct Handle {
+    pub name: &'static str,
+    /// Tells apart the handles of one name.
+    pub id: u64,
+    pub position: Vec2,
+}
+
+impl Handle {
+    /// The only handle of its name.
+    pub fn new(name: &'static str, position: Vec2) -> Self {
+        Self { name, id: 0, position }
+    }
+}

@@ -1,0 +1,75 @@
+//! The pasture under the mouse.
+
+use anyhow::Result;
+use glam::{IVec2, Vec2};
+use npcraft_steering::Journey;
+
+use super::drawing::PULLS;
+use super::moods::{BEHAVIOURS, MIND, Mood};
+use super::{Pasture, SheepSettings};
+use crate::picture::colour::{CORAL, GREEN, TEXT};
+use crate::runner::{Handle, Inspection, Interactive, Slider, slider};
+use crate::scenes::editing::way_ahead;
+
+const PEN: &str = "pen";
+
+impl Interactive for Pasture {
+    fn sliders() -> Vec<Slider<SheepSettings>> {
+        vec![slider!(call_seconds, 0.0..=300.0)]
+    }
+
+    fn can_paint(&self) -> bool {
+        true
+    }
+
+    fn paint(&mut self, _: &SheepSettings, cells: &[IVec2], is_wall: bool) -> Result<()> {
+        let animals = self.bodies.iter().map(|body| (body.position, body.radius));
+        let spared = animals.chain([(self.pen, 0.0), (self.kennel, 0.0)]);
+        if let Some(ground) = self.ground.painted(cells, is_wall, spared)? {
+            self.ground = ground;
+            self.journeys.iter_mut().for_each(Journey::forget);
+        }
+        Ok(())
+    }
+
+    fn handles(&self, _: Option<u64>) -> Vec<Handle> {
+        vec![Handle::new(PEN, self.pen), Handle::new("kennel", self.kennel)]
+    }
+
+    fn drag(&mut self, _: &mut SheepSettings, handle: Handle, to: Vec2) -> Result<()> {
+        let Some(place) = self.ground.standing_place(to) else { return Ok(()) };
+        if handle.name != PEN {
+            self.kennel = place;
+            return Ok(());
+        }
+        self.pen = place;
+        // No transition leads from rest back to going home.
+        for sheep in &mut self.sheep {
+            if MIND.current(&sheep.mind) == Some(Mood::Rest) {
+                sheep.mind = MIND.new_state();
+            }
+        }
+        Ok(())
+    }
+
+    fn inspect(&self, _: &SheepSettings, id: u64) -> Option<Inspection> {
+        let (index, mut seen) = (id as usize, Inspection::default());
+        let body = self.bodies.get(index)?;
+        let path = way_ahead(body.position, &self.journeys[index]);
+        let Some(sheep) = self.sheep.get(index) else {
+            seen.show_path(path, GREEN);
+            seen.show_velocity("velocity", body.position, body.velocity, CORAL);
+            return Some(seen);
+        };
+        let mood = MIND.current(&sheep.mind).unwrap_or(Mood::Graze);
+        seen.say_in(TEXT, format!("mood: {mood:?}"));
+        if mood == Mood::GoHome {
+            seen.show_path(path, GREEN);
+        }
+        seen.say("each behaviour's share of its wish:");
+        for ((name, pull), colour) in BEHAVIOURS.into_iter().zip(sheep.pulls).zip(PULLS) {
+            seen.show_velocity(name, body.position, pull, colour);
+        }
+        Some(seen)
+    }
+}

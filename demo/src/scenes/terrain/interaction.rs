@@ -1,0 +1,40 @@
+//! The race under the mouse. A new question starts all four searches again.
+
+use anyhow::Result;
+use glam::Vec2;
+use npcraft_pathfinding::Grid;
+
+use super::{Terrain, TerrainSettings};
+use crate::picture::map_shapes::centre;
+use crate::runner::{Handle, Interactive, Slider, slider};
+
+const START: &str = "start";
+
+impl Interactive for Terrain {
+    fn sliders() -> Vec<Slider<TerrainSettings>> {
+        vec![
+            slider!(weight, 1.0..=10.0, Logarithmic),
+            slider!(sweep_seconds, 0.5..=60.0, Logarithmic),
+        ]
+    }
+
+    /// A search keeps the weight that it began with.
+    fn settings_changed(&mut self, settings: &TerrainSettings) -> Result<()> {
+        let running = self.racers.each_ref().map(|racer| racer.search.algorithm());
+        if running == settings.algorithms().map(Some) { Ok(()) } else { self.start_race(settings) }
+    }
+
+    fn handles(&self, _: Option<u64>) -> Vec<Handle> {
+        vec![Handle::new(START, centre(self.from)), Handle::new("goal", centre(self.to))]
+    }
+
+    fn drag(&mut self, settings: &mut TerrainSettings, handle: Handle, to: Vec2) -> Result<()> {
+        let cell = to.floor().as_ivec2();
+        let end = if handle.name == START { &mut self.from } else { &mut self.to };
+        if cell == *end || !self.map.contains(cell) {
+            return Ok(());
+        }
+        *end = cell;
+        self.start_race(settings)
+    }
+}

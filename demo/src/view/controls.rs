@@ -1,0 +1,202 @@
+//! The bar at the side, the captions above and below the picture, and the inspector.
+
+use eframe::egui::{
+    self, Align2, DragValue, Frame, Key, Panel, Rect, RichText, ScrollArea, Sense, Slider,
+    SliderClamping, Ui, Window, vec2,
+};
+
+use super::brush::colour32;
+use super::host::Order;
+use super::mouse::{Mouse, Tool};
+use super::session::Session;
+use super::sheet::Camera;
+use crate::picture::colour::{AMBER, CORAL, MUTED_TEXT, TEXT};
+use crate::picture::{LegendEntry, Swatch};
+use crate::runner::{Dial, Registration, Scale};
+use crate::scenes;
+
+/// Returns the scene that the user has chosen in this frame.
+pub fn scenes(ui: &mut Ui, present: &Registration) -> Option<&'static Registration> {
+    section(ui, "Scene");
+    let mut chosen = None;
+    ui.horizontal_wrapped(|ui| {
+        for scene in scenes::ALL {
+            let label =
+                ui.selectable_label(scene.about.name == present.about.name, scene.about.name);
+            if label.on_hover_text(scene.about.title).clicked() {
+                chosen = Some(scene);
+            }
+        }
+    });
+    chosen
+}
+
+pub fn all_others(ui: &mut Ui, session: &mut Session, mouse: &mut Mouse) {
+    time(ui, session);
+    layers(ui, session);
+    tools(ui, session, mouse);
+    settings(ui, session);
+    section(ui, "What to watch");
+    ui.label(session.scene.about.watch);
+}
+
+fn section(ui: &mut Ui, heading: &str) {
+    ui.add_space(10.0);
+    ui.strong(heading);
+}
+
+fn time(ui: &mut Ui, session: &mut Session) {
+    section(ui, "Time");
+    let is_typing = ui.ctx().egui_wants_keyboard_input();
+    let [space, arrow] =
+        [Key::Space, Key::ArrowRight].map(|key| !is_typing && ui.input(|it| it.key_pressed(key)));
+    ui.horizontal(|ui| {
+        let button = egui::Button::new(if session.is_paused { "Play" } else { "Pause" });
+        if ui.add_sized([50.0, 18.0], button).on_hover_text("Space").clicked() || space {
+            session.is_paused = !session.is_paused;
+        }
+        if ui.button("Step").on_hover_text("Right arrow").clicked() || arrow {
+            session.step_once();
+        }
+        if ui.button("Reset").clicked() {
+            session.reset();
+        }
+        ui.add(DragValue::new(&mut session.seed).prefix("seed "));
+    });
+    ui.add(Slider::new(&mut session.speed, 0.05..=50.0).logarithmic(true).text("speed"));
+}
+
+fn layers(ui: &mut Ui, session: &mut Session) {
+    section(ui, "Layers");
+    ui.horizontal_wrapped(|ui| {
+        for &layer in session.scene.about.layers {
+            let mut is_shown = !session.hidden_layers.remove(layer);
+            ui.checkbox(&mut is_shown, layer);
+            session.hidden_layers.extend((!is_shown).then_some(layer));
+        }
+    });
+}
+
+fn tools(ui: &mut Ui, session: &mut Session, mouse: &mut Mouse) {
+    section(ui, "Mouse");
+    let Some(snapshot) = &session.snapshot else { return };
+    ui.horizontal(|ui| {
+        ui.selectable_value(&mut mouse.tool, Tool::Point, "Point");
+        ui.add_enabled_ui(snapshot.can_paint, |ui| {
+            ui.selectable_value(&mut mouse.tool, Tool::Wall, "Paint walls");
+            ui.selectable_value(&mut mouse.tool, Tool::Erase, "Erase");
+        });
+        if ui.button("Fit").on_hover_text("Show the whole picture").clicked() {
+            session.camera = Camera::default();
+        }
+    });
+    if mouse.tool == Tool::Point {
+        let hints = [
+            snapshot.click_hint,
+            (!snapshot.agents.is_empty()).then_some("Click an agent to inspect it."),
+            (!snapshot.handles.is_empty()).then_some("Drag a ring to move what it marks."),
+            Some("Drag to pan, and turn the wheel to zoom."),
+        ];
+        ui.label(hints.into_iter().flatten().collect::<Vec<_>>().join(" "));
+    } else {
+        ui.add(Slider::new(&mut mouse.brush_width, 1..=15).text("cells wide"));
+        ui.label("Drag with the right button to pan.");
+    }
+}
+
+fn settings(ui: &mut Ui, session: &mut Session) {
+    let dials = session.snapshot.as_ref().map(|it| it.dials.clone()).unwrap_or_default();
+    if !dials.is_empty() {
+        section(ui, "Settings");
+    }
+    for Dial { name, range, scale, value } in dials {
+        // The snapshot lags a frame or more behind the mouse.
+        let before = session.moved.get(name).copied().unwrap_or(value);
+        let mut value = before;
+        if let Scale::Named(labels) = scale {
+            ui.horizontal(|ui| {
+                ui.label(name);
+                for (index, &label) in labels.iter().enumerate() {
+                    ui.selectable_value(&mut value, index as f32, label);
+                }
+            });
+        } else {
+            // A value from `--set` may lie beyond the slider's ends, and must stay as it is.
+            let slider = Slider::new(&mut value, range).clamping(SliderClamping::Edits).text(name);
+            ui.add(match scale {
+                Scale::Whole => slider.integer(),
+                _ => slider.logarithmic(scale == Scale::Logarithmic),
+            });
+        }
+        if value != before {
+            session.slide(name, value);
+        }
+    }
+}
+
+pub fn captions(ui: &mut Ui, session: &Session) {
+    let (frame, list) =
+        (Frame::NONE.inner_margin(10), session.snapshot.as_ref().map(|it| &it.list));
+    let text = |text: &str, size, colour| RichText::new(text).size(size).color(colour32(colour));
+    Panel::top("heading").frame(frame).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(text(session.scene.about.title, 22.0, TEXT));
+            ui.label(text(list.map_or("", |list| &list.corner), 16.0, MUTED_TEXT));
+            if session.is_busy(ui.ctx()) {
+                ui.spinner();
+            } else if session.snapshot.as_ref().is_some_and(|snapshot| snapshot.is_over) {
+                ui.label(text("the end", 16.0, AMBER));
+            }
+        });
+        let subtitle = text(list.map_or("", |list| &list.subtitle), 14.0, MUTED_TEXT);
+        ui.add(egui::Label::new(subtitle).truncate());
+        if let Some(fault) = &session.fault {
+            ui.label(text(fault, 14.0, CORAL));
+        }
+    });
+    Panel::bottom("legend").frame(frame).show(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            let entries = list.iter().flat_map(|list| &list.legend);
+            let shown = entries.filter(|entry| !session.hidden_layers.contains(entry.layer));
+            shown.for_each(|entry| legend_entry(ui, entry));
+        });
+    });
+}
+
+/// One widget, so that a row never breaks between a swatch and its label.
+fn legend_entry(ui: &mut Ui, entry: &LegendEntry) {
+    let font = egui::FontId::proportional(14.0);
+    let label = ui.painter().layout_no_wrap(entry.label.into(), font, colour32(MUTED_TEXT));
+    let (place, _) = ui.allocate_exact_size(label.size() + vec2(26.0, 0.0), Sense::hover());
+    let (size, rounding) = match entry.swatch {
+        Swatch::Square => (vec2(12.0, 12.0), 0.0),
+        Swatch::Disc => (vec2(10.0, 10.0), 5.0),
+        Swatch::Line => (vec2(12.0, 3.0), 0.0),
+    };
+    let swatch = Rect::from_center_size(place.left_center() + vec2(6.0, 0.0), size);
+    ui.painter().rect_filled(swatch, rounding, colour32(entry.colour));
+    ui.painter().galley(place.min + vec2(17.0, 0.0), label, colour32(MUTED_TEXT));
+}
+
+/// It floats, so that the picture does not move under the mouse when an agent is chosen.
+pub fn inspector(ui: &Ui, session: &mut Session, picture: Rect) {
+    let selected = session.snapshot.as_ref().and_then(|snapshot| snapshot.selected.as_ref());
+    let Some((agent, inspection)) = selected else { return };
+    let mut is_open = true;
+    let window = Window::new(format!("{} {}", agent.kind, agent.id))
+        .id(egui::Id::unique("inspector"))
+        .pivot(Align2::RIGHT_TOP)
+        .default_pos(picture.right_top() + vec2(-8.0, 8.0))
+        .default_size([300.0, picture.height() - 60.0]);
+    window.open(&mut is_open).show(ui.ctx(), |ui| {
+        ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (line, colour) in &inspection.lines {
+                ui.label(RichText::new(line).monospace().color(colour32(*colour)));
+            }
+        });
+    });
+    if !is_open {
+        session.orders.push(Order::Select(None));
+    }
+}

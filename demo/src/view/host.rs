@@ -1,0 +1,108 @@
+//! The running scene, as the window sees it: requests go in, and snapshots come out.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use glam::{IVec2, Vec2};
+use web_time::Instant;
+
+use crate::picture::DrawList;
+use crate::runner::{Agent, Dial, Handle, Inspection, Registration, Setup, Simulation};
+
+/// A scene that cannot keep up slows down, and is still drawn about this often.
+const LONGEST_BURST: Duration = Duration::from_millis(30);
+
+pub enum Order {
+    Slide(&'static str, f32),
+    Paint {
+        cells: Vec<IVec2>,
+        is_wall: bool,
+    },
+    Select(Option<u64>),
+    Grab(Handle),
+    /// Moves what was grabbed last.
+    Drag(Vec2),
+    Click(Vec2),
+}
+
+pub struct Request {
+    pub orders: Vec<Order>,
+    /// Taken after the orders.
+    pub steps: u32,
+}
+
+/// All that the window shows of a scene.
+pub struct Snapshot {
+    pub list: DrawList,
+    pub is_over: bool,
+    pub dials: Vec<Dial>,
+    pub can_paint: bool,
+    pub click_hint: Option<&'static str>,
+    pub handles: Vec<Handle>,
+    pub agents: Vec<Agent>,
+    /// While it lives.
+    pub selected: Option<(Agent, Inspection)>,
+}
+
+pub struct Host {
+    simulation: Box<dyn Simulation>,
+    selected: Option<u64>,
+    grabbed: Option<Handle>,
+}
+
+impl Host {
+    pub fn open(scene: &Registration, setup: &Setup) -> Result<Self> {
+        Ok(Self { simulation: (scene.open)(setup)?, selected: None, grabbed: None })
+    }
+
+    pub fn answer(&mut self, request: Request) -> Result<Snapshot> {
+        request.orders.into_iter().try_for_each(|order| self.obey(order))?;
+        let began = Instant::now();
+        for _ in 0..request.steps {
+            if self.simulation.is_over() {
+                break;
+            }
+            self.simulation.step(&mut |_| {})?;
+            if began.elapsed() > LONGEST_BURST {
+                break;
+            }
+        }
+        Ok(self.snapshot())
+    }
+
+    fn obey(&mut self, order: Order) -> Result<()> {
+        match order {
+            Order::Slide(name, value) => self.simulation.slide(name, value)?,
+            Order::Paint { cells, is_wall } => self.simulation.paint(&cells, is_wall)?,
+            Order::Select(id) => {
+                self.selected = id;
+                self.simulation.watch(id);
+            }
+            Order::Grab(handle) => self.grabbed = Some(handle),
+            Order::Drag(to) => {
+                if let Some(handle) = self.grabbed {
+                    self.grabbed = self.simulation.drag(self.selected, handle, to)?;
+                }
+            }
+            Order::Click(point) => self.simulation.click(point)?,
+        }
+        Ok(())
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let simulation = &self.simulation;
+        let agents: Vec<Agent> = simulation.agents().collect();
+        let selected = agents.iter().find(|agent| Some(agent.id) == self.selected);
+        Snapshot {
+            list: simulation.draw(),
+            is_over: simulation.is_over(),
+            dials: simulation.dials(),
+            can_paint: simulation.can_paint(),
+            click_hint: simulation.click_hint(),
+            handles: simulation.handles(self.selected),
+            selected: selected
+                .map(|&agent| (agent, simulation.inspect(agent.id).unwrap_or_default())),
+            agents,
+        }
+    }
+}

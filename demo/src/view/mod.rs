@@ -1,0 +1,103 @@
+//! The viewer: every scene in a window or on a web page, drawn from the same lists as its pictures.
+//!
+//! | file | does |
+//! |---|---|
+//! | `host` | owns the running scene, carries out orders, and answers with a snapshot |
+//! | `link` | keeps the host on a thread of its own, so that no slow step freezes the window |
+//! | `session` | remembers the user's choices for one scene, and keeps time |
+//! | `controls` | the bars around the picture |
+//! | `sheet` | lays out the panels, under a camera that pans and zooms |
+//! | `brush` | turns shapes into the toolkit's own |
+//! | `mouse` | turns clicks and drags on the picture into orders |
+
+mod brush;
+mod controls;
+mod host;
+mod link;
+mod mouse;
+mod session;
+mod sheet;
+
+use anyhow::Result;
+use eframe::egui::{self, CentralPanel, Frame, Panel, ScrollArea, Sense, Ui};
+
+use crate::picture::colour::BACKGROUND;
+use crate::runner::{Registration, Setup};
+use brush::{Textures, colour32};
+use mouse::Mouse;
+use session::Session;
+use sheet::Sheet;
+
+pub struct Viewer {
+    /// The scene that the command line named, and the flags that apply to it.
+    first: (&'static Registration, Setup),
+    session: Session,
+    mouse: Mouse,
+    textures: Textures,
+}
+
+impl Viewer {
+    /// Fails if the scene cannot start with this setup.
+    pub fn new(scene: &'static Registration, setup: Setup) -> Result<Self> {
+        let seed = (scene.open)(&setup)?.seed();
+        let setup = Setup { seed: Some(seed), ..setup };
+        let session = Session::new(scene, setup.clone());
+        let (mouse, textures) = Default::default();
+        Ok(Self { first: (scene, setup), session, mouse, textures })
+    }
+
+    pub fn into_app(self) -> eframe::AppCreator<'static> {
+        Box::new(|creation| {
+            creation.egui_ctx.set_theme(egui::Theme::Dark);
+            Ok(Box::new(self))
+        })
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn open_window(self) -> Result<()> {
+        let viewport = egui::ViewportBuilder::default().with_inner_size([1400.0, 860.0]);
+        let options = eframe::NativeOptions { viewport, ..Default::default() };
+        eframe::run_native("npcraft", options, self.into_app())
+            .map_err(|error| anyhow::anyhow!("cannot open a window: {error}"))
+    }
+
+    fn switch_to(&mut self, scene: &'static Registration) {
+        let (first, setup) = &self.first;
+        let is_first = scene.about.name == first.about.name;
+        self.session = Session::new(scene, if is_first { setup.clone() } else { Setup::default() });
+        self.mouse = Mouse::default();
+    }
+
+    fn show_picture(&mut self, ui: &mut Ui) {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        let Session { snapshot: Some(snapshot), camera, hidden_layers, orders, .. } =
+            &mut self.session
+        else {
+            return;
+        };
+        let sheet = Sheet::new(&snapshot.list, response.rect, *camera);
+        sheet.paint(&painter, snapshot, hidden_layers, &mut self.textures);
+        self.mouse.respond(&response, &sheet, snapshot, camera, orders);
+    }
+}
+
+impl eframe::App for Viewer {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.session.receive();
+        Panel::left("controls").exact_size(270.0).resizable(false).show(ui, |ui| {
+            ScrollArea::vertical().show(ui, |ui| {
+                if let Some(scene) = controls::scenes(ui, self.session.scene) {
+                    self.switch_to(scene);
+                }
+                controls::all_others(ui, &mut self.session, &mut self.mouse);
+            });
+        });
+        CentralPanel::no_frame().frame(Frame::NONE.fill(colour32(BACKGROUND))).show(ui, |ui| {
+            controls::captions(ui, &self.session);
+            let picture = ui.available_rect_before_wrap();
+            self.show_picture(ui);
+            controls::inspector(ui, &mut self.session, picture);
+        });
+        self.session.send(ui.ctx());
+    }
+}

@@ -1,0 +1,138 @@
+//! What the mouse does on the picture.
+
+use eframe::egui::{PointerButton, Response};
+use glam::{IVec2, Vec2, ivec2};
+
+use super::brush::from_screen;
+use super::host::{Order, Snapshot};
+use super::sheet::{Camera, HANDLE_RADIUS, Sheet};
+use crate::picture::View;
+
+/// How many pixels a click may miss an agent or a handle by.
+const REACH: f32 = HANDLE_RADIUS + 4.0;
+/// The wheel's pixels that double the zoom.
+const DOUBLING: f32 = 200.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tool {
+    Point,
+    Wall,
+    Erase,
+}
+
+pub struct Mouse {
+    pub tool: Tool,
+    /// In cells.
+    pub brush_width: i32,
+    gesture: Option<Gesture>,
+}
+
+/// What the press that is under way does.
+#[derive(Clone, Copy)]
+enum Gesture {
+    Pan,
+    Carry,
+    /// From this point of the world on.
+    Paint(Vec2),
+}
+
+impl Default for Mouse {
+    fn default() -> Self {
+        Self { tool: Tool::Point, brush_width: 2, gesture: None }
+    }
+}
+
+impl Mouse {
+    pub fn respond(
+        &mut self,
+        response: &Response,
+        sheet: &Sheet,
+        snapshot: &Snapshot,
+        camera: &mut Camera,
+        orders: &mut Vec<Order>,
+    ) {
+        if let Some(pixel) = response.hover_pos() {
+            let factor = (response.ctx).input(|input| {
+                input.zoom_delta() * libm::exp2f(input.smooth_scroll_delta.y / DOUBLING)
+            });
+            camera.zoom_by(factor, from_screen(pixel) - from_screen(response.rect.center()));
+        }
+        let Some(pixel) = response.interact_pointer_pos().map(from_screen) else {
+            return self.gesture = None;
+        };
+        let Some((view, is_inside)) = sheet.world_near(pixel) else { return };
+        let point = view.to_world(pixel);
+
+        let (origin, is_primary) = response
+            .ctx
+            .input(|input| (input.pointer.press_origin(), input.pointer.primary_down()));
+        let is_primary = is_primary || response.clicked();
+        let gesture = *self.gesture.get_or_insert_with(|| {
+            let start = view.to_world(origin.map_or(pixel, from_screen));
+            let handle = nearest(&snapshot.handles, |handle| handle.position, start, view);
+            match (is_primary, self.tool, handle) {
+                (true, Tool::Wall | Tool::Erase, _) => Gesture::Paint(start),
+                (true, Tool::Point, Some(&handle)) => {
+                    orders.push(Order::Grab(handle));
+                    Gesture::Carry
+                }
+                _ => Gesture::Pan,
+            }
+        });
+        match gesture {
+            Gesture::Paint(from) => {
+                let cells = stroke(from, point, self.brush_width);
+                orders.push(Order::Paint { cells, is_wall: self.tool == Tool::Wall });
+                self.gesture = Some(Gesture::Paint(point));
+            }
+            _ if response.clicked_by(PointerButton::Primary) && is_inside => {
+                let agent = nearest(&snapshot.agents, |agent| agent.position, point, view);
+                orders.push(Order::Select(agent.map(|agent| agent.id)));
+                orders.extend(agent.is_none().then_some(Order::Click(point)));
+            }
+            Gesture::Carry if response.dragged() || response.drag_stopped() => {
+                orders.push(Order::Drag(point));
+            }
+            Gesture::Carry => {}
+            Gesture::Pan => camera.pan += from_screen(response.drag_delta().to_pos2()),
+        }
+        if !response.is_pointer_button_down_on() {
+            self.gesture = None;
+        }
+    }
+}
+
+/// The thing that is nearest to a point of the world, if one is within reach.
+fn nearest<T>(things: &[T], place: impl Fn(&T) -> Vec2, point: Vec2, view: View) -> Option<&T> {
+    let distance = |thing: &T| place(thing).distance(point);
+    let nearest = things.iter().min_by(|one, other| distance(one).total_cmp(&distance(other)))?;
+    (distance(nearest) <= (REACH / view.scale).max(0.5)).then_some(nearest)
+}
+
+/// The cells that a square brush covers on its way. A quick mouse leaves no gaps.
+fn stroke(from: Vec2, to: Vec2, width: i32) -> Vec<IVec2> {
+    let dabs = (2.0 * from.distance(to)).ceil().max(1.0) as u32;
+    let corners = (0..=dabs).map(|dab| {
+        (from.lerp(to, dab as f32 / dabs as f32) - (width - 1) as f32 / 2.0).floor().as_ivec2()
+    });
+    let dab =
+        |corner| (0..width * width).map(move |cell| corner + ivec2(cell % width, cell / width));
+    let mut cells: Vec<IVec2> = corners.flat_map(dab).collect();
+    cells.sort_by_key(|cell| cell.to_array());
+    cells.dedup();
+    cells
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{ivec2, vec2};
+
+    use super::stroke;
+
+    #[test]
+    fn a_stroke_covers_every_cell_on_its_way_once() {
+        let row: Vec<_> = (1..=40).map(|x| ivec2(x, 3)).collect();
+        assert_eq!(stroke(vec2(40.9, 3.5), vec2(1.1, 3.5), 1), row);
+        assert_eq!(stroke(vec2(5.5, 5.5), vec2(5.5, 5.5), 3).len(), 9);
+    }
+}

@@ -1,0 +1,34 @@
+//! What the WebAssembly build offers to JavaScript.
+
+use anyhow::{Context, Result};
+use eframe::web_sys::HtmlCanvasElement;
+use eframe::{WebOptions, WebRunner};
+use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
+
+use crate::runner::{Overrides, Setup};
+use crate::scenes;
+use crate::view::Viewer;
+
+/// Runs the viewer on a canvas. It begins with the scene of this name, or else with the first.
+#[wasm_bindgen]
+pub async fn view(canvas: HtmlCanvasElement, scene: String) -> Result<(), JsValue> {
+    let scene = scenes::named(&scene).unwrap_or(&scenes::ALL[0]);
+    let viewer = Viewer::new(scene, Setup::default()).map_err(to_javascript)?;
+    WebRunner::new().start(canvas, WebOptions::default(), viewer.into_app()).await
+}
+
+/// The `hash` that `npcraft run` reports after so many steps, with these values of `--set`.
+#[wasm_bindgen]
+pub fn hash_after(scene: &str, settings: Vec<String>, steps: u32) -> Result<String, JsError> {
+    let run = || -> Result<String> {
+        let setup = Setup { overrides: Overrides::new(None, &settings)?, ..Setup::default() };
+        let mut simulation = (scenes::named(scene).context("no such scene")?.open)(&setup)?;
+        (0..steps).try_for_each(|_| simulation.step(&mut |_| {}))?;
+        simulation.hash()
+    };
+    run().map_err(to_javascript)
+}
+
+fn to_javascript(error: anyhow::Error) -> JsError {
+    JsError::new(&format!("{error:#}"))
+}

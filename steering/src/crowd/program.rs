@@ -5,6 +5,7 @@
 //! broken limit next, two or three such searches usually meet all the others as well.
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
 use glam::Vec2;
 
@@ -105,11 +106,14 @@ fn optimise(limits: &mut [HalfPlane], goal: Goal, speed: f32) -> Option<Vec2> {
 #[inline]
 fn take_most_broken(limits: &mut [HalfPlane], velocity: Vec2, allowed: f32) -> Option<HalfPlane> {
     // Positive floats are in the order of their bits, and the largest integer is found with no branch.
-    let rank = |(place, limit): (usize, &HalfPlane)| {
-        i64::from((limit.violation(velocity) - allowed).to_bits() as i32) << 32 | place as i64
-    };
-    let top = limits.iter().enumerate().map(rank).max().filter(|top| top >> 32 > 0)?;
-    limits.swap(0, top as u32 as usize);
+    let (mut top, mut top_rank) = (usize::MAX, 1);
+    for (place, limit) in limits.iter().enumerate() {
+        let rank = (limit.violation(velocity) - allowed).to_bits() as i32;
+        top = select_unpredictable(rank >= top_rank, place, top);
+        top_rank = top_rank.max(rank);
+    }
+    limits.get(top)?;
+    limits.swap(0, top);
     Some(limits[0])
 }
 
@@ -125,13 +129,13 @@ fn best_on_edge(edge: &HalfPlane, others: &[HalfPlane], goal: Goal, speed: f32) 
     let mut low = -high;
     for other in others {
         let (slope, violation) = (other.normal.dot(along), other.violation(middle));
-        if slope > PARALLEL {
-            low = low.max(violation / slope);
-        } else if slope < -PARALLEL {
-            high = high.min(violation / slope);
-        } else if violation > PARALLEL * speed {
+        if slope.abs() <= PARALLEL && violation > PARALLEL * speed {
             return None;
         }
+        // Which end it cuts is a toss-up, so both are worked out.
+        let cut = violation / slope;
+        low = select_unpredictable((slope > PARALLEL) & (cut > low), cut, low);
+        high = select_unpredictable((slope < -PARALLEL) & (cut < high), cut, high);
     }
     let wanted = match goal {
         Goal::NearestTo(point) => point.dot(along),

@@ -6,6 +6,8 @@ use core::ops::Range;
 
 use glam::Vec2;
 
+use super::vacancy::Vacancy;
+
 /// The most segments in a leaf.
 const LEAF: usize = 4;
 
@@ -15,13 +17,15 @@ pub(super) struct BoxTree {
     segments: Vec<[Vec2; 2]>,
     /// The lowest and highest corner. The children of node n are 2n + 1 and 2n + 2.
     boxes: Vec<[Vec2; 2]>,
+    vacancy: Vacancy,
 }
 
 impl BoxTree {
     pub fn new(segments: Vec<[Vec2; 2]>) -> Self {
-        let mut tree = Self { segments, boxes: Vec::new() };
+        let mut tree = Self { segments, ..Self::default() };
         if !tree.segments.is_empty() {
             tree.split(0, 0..tree.segments.len());
+            tree.vacancy = Vacancy::new(&tree.segments, tree.boxes[0]);
         }
         tree
     }
@@ -33,27 +37,37 @@ impl BoxTree {
     /// Visits every segment that reaches into the box, and some that do not.
     #[inline]
     pub fn for_each_in(&self, low: Vec2, high: Vec2, visit: &mut impl FnMut([Vec2; 2])) {
-        if !self.segments.is_empty() {
-            self.descend(0, 0..self.segments.len(), [low, high], visit);
-        }
+        self.all_in(low, high, &mut |segment| {
+            visit(segment);
+            true
+        });
+    }
+
+    /// Whether all of those pass a test. It stops at the first that fails.
+    #[inline]
+    pub fn all_in(&self, low: Vec2, high: Vec2, test: &mut impl FnMut([Vec2; 2]) -> bool) -> bool {
+        self.segments.is_empty()
+            || self.vacancy.is_vacant(low, high)
+            || self.descend(0, 0..self.segments.len(), &[low, high], test)
     }
 
     fn descend(
         &self,
         node: usize,
         run: Range<usize>,
-        query: [Vec2; 2],
-        visit: &mut impl FnMut([Vec2; 2]),
-    ) {
-        let [low, high] = self.boxes[node];
-        if !(low.cmple(query[1]) & high.cmpge(query[0])).all() {
-            return;
-        } else if run.len() <= LEAF {
-            return self.segments[run].iter().copied().for_each(visit);
+        query: &[Vec2; 2],
+        test: &mut impl FnMut([Vec2; 2]) -> bool,
+    ) -> bool {
+        let is_apart = |[low, high]: [Vec2; 2]| !(low.cmple(query[1]) & high.cmpge(query[0])).all();
+        if run.len() <= LEAF {
+            let passes = |&[start, end]: &[Vec2; 2]| {
+                is_apart([start.min(end), start.max(end)]) || test([start, end])
+            };
+            return self.segments[run].iter().all(passes);
         }
-        let middle = run.start.midpoint(run.end);
-        self.descend(2 * node + 1, run.start..middle, query, visit);
-        self.descend(2 * node + 2, middle..run.end, query, visit);
+        let (middle, left, right) = (run.start.midpoint(run.end), 2 * node + 1, 2 * node + 2);
+        (is_apart(self.boxes[left]) || self.descend(left, run.start..middle, query, test))
+            && (is_apart(self.boxes[right]) || self.descend(right, middle..run.end, query, test))
     }
 
     fn split(&mut self, node: usize, run: Range<usize>) {

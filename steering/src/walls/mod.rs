@@ -1,6 +1,7 @@
 //! Walls on a plane: your own, through a ray cast, or a list of segments.
 
 mod boxes;
+mod vacancy;
 
 use alloc::vec::Vec;
 
@@ -74,15 +75,14 @@ impl Walls {
         let is_near = |point: Vec2, start, end| {
             point.distance(nearest_on_segment(point, start, end)) < radius
         };
-        let mut is_clear = from.is_finite() && to.is_finite();
-        self.0.for_each_in(from.min(to) - radius, from.max(to) + radius, &mut |[start, end]| {
-            // Two segments that do not cross are nearest at an end of one.
-            is_clear = is_clear
-                && crossing(from, to - from, [start, end]).is_none_or(|share| share > 1.0)
+        // Two segments that do not cross are nearest at an end of one.
+        let mut is_passed = |[start, end]: [Vec2; 2]| {
+            crossing(from, to - from, [start, end]).is_none_or(|share| share > 1.0)
                 && !(is_near(from, start, end) || is_near(to, start, end))
-                && !(is_near(start, from, to) || is_near(end, from, to));
-        });
-        is_clear
+                && !(is_near(start, from, to) || is_near(end, from, to))
+        };
+        let [low, high] = [from.min(to) - radius, from.max(to) + radius];
+        from.is_finite() && to.is_finite() && self.0.all_in(low, high, &mut is_passed)
     }
 }
 

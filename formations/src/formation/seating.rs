@@ -22,6 +22,8 @@ impl Formation {
         let is_two_level = drill.mode == Mode::TwoLevel;
         if is_two_level && self.is_at_end() {
             self.park(drill, ground);
+        } else {
+            self.parked.clear();
         }
         let is_due = self.seated_for.is_none_or(|seconds| seconds >= INTERVAL);
         if is_two_level && is_due && self.review_the_lead(drill) {

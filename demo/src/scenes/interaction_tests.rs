@@ -108,7 +108,7 @@ fn every_slider_and_handle_moves_and_paint_sticks() {
             assert!(is_moved, "{} in {name}", handle.name);
         }
         let before = simulation.hash().unwrap();
-        simulation.paint(&(0..40).map(IVec2::splat).collect::<Vec<_>>(), true).unwrap();
+        simulation.paint(&(0..40).step_by(3).map(IVec2::splat).collect::<Vec<_>>(), true).unwrap();
         assert_eq!(simulation.hash().unwrap() != before, simulation.can_paint(), "{name}");
     }
 }

@@ -51,17 +51,20 @@ pub struct Battle {
     rubble: Vec<IVec2>,
     steps: u64,
     blows: u64,
+    /// The marches that were ordered, and those of them whose route came from the index.
+    routes: u64,
+    indexed_routes: u64,
     chance: Chance,
     #[serde(skip)]
     crowd: Crowd,
-    #[serde(skip, default = "neighbour_grid")]
-    everyone: NeighbourGrid,
+    #[serde(skip, default = "neighbour_grids")]
+    sides: [NeighbourGrid; 2],
     #[serde(skip)]
     search: Search,
 }
 
-fn neighbour_grid() -> NeighbourGrid {
-    NeighbourGrid::new(soldier::SIGHT).unwrap_or_default()
+fn neighbour_grids() -> [NeighbourGrid; 2] {
+    SIDES.map(|_| NeighbourGrid::new(soldier::SIGHT).unwrap_or_default())
 }
 
 impl Scene for Battle {
@@ -108,6 +111,8 @@ impl Scene for Battle {
                     body,
                     health: FULL_HEALTH,
                     enemy: None,
+                    to_slot: None,
+                    is_falling_back: false,
                     mind,
                     blow: None,
                 }
@@ -126,16 +131,19 @@ impl Scene for Battle {
             rubble: Vec::new(),
             steps: 0,
             blows: 0,
+            routes: 0,
+            indexed_routes: 0,
             chance,
             crowd: Crowd::new(),
-            everyone: neighbour_grid(),
+            sides: neighbour_grids(),
             search: Search::new(),
         })
     }
 
     fn restore(&mut self, _: &BattleSettings) -> Result<()> {
         let map = &self.land.map;
-        ensure!(self.steps.max(self.blows) < 1 << 62, "a count is absurd");
+        let counts = [self.steps, self.blows, self.routes, self.indexed_routes];
+        ensure!(counts.iter().all(|&count| count < 1 << 62), "a count is absurd");
         ensure!(self.intents.len() == self.soldiers.len(), "it has lost or gained soldiers");
         ensure!(self.rubble.iter().all(|&cell| map.contains(cell)), "its rubble is off the map");
         let is_in_order = |one: &Soldier, next: &Soldier| {
@@ -198,6 +206,8 @@ impl Scene for Battle {
             "red": red,
             "fighting": self.soldiers.iter().filter(|soldier| soldier.enemy.is_some()).count(),
             "blows": self.blows,
+            "routes": self.routes,
+            "indexed_routes": self.indexed_routes,
             "fallen_walls": self.rubble.len(),
             "winner": self.winner(),
         })

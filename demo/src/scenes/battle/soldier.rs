@@ -7,12 +7,10 @@ use npcraft_behavior_tree::{
     Behavior, Context, State, Status, Tree, action, condition, force_success,
     reactive_selector as first, reactive_sequence as all,
 };
-use npcraft_formations::Post;
 use npcraft_pathfinding::{FlowField, LiveMap, line_of_sight};
 use npcraft_steering::{Agent, Body, Near, NeighbourGrid, Steering, arrive_near, follow_flow};
 use serde::{Deserialize, Serialize};
 
-use super::squad::Objective;
 use super::{Battle, STEPS_PER_SECOND};
 
 pub const FULL_HEALTH: f32 = 100.0;
@@ -34,8 +32,11 @@ pub struct Soldier {
     pub health: f32,
     /// Where it last saw an enemy.
     pub enemy: Option<Vec2>,
+    /// The velocity that its formation asks for. It has none while it is stuck.
+    pub to_slot: Option<Vec2>,
+    pub is_falling_back: bool,
     pub mind: State,
-    /// The place in the list of whom it has struck in this step.
+    /// Whom it has struck in this step, by their place among the enemy.
     #[serde(skip)]
     pub blow: Option<u32>,
 }
@@ -63,14 +64,13 @@ impl Agent for Soldier {
 /// What a soldier's tree may see and do in one step.
 pub struct Turn<'a> {
     body: Body,
-    side: u8,
-    post: Option<Post>,
+    to_slot: Option<Vec2>,
     is_falling_back: bool,
     /// The number of the step, plus the soldier's id: so not all look around at once.
     beat: u64,
     map: &'a LiveMap,
     to_enemy: &'a FlowField,
-    everyone: &'a NeighbourGrid,
+    enemies: &'a NeighbourGrid,
     /// Whom it has seen in this very step.
     target: Option<u32>,
 
@@ -91,7 +91,7 @@ pub static MIND: LazyLock<Tree<Turn>> = LazyLock::new(|| {
             act("close in", |turn| turn.close_in()),
         ]),
     ]);
-    let is_lost = when("lost", |turn| turn.post.is_none_or(|post| post.is_stuck));
+    let is_lost = when("lost", |turn| turn.to_slot.is_none());
     let duty = first([
         fight.named("fight"),
         all([is_lost, act("follow the flow field", |turn| turn.follow_field())]),
@@ -106,16 +106,15 @@ pub static MIND: LazyLock<Tree<Turn>> = LazyLock::new(|| {
 
 impl<'a> Turn<'a> {
     pub fn new(soldier: &Soldier, battle: &'a Battle) -> Self {
-        let squad = &battle.squads[soldier.squad as usize];
+        let side = usize::from(soldier.side);
         Self {
             body: soldier.body,
-            side: soldier.side,
-            post: squad.formation.post(soldier.id.into()),
-            is_falling_back: squad.objective() == Some(Objective::FallBack),
+            to_slot: soldier.to_slot,
+            is_falling_back: soldier.is_falling_back,
             beat: battle.steps + u64::from(soldier.id),
             map: &battle.land.map,
-            to_enemy: &battle.armies[squad.side].to_enemy,
-            everyone: &battle.everyone,
+            to_enemy: &battle.armies[side].to_enemy,
+            enemies: &battle.sides[1 - side],
             target: None,
             enemy: soldier.enemy,
             blow: None,
@@ -133,7 +132,7 @@ impl<'a> Turn<'a> {
 
     fn look(&mut self) {
         let (here, cell) = (self.body.position, |place: Vec2| place.floor().as_ivec2());
-        let enemies = self.everyone.within(Near::new(here, SIGHT).of_kind((1 - self.side).into()));
+        let enemies = self.enemies.within(Near::new(here, SIGHT));
         let nearest = (enemies.min_by_key(|other| (other.distance_squared.to_bits(), other.index)))
             .filter(|other| line_of_sight(self.map, cell(here), cell(other.position)));
         (self.enemy, self.target) =
@@ -158,7 +157,7 @@ impl<'a> Turn<'a> {
     }
 
     fn keep_slot(&mut self) {
-        self.wish = self.post.map_or(Steering::NONE, |post| post.wish());
+        self.wish = self.to_slot.map_or(Steering::NONE, Steering::new);
     }
 }
 

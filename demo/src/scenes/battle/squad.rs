@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use glam::{IVec2, Vec2};
-use npcraft_formations::{Anchor, Column, Drill, Formation, Square};
+use glam::IVec2;
+use npcraft_formations::{Anchor, Column, Drill, Formation, Square, no_planner};
 use npcraft_influence_map::Reach;
-use npcraft_pathfinding::{Layout, Search};
+use npcraft_pathfinding::{Grid, Layout, Search};
 use npcraft_utility_ai::{Attribute, Blackboard, Keys, Policy, ReadOnly, Reasoner, State, Task};
 use serde::{Deserialize, Serialize};
 
@@ -52,7 +52,7 @@ pub static CAPTAIN: LazyLock<Reasoner> = LazyLock::new(|| {
 });
 
 /// A box in the open, and a column where that does not fit.
-pub static DRILL: LazyLock<Drill> =
+static DRILL: LazyLock<Drill> =
     LazyLock::new(|| Drill::new(1.2, Square).with_pattern(Column::new(2)).with_automatic(true));
 
 #[derive(Serialize, Deserialize)]
@@ -163,15 +163,39 @@ impl Squad {
         Ok(spot.map(|spot| spot.cell))
     }
 
-    /// Orders a march to a cell, or else along the flow field.
+    /// Moves the formation on, and tells each soldier its post.
+    pub fn march(&mut self, soldiers: &mut [Soldier], land: &Land, dt: f32) -> Result<()> {
+        self.idle_seconds += dt;
+        let find = |id| soldiers.binary_search_by_key(&id, |soldier| soldier.id.into()).ok();
+        // One who is cut off needs no route of its own: its tree falls back on the flow field.
+        self.formation.step(
+            &DRILL,
+            &land.ground,
+            |id| Some(soldiers[find(id)?].body),
+            no_planner,
+            dt,
+        )?;
+        for soldier in soldiers {
+            let post = self.formation.post(soldier.id.into()).filter(|post| !post.is_stuck);
+            soldier.to_slot = post.map(|post| post.velocity);
+            soldier.is_falling_back = self.objective() == Some(Objective::FallBack);
+        }
+        Ok(())
+    }
+
+    /// Orders a march to a cell, or else along the flow field. Says whether it has.
     pub fn set_out(
         &mut self,
         goal: Option<IVec2>,
+        soldiers: &[Soldier],
         land: &Land,
         army: &Army,
         search: &mut Search,
-    ) -> Result<()> {
-        let start: Vec2 = self.formation.anchor().position();
+    ) -> Result<bool> {
+        // The anchor has no body, and may have cut the corner of a wall.
+        let anchor = self.formation.anchor().position();
+        let is_on_open_ground = land.map.is_open(land.cell_at(anchor));
+        let start = if is_on_open_ground { anchor } else { soldiers[0].body.position };
         let along_field = || {
             let onward = |&cell: &IVec2| army.to_enemy.next(&land.map, cell).ok().flatten();
             std::iter::successors(Some(land.cell_at(start)), onward).take(LEG).last()
@@ -183,7 +207,8 @@ impl Squad {
         {
             self.formation.march(route.into_iter().skip(1))?;
             self.goal = goal;
+            return Ok(true);
         }
-        Ok(())
+        Ok(false)
     }
 }

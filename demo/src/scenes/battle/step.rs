@@ -4,10 +4,10 @@
 //! stages run on threads, and the result does not depend on how many.
 
 use std::mem;
+use std::ops::Range;
 
 use anyhow::Result;
 use glam::IVec2;
-use npcraft_formations::no_planner;
 use npcraft_influence_map::Reach;
 use npcraft_pathfinding::Graph;
 use npcraft_steering::{Avoidance, Intent};
@@ -17,10 +17,14 @@ use rayon::prelude::*;
 use super::army::Banner;
 use super::land::{Land, ground_of};
 use super::soldier::{MIND, Soldier, Turn};
-use super::squad::{DRILL, Squad};
+use super::squad::Squad;
 use super::{Battle, BattleSettings, STEPS_PER_SECOND};
 
 pub const DT: f32 = 1.0 / STEPS_PER_SECOND as f32;
+/// From one step of a formation to its next. A formation allows up to a fifth of a second.
+const MARCH_STEPS: u64 = 4;
+/// In seconds. Soldiers in close order need look only a little ahead, and then have few neighbours.
+const HORIZON: f32 = 0.3;
 
 impl Battle {
     /// Calls `lap` after each stage, with the name of the library that did its work.
@@ -50,12 +54,16 @@ impl Battle {
         lap("pathfinding");
         self.march()?;
         lap("formations");
-        self.everyone.rebuild_by_kind(&self.soldiers, |soldier| soldier.side.into())?;
+        let (blue, red) = self.soldiers.split_at(self.alive()[0]);
+        self.sides
+            .par_iter_mut()
+            .zip([blue, red])
+            .try_for_each(|(grid, side)| grid.rebuild(side))?;
         lap("steering");
         self.think()?;
         lap("behavior-tree");
         self.crowd.step(
-            &Avoidance::default(),
+            &Avoidance::default().with_horizon(HORIZON),
             self.land.ground.walls(),
             &self.soldiers,
             &mut self.intents,
@@ -122,26 +130,29 @@ impl Battle {
     fn give_orders(&mut self, goals: Vec<(usize, Option<IVec2>)>) -> Result<()> {
         for (number, goal) in goals {
             let squad = &mut self.squads[number];
-            squad.set_out(goal, &self.land, &self.armies[squad.side], &mut self.search)?;
+            let (members, army) = (members(&self.soldiers, number), &self.armies[squad.side]);
+            if squad.set_out(goal, members, &self.land, army, &mut self.search)? {
+                self.routes += 1;
+                self.indexed_routes += u64::from(self.land.map.is_indexed());
+            }
         }
         Ok(())
     }
 
+    /// The squads take turns at this too. Between two turns a soldier keeps to its last post.
     fn march(&mut self) -> Result<()> {
-        let Self { squads, soldiers, land, .. } = self;
-        squads.par_iter_mut().enumerate().try_for_each(|(number, squad)| {
-            let members = members(soldiers, number);
-            let find = |id| members.binary_search_by_key(&id, |member| member.id.into()).ok();
-            squad.idle_seconds += DT;
-            // One who is cut off needs no route of its own: its tree falls back on the flow field.
-            Ok(squad.formation.step(
-                &DRILL,
-                &land.ground,
-                |id| Some(members[find(id)?].body),
-                no_planner,
-                DT,
-            )?)
-        })
+        let Self { squads, soldiers, land, steps, .. } = self;
+        let (mut rest, mut due) = (&mut soldiers[..], Vec::new());
+        for (number, squad) in
+            (0..).zip(squads).skip((*steps % MARCH_STEPS) as usize).step_by(MARCH_STEPS as usize)
+        {
+            let run = run_of(rest, number);
+            let (members, later) = rest[run.start..].split_at_mut(run.len());
+            due.push((squad, members));
+            rest = later;
+        }
+        due.into_par_iter()
+            .try_for_each(|(squad, members)| squad.march(members, land, MARCH_STEPS as f32 * DT))
     }
 
     fn think(&mut self) -> Result<()> {
@@ -162,13 +173,15 @@ impl Battle {
 
     fn move_and_wound(&mut self, settings: &BattleSettings) {
         let (mut random, mut has_killed) = (self.chance.generator(), false);
+        let [first_red, _] = self.alive();
         for index in 0..self.soldiers.len() {
-            let Soldier { body, blow, squad, .. } = &mut self.soldiers[index];
+            let Soldier { body, blow, squad, side, .. } = &mut self.soldiers[index];
             body.velocity = self.crowd.velocity(index);
             body.position += body.velocity * DT;
             if let Some(victim) = blow.take() {
                 self.squads[*squad as usize].idle_seconds = 0.0;
-                let health = &mut self.soldiers[victim as usize].health;
+                let victim = victim as usize + if *side == 0 { first_red } else { 0 };
+                let health = &mut self.soldiers[victim].health;
                 *health -= settings.damage * random.random_range(0.5..1.5);
                 has_killed |= *health <= 0.0;
                 self.blows += 1;
@@ -182,12 +195,14 @@ impl Battle {
     }
 }
 
-/// The soldiers of a squad are one run of the list.
 pub fn members(soldiers: &[Soldier], squad: usize) -> &[Soldier] {
-    let first = soldiers.partition_point(|soldier| (soldier.squad as usize) < squad);
-    let count =
-        soldiers[first..].iter().take_while(|soldier| soldier.squad as usize == squad).count();
-    &soldiers[first..first + count]
+    &soldiers[run_of(soldiers, squad)]
+}
+
+/// The soldiers of a squad are one run of the list.
+fn run_of(soldiers: &[Soldier], squad: usize) -> Range<usize> {
+    let start_of = |squad| soldiers.partition_point(|soldier| (soldier.squad as usize) < squad);
+    start_of(squad)..start_of(squad + 1)
 }
 
 /// The banners of each side.

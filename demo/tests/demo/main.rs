@@ -2,6 +2,7 @@
 
 mod ants;
 mod arena;
+mod battle;
 mod connect4;
 mod crowds;
 mod forage;
@@ -11,6 +12,7 @@ mod outputs;
 mod path;
 mod program;
 mod reference_data;
+mod same_bits;
 mod saves;
 mod scenes;
 mod score;

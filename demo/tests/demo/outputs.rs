@@ -82,9 +82,10 @@ fn a_closed_pipe_is_no_error() {
     }
 }
 
+#[cfg(not(feature = "window"))]
 #[test]
-fn view_says_that_there_is_no_window() {
-    Folder::new().fails("view terrain", &["no window", "npcraft run terrain --gif"]);
+fn view_says_how_to_get_the_window() {
+    Folder::new().fails("view terrain", &["--features window -- view terrain", "npcraft run terrain --gif"]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// The tests of the runner hold for each of these.
-pub const SCENES: [&str; 10] = [
+pub const SCENES: [&str; 11] = [
     "city",
     "terrain",
     "sheep",
@@ -19,6 +19,7 @@ pub const SCENES: [&str; 10] = [
     "formations",
     "arena",
     "connect4",
+    "battle",
 ];
 
 /// A wall to walk around, and a cell at the top right that is walled in.

@@ -1,35 +1,59 @@
-//! The same inputs give the same state, and a save continues it.
+//! Saves: those that must open, and those that must be refused.
+
+use std::fs;
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
 use crate::program::{Folder, SCENES, YARD};
 
+/// A small save, which every later release must open. It is never written again.
+fn fixture(scene: &str) -> Value {
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/saves/format-1");
+    fs::read_to_string(folder.join(scene).with_extension("json")).unwrap().parse().unwrap()
+}
+
 #[test]
-fn the_hash_follows_the_seed_and_the_time_and_nothing_else() {
+fn the_kept_saves_open_whole_and_go_on() {
     let folder = Folder::new();
     for scene in SCENES {
-        let hash = |flags: &str| folder.json(&format!("run {scene} {flags}"))["hash"].take();
-        let expected = hash("--seconds 1 --threads 1");
-        assert_eq!(hash("--seconds 1 --threads 3 --baseline-simd --png last.png"), expected);
-        assert_ne!(hash("--seconds 1 --seed 2"), expected);
-        assert_ne!(hash("--seconds 1.05"), expected);
+        let kept = fixture(scene);
+        folder.write("kept.json", kept.to_string());
+        folder.run(&format!("run {scene} --load kept.json --seconds 0 --save again.json"));
+        assert!(folder.read("again.json").parse::<Value>().unwrap() == kept, "{scene}");
+        let report = folder.json(&format!("run {scene} --load kept.json --seconds 1"));
+        assert!(report["steps"].as_u64() > kept["steps"].as_u64(), "{scene}");
     }
 }
 
 #[test]
-fn saving_and_loading_equals_not_stopping() {
+fn every_scene_refuses_a_save_that_is_short_foreign_or_newer() {
     let folder = Folder::new();
-    for scene in SCENES {
-        folder.run(&format!("run {scene} --seed 7 --seconds 3 --save whole.json"));
-        folder.run(&format!("run {scene} --seed 7 --seconds 0.6 --save parts.json"));
-        let resumed =
-            folder.json(&format!("run {scene} --load parts.json --seconds 2.4 --save parts.json"));
-        assert!(folder.read("parts.json") == folder.read("whole.json"), "{scene}");
-        let whole = folder.json(&format!("run {scene} --seed 7 --seconds 3"));
-        for key in ["seed", "steps", "hash", "metrics"] {
-            assert_eq!(resumed[key], whole[key], "{scene}: {key}");
-        }
+    for (scene, other) in SCENES.into_iter().zip(SCENES.into_iter().cycle().skip(1)) {
+        let refuses = |save: &str, cause: &str| {
+            folder.write("bad.json", save);
+            folder.fails(&format!("run {scene} --load bad.json"), &["bad.json", cause]);
+        };
+        let sound = fixture(scene).to_string();
+        refuses(&sound[..sound.len() / 2], "cut short");
+        refuses(&fixture(other).to_string(), &format!("a save of `{other}`"));
+        refuses(&sound.replace(r#""format":1"#, r#""format":2"#), "format 2");
+        refuses(&sound.replace(r#""state":{"#, r#""state":{"nonsense":0,"#), "nonsense");
     }
+}
+
+/// The limit on a file's size kills the program in the middle of its writing.
+#[cfg(unix)]
+#[test]
+fn an_interrupted_save_leaves_the_old_file_whole() {
+    let folder = Folder::new();
+    folder.run("run flock --seconds 0 --save flock.json");
+    let before = folder.read("flock.json");
+    let script = r#"ulimit -c 0; ulimit -f 8; exec "$0" run flock --load flock.json --seconds 0.1 --save flock.json"#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_npcraft")]).current_dir(folder.path(""));
+    assert!(!shell.output().unwrap().status.success());
+    assert!(before.len() > 8 * 1024 && folder.read("flock.json") == before);
 }
 
 #[test]
@@ -52,13 +76,9 @@ fn a_save_that_cannot_be_used_is_refused_with_the_cause() {
     let folder = Folder::new();
     folder.run("run city --map yard.map --seconds 1 --save city.json");
     let text = folder.read("city.json");
-    folder.fails("run terrain --load city.json", &["city.json", "a save of `city`"]);
     folder.fails("run city --load yard.map", &["yard.map", "no valid save", "line 1"]);
-    folder.write("short.json", &text[..text.len() / 2]);
-    folder.fails("run city --load short.json", &["short.json", "cut short"]);
 
     for (place, value, cause) in [
-        ("/format", json!(2), "format 2"),
         ("/settings/plans_per_second", json!(0), "`plans_per_second` must be"),
         ("/state/walkers/3/cell", json!([2, 0]), "walker 3"),
         ("/state/walkers/3/progress", json!(1e300), "out of range"),
@@ -88,23 +108,8 @@ fn numbers(value: &Value, place: String) -> Vec<String> {
 #[test]
 fn no_altered_number_causes_a_panic() {
     let folder = Folder::new();
-    for (scene, setup) in [
-        ("city", "--map yard.map --set walkers=1 --seconds 1"),
-        ("terrain", "--map hill.pgm --seconds 0.05"),
-        ("sheep", "--map yard.map --set count=1 --set pen=[0.5,0.5] --seconds 1"),
-        ("flock", "--set count=2 --seconds 0.1"),
-        ("crowd", "--map yard.map --set count=2 --seconds 0.1"),
-        ("forage", "--map yard.map --set count=1 --seconds 1"),
-        ("arena", "--map yard.map --set task=[{name='Explore'}] --set rival=same --seconds 0.5"),
-        ("connect4", "--set depth=1 --set first=easy --seconds 2"),
-        ("formations", "--map yard.map --set count=2 --set from=[0.5,0.5] --seconds 0.5"),
-        (
-            "ants",
-            "--map yard.map --set workers=1 --set soldiers=0 --set wave_seconds=1 --seconds 1",
-        ),
-    ] {
-        folder.run(&format!("run {scene} {setup} --save sound.json"));
-        let sound: Value = folder.read("sound.json").parse().unwrap();
+    for scene in SCENES {
+        let sound = fixture(scene);
         for place in numbers(&sound, String::new()) {
             for nonsense in [json!(0), json!(i32::MIN), json!(i32::MAX), json!(u64::MAX)] {
                 let mut save = sound.clone();

@@ -30,7 +30,7 @@ fn the_last_set_wins_over_a_file_from_windows() {
 fn a_bad_setting_in_a_file_is_named_with_its_line() {
     let folder = Folder::new();
     for (line, cause) in [
-        ("wakers = 3", "unknown field `wakers`, expected one of `walkers`, `speed`"),
+        ("wakers = 3", "unknown field `wakers`, expected one of `walkers`, `crowd`"),
         ("walkers = \"many\"", "invalid type"),
         ("walkers = 4000000000", "`walkers` must be from 0 to 10000"),
         ("speed = nan", "`speed` must be"),
@@ -49,7 +49,7 @@ fn a_bad_flag_is_quoted() {
     folder.fails("run city --set size=[20,100000]", &["`size` must be from 15 to 1024"]);
     folder.fails("run terrain --set to=[500,1]", &["--set to=[500,1]", "off the map"]);
     folder.fails("run terrain --set to=[5,1,2]", &["--set to=[5,1,2]"]);
-    folder.fails("run city --layers map,trees", &["`trees`", "map, expanded, routes"]);
+    folder.fails("run city --layers map,trees", &["`trees`", "map, field, expanded"]);
     folder.fails("run town", &SCENES);
     folder.fails("run city --threads 0", &["--threads"]);
     for seconds in ["-1", "nan", "1e30"] {

@@ -187,7 +187,7 @@ pub fn inspector(ui: &Ui, session: &mut Session, picture: Rect) {
         .id(egui::Id::unique("inspector"))
         .pivot(Align2::RIGHT_TOP)
         .default_pos(picture.right_top() + vec2(-8.0, 8.0))
-        .default_size([300.0, picture.height() - 60.0]);
+        .default_size([370.0, picture.height() - 60.0]);
     window.open(&mut is_open).show(ui.ctx(), |ui| {
         ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;

@@ -84,7 +84,7 @@ impl Viewer {
 impl eframe::App for Viewer {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.session.receive();
-        Panel::left("controls").exact_size(270.0).resizable(false).show(ui, |ui| {
+        Panel::left("controls").exact_size(285.0).resizable(false).show(ui, |ui| {
             ScrollArea::vertical().show(ui, |ui| {
                 if let Some(scene) = controls::scenes(ui, self.session.scene) {
                     self.switch_to(scene);

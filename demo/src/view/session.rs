@@ -104,7 +104,9 @@ impl Session {
         let has_news = self.link.is_none() || self.steps_owed >= 1.0 || !self.orders.is_empty();
         if has_news && self.waiting_since.is_none() {
             let link = self.link.get_or_insert_with(|| {
-                let setup = Setup { seed: Some(self.seed), ..self.setup.clone() };
+                let mut setup = Setup { seed: Some(self.seed), ..self.setup.clone() };
+                // A save cannot go on under another seed, so the scene then begins afresh.
+                setup.save.take_if(|_| setup.seed != self.setup.seed);
                 Link::new(self.scene, setup, window.clone())
             });
             link.send(Request {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::program::Folder;
+use crate::reference_data::data;
 
 /// Two fields of 14 by 20 cells, and between them a wall with one door at the top.
 fn walled_map() -> String {
@@ -84,4 +85,70 @@ fn every_library_has_its_share_of_the_step() {
 fn too_many_for_the_map_are_refused() {
     Folder::new()
         .fails("run battle --map yard.map --set count=50", &["yard.map", "15 open cells", "50"]);
+}
+
+#[test]
+fn it_ends_even_if_a_wall_is_due_to_fall_in_every_step() {
+    let run = "run battle --set breach_seconds=0.05 --set damage=30 --seconds 400";
+    assert!(Folder::new().json(run)["metrics"]["winner"].is_string());
+}
+
+#[test]
+fn every_objective_is_chosen_at_some_time() {
+    let folder = Folder::new();
+    folder.run("run battle --set count=300 --seconds 0 --save so-far.json");
+    let onward = "run battle --load so-far.json --save so-far.json --seconds 10";
+    let reports: Vec<Value> = (0..12).map(|_| folder.json(onward)).collect();
+    for name in ["hold", "strike", "fall_back", "advance"] {
+        let counts = reports.iter().map(|report| &report["metrics"]["objectives"][name]);
+        assert!(counts.filter_map(Value::as_u64).sum::<u64>() > 0, "{name}");
+    }
+}
+
+#[test]
+fn a_save_that_no_battle_could_have_left_is_refused() {
+    let folder = Folder::new();
+    folder.run("run battle --set count=60 --seconds 8 --save battle.json");
+    let sound: Value = folder.read("battle.json").parse().unwrap();
+    let other_formation = sound["state"]["squads"][2]["formation"].clone();
+    for (place, nonsense, cause) in [
+        ("mustered", json!([4_000_000_000_u32, 30]), "lost or gained"),
+        ("indexed_routes", json!(99_999), "absurd"),
+        ("soldiers/3/to_slot", json!([3e38, 0]), "soldier 3"),
+        ("soldiers/3/enemy", json!([3e38, 0]), "soldier 3"),
+        ("soldiers/3/body/velocity", json!([3e38, 3e38]), "soldier 3"),
+        ("soldiers/3/body/max_acceleration", json!(-5), "soldier 3"),
+        ("intents/3/temper/blocked", json!(1e30), "damaged"),
+        ("squads/0/formation", other_formation, "squad 0"),
+        ("squads/0/formation/pattern", json!(99), "pattern 99"),
+        ("squads/0/formation/anchor/0", json!([1e9, 1e9]), "anchor"),
+        ("squads/0/idle_seconds", json!(-1e30), "idle"),
+        ("armies/0/influence/values/0", json!(-1), "influence"),
+    ] {
+        let mut save = sound.clone();
+        *save["state"].pointer_mut(&format!("/{place}")).expect(place) = nonsense;
+        folder.write("altered.json", save.to_string());
+        folder.fails("run battle --load altered.json", &["altered.json", cause]);
+    }
+}
+
+#[test]
+#[ignore = "needs NPCRAFT_DATA"]
+fn ten_thousand_fight_on_a_game_map_and_none_is_in_a_wall() {
+    let (folder, map) =
+        (Folder::new(), std::fs::read_to_string(data("grids/Aftershock.map")).unwrap());
+    folder.write("game.map", &map);
+    let run = "run battle --map game.map --set count=10000 --seconds 30 --save end.json";
+    let metrics = folder.json(run)["metrics"].take();
+    assert!(metrics["alive"].as_u64() >= Some(9000), "{metrics}");
+    assert!(metrics["fighting"].as_u64() >= Some(1000), "{metrics}");
+
+    let state = folder.read("end.json").parse::<Value>().unwrap()["state"].take();
+    let rows: Vec<&[u8]> = map.lines().skip(4).map(str::as_bytes).collect();
+    for soldier in state["soldiers"].as_array().unwrap() {
+        let [x, y] =
+            [0, 1].map(|axis| soldier["body"]["position"][axis].as_f64().unwrap() as usize);
+        let has_fallen = || state["rubble"].as_array().unwrap().contains(&json!([x, y]));
+        assert!(rows[y][x] == b'.' || has_fallen(), "{x}, {y}");
+    }
 }

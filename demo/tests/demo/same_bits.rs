@@ -68,10 +68,17 @@ fn a_save_and_a_picture_in_the_middle_change_nothing() {
 }
 
 #[test]
-fn another_seed_gives_another_hash() {
+fn another_seed_gives_another_hash_and_another_picture() {
     let folder = Folder::new();
     for run in runs() {
-        let [one, other] = ["--seed 1", "--seed 2"].map(|seed| run.hash_with(&folder, 1, seed));
-        assert_ne!(one, other, "{}", run.scene);
+        let [one, other] = [1, 2].map(|seed| {
+            let hash =
+                run.hash_with(&folder, run.seconds, &format!("--seed {seed} --png last.png"));
+            (hash, folder.picture("last.png"))
+        });
+        assert_ne!(one.0, other.0, "{}", run.scene);
+        // The hash covers the seed itself, so only the picture shows that the seed is used.
+        let has_no_chance = ["crowd"].contains(&&*run.scene);
+        assert!(has_no_chance || one.1 != other.1, "{}", run.scene);
     }
 }

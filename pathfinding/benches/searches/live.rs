@@ -64,7 +64,7 @@ fn fields(grid: &BitGrid, queries: &[ScenarioQuery], time: Stopwatch) -> Option<
         let mut four = || {
             assert!(
                 queries.iter().skip(20).step_by(20).all(|query| query.agrees_with(length(query)))
-            )
+            );
         };
         Some(time(label, &mut four)? / 4.0)
     };

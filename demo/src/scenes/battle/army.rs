@@ -59,6 +59,8 @@ impl Army {
             self.influence.size() == map.size() && self.to_enemy.is_current(map),
             "an army is on another map"
         );
+        let is_in_range = self.influence.values().iter().all(|value| (0.0..=1.0).contains(value));
+        ensure!(is_in_range, "an army's influence is not from 0 to 1");
         Ok(())
     }
 }

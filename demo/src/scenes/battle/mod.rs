@@ -3,6 +3,7 @@
 //! Read `step` first. It goes from the `army` to the `squad` to the `soldier`.
 
 mod army;
+mod checks;
 mod drawing;
 mod interaction;
 mod land;
@@ -12,10 +13,10 @@ mod soldier;
 mod squad;
 mod step;
 
-use anyhow::{Context, Result, ensure};
-use glam::{IVec2, Vec2};
-use npcraft_pathfinding::{Grid, IndexSettings, Layout, LiveMap, Search};
-use npcraft_steering::{Body, Crowd, Intent, NeighbourGrid};
+use anyhow::{Context, Result};
+use glam::IVec2;
+use npcraft_pathfinding::{IndexSettings, Layout, LiveMap, Search};
+use npcraft_steering::{Crowd, Intent, NeighbourGrid};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -26,8 +27,8 @@ use crate::wording::{counted, grouped};
 use army::Army;
 use land::Land;
 use settings::BattleSettings;
-use soldier::{FULL_HEALTH, MIND, RADIUS, SPEED, Soldier};
-use squad::{CAPTAIN, Squad};
+use soldier::{FULL_HEALTH, MIND, Soldier};
+use squad::Squad;
 
 const STEPS_PER_SECOND: u32 = 20;
 const SIDES: [&str; 2] = ["blue", "red"];
@@ -96,13 +97,7 @@ impl Scene for Battle {
         for (number, (side, cells)) in (0..).zip(places) {
             let first = soldiers.len();
             soldiers.extend((first as u32..).zip(cells).map(|(id, cell)| {
-                let heading = if side == 0 { Vec2::X } else { Vec2::NEG_X };
-                let body = Body {
-                    radius: RADIUS,
-                    max_speed: SPEED,
-                    heading,
-                    ..Body::at(Layout::default().center(cell))
-                };
+                let body = soldier::new_body(Layout::default().center(cell), side);
                 let mind = MIND.new_state(id.into());
                 Soldier {
                     id,
@@ -140,32 +135,8 @@ impl Scene for Battle {
         })
     }
 
-    fn restore(&mut self, _: &BattleSettings) -> Result<()> {
-        let map = &self.land.map;
-        let counts = [self.steps, self.blows, self.routes, self.indexed_routes];
-        ensure!(counts.iter().all(|&count| count < 1 << 62), "a count is absurd");
-        ensure!(self.intents.len() == self.soldiers.len(), "it has lost or gained soldiers");
-        ensure!(self.rubble.iter().all(|&cell| map.contains(cell)), "its rubble is off the map");
-        let is_in_order = |one: &Soldier, next: &Soldier| {
-            one.id < next.id && one.squad <= next.squad && one.side <= next.side
-        };
-        ensure!(self.soldiers.is_sorted_by(is_in_order), "its soldiers are out of order");
-        for Soldier { id, squad, side, body, health, mind, .. } in &self.soldiers {
-            let is_sound = self
-                .squads
-                .get(*squad as usize)
-                .is_some_and(|squad| squad.side == usize::from(*side))
-                && map.is_open(body.position.floor().as_ivec2())
-                && (body.radius, body.max_speed) == (RADIUS, SPEED)
-                && (0.0..=FULL_HEALTH).contains(health);
-            ensure!(is_sound, "soldier {id} is astray");
-            MIND.check(mind)?;
-        }
-        for squad in &self.squads {
-            ensure!(squad.side < 2, "a squad is on side {}", squad.side);
-            CAPTAIN.check(&squad.mind)?;
-        }
-        self.armies.iter().try_for_each(|army| army.check(map))
+    fn restore(&mut self, settings: &BattleSettings) -> Result<()> {
+        self.check(settings)
     }
 
     fn brief_seconds(_: &BattleSettings) -> f64 {
@@ -200,11 +171,17 @@ impl Scene for Battle {
 
     fn metrics(&self, _: &BattleSettings) -> serde_json::Value {
         let [blue, red] = self.alive();
+        let mut objectives = [0; 4];
+        let squads = self.soldiers.chunk_by(|one, next| one.squad == next.squad);
+        (squads.filter_map(|members| self.squads[members[0].squad as usize].objective()))
+            .for_each(|objective| objectives[objective as usize] += 1);
+        let [hold, strike, fall_back, advance] = objectives;
         json!({
             "alive": blue + red,
             "blue": blue,
             "red": red,
             "fighting": self.soldiers.iter().filter(|soldier| soldier.enemy.is_some()).count(),
+            "objectives": { "hold": hold, "strike": strike, "fall_back": fall_back, "advance": advance },
             "blows": self.blows,
             "routes": self.routes,
             "indexed_routes": self.indexed_routes,

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use glam::Vec2;
 use npcraft_behavior_tree::{
-    Behavior, Context, State, Status, Tree, action, condition, force_success,
-    reactive_selector as first, reactive_sequence as all,
+    Behavior, Context, State, Status, Tree, action, condition, force_success, reactive_selector,
+    reactive_sequence,
 };
-use npcraft_pathfinding::{FlowField, LiveMap, line_of_sight};
+use npcraft_pathfinding::{FlowField, Grid, LiveMap, line_of_sight};
 use npcraft_steering::{Agent, Body, Near, NeighbourGrid, Steering, arrive_near, follow_flow};
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +39,27 @@ pub struct Soldier {
     /// Whom it has struck in this step, by their place among the enemy.
     #[serde(skip)]
     pub blow: Option<u32>,
+}
+
+impl Soldier {
+    /// Whether a battle on this map could have left it so.
+    pub fn is_sound(&self, map: &LiveMap) -> bool {
+        let Self { body, health, enemy, to_slot, .. } = self;
+        let is_open = |place: Vec2| map.is_open(place.floor().as_ivec2());
+        let is_possible = |velocity: Vec2| velocity.length() <= 2.0 * SPEED;
+        *body == Body { velocity: body.velocity, ..new_body(body.position, self.side.into()) }
+            && is_open(body.position)
+            && is_possible(body.velocity)
+            && to_slot.is_none_or(is_possible)
+            && enemy.is_none_or(|enemy| enemy.distance(body.position) <= 3.0 * SIGHT)
+            && (0.0..=FULL_HEALTH).contains(health)
+    }
+}
+
+/// At rest, and facing the other side.
+pub fn new_body(position: Vec2, side: usize) -> Body {
+    let heading = if side == 0 { Vec2::X } else { Vec2::NEG_X };
+    Body { radius: RADIUS, max_speed: SPEED, heading, ..Body::at(position) }
 }
 
 impl Agent for Soldier {
@@ -84,24 +105,30 @@ impl Context for Turn<'static> {
 }
 
 pub static MIND: LazyLock<Tree<Turn>> = LazyLock::new(|| {
-    let fight = first([
-        all([when("in range", |turn| turn.is_within(RANGE)), act("strike", |turn| turn.strike())]),
-        all([
-            when("in sight", |turn| turn.enemy.is_some() && !turn.is_falling_back),
-            act("close in", |turn| turn.close_in()),
-        ]),
+    let melee = reactive_sequence([
+        when("in range", |turn| turn.is_within(RANGE)),
+        act("strike", |turn| turn.strike()),
     ]);
-    let is_lost = when("lost", |turn| turn.to_slot.is_none());
-    let duty = first([
-        fight.named("fight"),
-        all([is_lost, act("follow the flow field", |turn| turn.follow_field())]),
+    let charge = reactive_sequence([
+        when("in sight", |turn| turn.enemy.is_some() && !turn.is_falling_back),
+        act("close in", |turn| turn.close_in()),
+    ]);
+    let straggle = reactive_sequence([
+        when("lost", |turn| turn.to_slot.is_none()),
+        act("follow the flow field", |turn| turn.follow_field()),
+    ]);
+    let duty = reactive_selector([
+        melee.named("melee"),
+        charge.named("charge"),
+        straggle.named("straggle"),
         act("keep its slot", |turn| turn.keep_slot()),
     ]);
-    let watch = all([
+    let watch = reactive_sequence([
         when("time to look", |turn| turn.is_due(LOOKS_PER_SECOND)),
         act("look", |turn| turn.look()),
     ]);
-    Tree::new(all([force_success(watch), duty])).expect("the tree is within the limits")
+    let parts = [force_success(watch.named("watch")).named("if it can"), duty.named("duty")];
+    Tree::new(reactive_sequence(parts).named("soldier")).expect("the tree is within the limits")
 });
 
 impl<'a> Turn<'a> {

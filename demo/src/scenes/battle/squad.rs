@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::IVec2;
 use npcraft_formations::{Anchor, Column, Drill, Formation, Square, no_planner};
 use npcraft_influence_map::Reach;
-use npcraft_pathfinding::{Grid, Layout, Search};
+use npcraft_pathfinding::{Grid, Layout, LiveMap, Search};
 use npcraft_utility_ai::{Attribute, Blackboard, Keys, Policy, ReadOnly, Reasoner, State, Task};
 use serde::{Deserialize, Serialize};
 
@@ -37,12 +37,14 @@ const KEYS: [&str; 4] = ["Health", "Danger", "Advantage", "Impatience"];
 
 pub static CAPTAIN: LazyLock<Reasoner> = LazyLock::new(|| {
     let in_touch = |weight| Attribute::new("Danger", weight).above(15.0);
+    // A squad that is in the thick of it does not go looking for a better place.
+    let is_free = Attribute::new("Danger", -0.1).below(40.0);
     let [health, advantage] =
         ["Health", "Advantage"].map(|key| move |weight| Attribute::new(key, weight));
     let tasks = [
         Task::new("Hold the front", [in_touch(0.5), health(0.3)]),
-        Task::new("Strike a weak point", [advantage(0.7).above(55.0), health(0.2)]),
-        Task::new("Fall back", [in_touch(0.3), health(-0.7).below(35.0)])
+        Task::new("Strike a weak point", [advantage(0.7).above(55.0), health(0.2), is_free]),
+        Task::new("Fall back", [in_touch(0.3), health(-0.7).below(50.0)])
             .with_cooldown_seconds(20.0),
         Task::new("Advance", [("Impatience", 1.0)]).as_default(),
     ];
@@ -54,6 +56,7 @@ pub static CAPTAIN: LazyLock<Reasoner> = LazyLock::new(|| {
 /// A box in the open, and a column where that does not fit.
 static DRILL: LazyLock<Drill> =
     LazyLock::new(|| Drill::new(1.2, Square).with_pattern(Column::new(2)).with_automatic(true));
+const PATTERNS: usize = 2;
 
 #[derive(Serialize, Deserialize)]
 pub struct Squad {
@@ -90,6 +93,21 @@ impl Squad {
             idle_seconds: 0.0,
             goal: IVec2::NEG_ONE,
         })
+    }
+
+    /// For a squad that was loaded from a file, with its living soldiers.
+    pub fn check(&self, soldiers: &[Soldier], map: &LiveMap) -> Result<()> {
+        let Self { side, formation, mind, idle_seconds, .. } = self;
+        ensure!(*side < 2 && *idle_seconds >= 0.0, "its side or its idle time is impossible");
+        ensure!(formation.pattern() < PATTERNS, "there is no pattern {}", formation.pattern());
+        let size = map.size().as_vec2();
+        let is_near_the_map = formation.anchor().position().abs().cmple(2.0 * size + 100.0).all();
+        ensure!(is_near_the_map, "its anchor is far off the map");
+        let roster = formation.roster().members();
+        let is_listed =
+            |soldier: &Soldier| roster.iter().any(|one| one.id == u64::from(soldier.id));
+        ensure!(soldiers.iter().all(is_listed), "a soldier is not in its formation");
+        Ok(CAPTAIN.check(mind)?)
     }
 
     pub fn objective(&self) -> Option<Objective> {

@@ -38,8 +38,7 @@ impl Battle {
         lap("scene");
         let breach_steps = (settings.breach_seconds * f64::from(STEPS_PER_SECOND)).ceil() as u64;
         // To mend the tables after a breach takes this step's share of slow work.
-        if self.steps.is_multiple_of(breach_steps) {
-            self.breach()?;
+        if self.steps.is_multiple_of(breach_steps) && self.breach()? {
             lap("breach");
         } else {
             self.prepare_routes(settings, &banners)?;
@@ -75,16 +74,16 @@ impl Battle {
         Ok(())
     }
 
-    /// Brings down the wall that is nearest to someone who sees an enemy.
-    fn breach(&mut self) -> Result<()> {
+    /// Brings down the wall that is nearest to someone who sees an enemy. Says whether there was one.
+    fn breach(&mut self) -> Result<bool> {
         let (before, after) = self
             .soldiers
             .split_at(self.chance.generator().random_range(0..self.soldiers.len() as u32) as usize);
         let fighters = after.iter().chain(before).filter(|soldier| soldier.enemy.is_some());
         let mut walls = fighters.take(20).map(|soldier| self.land.wall_near(soldier.body.position));
-        let Some(cells) = walls.find(|cells| !cells.is_empty()) else { return Ok(()) };
+        let Some(cells) = walls.find(|cells| !cells.is_empty()) else { return Ok(false) };
         self.rubble.extend(&cells);
-        self.set_open(&cells, true)
+        self.set_open(&cells, true).map(|()| true)
     }
 
     /// Edits the map, and repairs all that follows from it.
@@ -116,9 +115,8 @@ impl Battle {
     fn decide(&mut self, settings: &BattleSettings) -> Result<Vec<(usize, Option<IVec2>)>> {
         let period = (settings.decision_seconds * f64::from(STEPS_PER_SECOND)).ceil() as u64;
         let Self { squads, soldiers, land, armies, steps, .. } = self;
-        let due =
-            squads.iter_mut().enumerate().skip((*steps % period) as usize).step_by(period as usize);
-        let due = due.map(|(number, squad)| (number, squad, members(soldiers, number)));
+        let due = whose_turn(squads, *steps, period)
+            .map(|(number, squad)| (number, squad, members(soldiers, number)));
         let due: Vec<_> = due.filter(|(.., members)| !members.is_empty()).collect();
         let decide =
             |reach: &mut Reach, (number, squad, members): (usize, &mut Squad, &[Soldier])| {
@@ -142,10 +140,9 @@ impl Battle {
     /// The squads take turns at this too. Between two turns a soldier keeps to its last post.
     fn march(&mut self) -> Result<()> {
         let Self { squads, soldiers, land, steps, .. } = self;
+        // Each squad's soldiers are split off the list, so that threads can borrow them apart.
         let (mut rest, mut due) = (&mut soldiers[..], Vec::new());
-        for (number, squad) in
-            (0..).zip(squads).skip((*steps % MARCH_STEPS) as usize).step_by(MARCH_STEPS as usize)
-        {
+        for (number, squad) in whose_turn(squads, *steps, MARCH_STEPS) {
             let run = run_of(rest, number);
             let (members, later) = rest[run.start..].split_at_mut(run.len());
             due.push((squad, members));
@@ -155,7 +152,9 @@ impl Battle {
             .try_for_each(|(squad, members)| squad.march(members, land, MARCH_STEPS as f32 * DT))
     }
 
+    /// Ticks every soldier's tree.
     fn think(&mut self) -> Result<()> {
+        // What the soldiers write is taken out for a moment, so that they can all read the rest.
         let (mut soldiers, mut intents) =
             (mem::take(&mut self.soldiers), mem::take(&mut self.intents));
         let think = |(soldier, intent): (&mut Soldier, &mut Intent)| {
@@ -193,6 +192,15 @@ impl Battle {
             self.soldiers.retain(|soldier| soldier.health > 0.0);
         }
     }
+}
+
+/// The squads that are due in this step, with their numbers, if each is due once in `period` steps.
+fn whose_turn(
+    squads: &mut [Squad],
+    step: u64,
+    period: u64,
+) -> impl Iterator<Item = (usize, &mut Squad)> {
+    squads.iter_mut().enumerate().skip((step % period) as usize).step_by(period as usize)
 }
 
 pub fn members(soldiers: &[Soldier], squad: usize) -> &[Soldier] {

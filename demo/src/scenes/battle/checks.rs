@@ -1,0 +1,53 @@
+//! What must hold of a battle that was loaded from a file.
+
+use anyhow::{Context, Result, ensure};
+use npcraft_pathfinding::Grid;
+use npcraft_steering::{Avoidance, Crowd, Walls};
+
+use super::soldier::{MIND, Soldier};
+use super::step::{DT, members};
+use super::{Battle, BattleSettings};
+
+impl Battle {
+    pub(super) fn check(&self, settings: &BattleSettings) -> Result<()> {
+        let map = &self.land.map;
+        let counts = [self.steps, self.blows, self.routes];
+        ensure!(
+            counts.iter().all(|&count| count < 1 << 62) && self.indexed_routes <= self.routes,
+            "a count is absurd"
+        );
+        ensure!(self.rubble.iter().all(|&cell| map.contains(cell)), "its rubble is off the map");
+        self.check_soldiers(settings)?;
+        for (number, squad) in self.squads.iter().enumerate() {
+            (squad.check(members(&self.soldiers, number), map))
+                .with_context(|| format!("squad {number}"))?;
+        }
+        self.armies.iter().try_for_each(|army| army.check(map))
+    }
+
+    fn check_soldiers(&self, settings: &BattleSettings) -> Result<()> {
+        let is_in_order = |one: &Soldier, next: &Soldier| {
+            one.id < next.id && one.squad <= next.squad && one.side <= next.side
+        };
+        ensure!(self.soldiers.is_sorted_by(is_in_order), "its soldiers are out of order");
+        ensure!(
+            self.intents.len() == self.soldiers.len()
+                && self.mustered == [settings.count / 2, settings.count.div_ceil(2)]
+                && self.soldiers.iter().all(|soldier| soldier.id < settings.count),
+            "it has lost or gained soldiers"
+        );
+        for soldier in &self.soldiers {
+            let squad = self.squads.get(soldier.squad as usize);
+            let is_enrolled = squad.is_some_and(|squad| squad.side == usize::from(soldier.side));
+            ensure!(
+                is_enrolled && soldier.is_sound(&self.land.map),
+                "soldier {} is astray",
+                soldier.id
+            );
+            MIND.check(&soldier.mind)?;
+        }
+        // A crowd checks all that it is given, so a step on a copy shows a bad intent.
+        let (settings, mut intents) = (Avoidance::default(), self.intents.clone());
+        Ok(Crowd::new().step(&settings, &Walls::default(), &self.soldiers, &mut intents, DT)?)
+    }
+}

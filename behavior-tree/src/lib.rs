@@ -30,6 +30,8 @@ mod tree;
 pub mod xml;
 
 pub use behavior::{Behavior, Hooks};
+#[doc(no_inline)]
+pub use blackboard::Blackboard;
 pub use context::Context;
 pub use error::Error;
 pub use label::{Label, NodeId};

@@ -87,8 +87,8 @@ impl<C: Context> Tree<C> {
         &self,
         state: &mut State,
         world: &mut C::Of<'_>,
-        dt: f32,
         mut observer: impl FnMut(Event),
+        dt: f32,
     ) -> Result<Status, Error> {
         self.tick_root(&mut self.begin(state, dt, Some(&mut observer))?, world)
     }

@@ -116,7 +116,7 @@ impl<Move: Copy> Analysis<Move> {
 }
 
 /// Why a search with a budget has returned.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Progress {
     /// Its budget is spent, or it was stopped. It can go on.
     Paused,

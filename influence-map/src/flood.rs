@@ -5,14 +5,14 @@ use alloc::vec::Vec;
 
 use crate::value::{MIN_VALUE, check_amount};
 use crate::way::STEPS;
-use crate::{Error, IVec2, Layer, Propagation, Terrain};
+use crate::{Error, IVec2, Layer, Progress, Propagation, Terrain};
 
 impl Layer {
     /// Replaces the layer with the settled influence of some sources, each a cell and a strength.
     /// A [`Flood`] does the same over several frames, and without allocating.
     ///
     /// # Errors
-    /// As for [`Flood::start`] and [`Flood::advance`].
+    /// As for [`Flood::start`] and [`Flood::resume`].
     pub fn flood(
         &mut self,
         terrain: &Terrain,
@@ -22,7 +22,7 @@ impl Layer {
         settings.check()?;
         let mut flood = Flood::new();
         flood.start(self, terrain, sources)?;
-        flood.advance(self, terrain, settings, u64::MAX).map(|_| ())
+        flood.resume(self, terrain, settings, u64::MAX).map(|_| ())
     }
 }
 
@@ -40,8 +40,8 @@ impl Layer {
 /// let terrain = Terrain::new(&BitGrid::new(ivec2(100, 100))?)?;
 /// let (mut noise, mut flood) = (Layer::new(&terrain), Flood::new().with_floor(0.01));
 /// flood.start(&mut noise, &terrain, [(ivec2(50, 50), 1.0)])?;
-/// while !flood.is_done() {
-///     flood.advance(&mut noise, &terrain, &Propagation::default(), 500)?; // Once a frame.
+/// while flood.resume(&mut noise, &terrain, &Propagation::default(), 500)? == Progress::Paused {
+///     // Draw a frame.
 /// }
 /// assert!(noise.get(ivec2(70, 50)) > 0.01 && noise.get(ivec2(80, 50)) == 0.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -52,6 +52,7 @@ pub struct Flood {
     floor: f32,
     /// The bits of a value, above the index of its cell. Those of the strongest are the largest.
     frontier: BinaryHeap<u64>,
+    spent: u64,
     /// New sources wait here until all have been checked.
     #[cfg_attr(feature = "serde", serde(skip))]
     sources: Vec<(IVec2, f32)>,
@@ -92,25 +93,26 @@ impl Flood {
         layer.clear();
         layer.empty_walls = None;
         self.frontier.clear();
+        self.spent = 0;
         while let Some((cell, strength)) = self.sources.pop() {
             self.offer(layer, cell, strength);
         }
         Ok(())
     }
 
-    /// Settles up to `budget` more cells, and returns how many it took. The strongest are settled
-    /// first, so the layer is right near the sources all the while. Give it the same layer, terrain
-    /// and settings until it is done, and write nothing else to that layer.
+    /// Settles up to `budget` more cells. The strongest are settled first, so the layer is right near
+    /// the sources all the while. Give it the same layer, terrain and settings until it has finished,
+    /// and write nothing else to that layer.
     ///
     /// # Errors
     /// [`Error::UnequalSizes`] or [`Error::BadValue`].
-    pub fn advance(
+    pub fn resume(
         &mut self,
         layer: &mut Layer,
         terrain: &Terrain,
         settings: &Propagation,
         budget: u64,
-    ) -> Result<u64, Error> {
+    ) -> Result<Progress, Error> {
         layer.check_fits(terrain)?;
         settings.check().and(check_amount("floor", self.floor))?;
         layer.factors.refresh(terrain, settings);
@@ -130,12 +132,18 @@ impl Flood {
                 self.offer(layer, to, value * layer.factors.of_step(to, way));
             }
         }
-        Ok(spent)
+        self.spent = self.spent.saturating_add(spent);
+        Ok(self.progress())
     }
 
-    /// Whether every cell has its final value.
-    pub fn is_done(&self) -> bool {
-        self.frontier.is_empty()
+    /// It has finished once every cell has its final value.
+    pub fn progress(&self) -> Progress {
+        if self.frontier.is_empty() { Progress::Finished } else { Progress::Paused }
+    }
+
+    /// How many cells it has settled since its start.
+    pub fn spent(&self) -> u64 {
+        self.spent
     }
 
     #[inline]

@@ -29,7 +29,9 @@ pub use error::Error;
 pub use flood::Flood;
 pub use kernel::Kernel;
 pub use layer::Layer;
-pub use npcraft_pathfinding::{BitGrid, CostGrid, Grid, IVec2, Layout, Vec2, glam, ivec2, vec2};
+pub use npcraft_pathfinding::{
+    BitGrid, CostGrid, Grid, IVec2, Layout, Progress, Vec2, glam, ivec2, vec2,
+};
 pub use peaks::Spot;
 pub use propagation::Propagation;
 pub use reach::Reach;

@@ -140,7 +140,8 @@ pub struct ForSize<'a, G: ?Sized> {
 
 impl<G: Grid + ?Sized> ForSize<'_, G> {
     /// The middle of a unit that stands at `cell`, in cells.
-    pub fn center(&self, cell: IVec2) -> Vec2 {
+    #[doc(alias = "center")]
+    pub fn centre(&self, cell: IVec2) -> Vec2 {
         cell.as_vec2() + f32::from(self.size) / 2.0
     }
 }

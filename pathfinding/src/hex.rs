@@ -43,18 +43,19 @@ impl Stagger {
     }
 
     /// The middle of a cell, where neighbours are 1 apart and the cell (0, 0) is at the origin.
-    pub fn center(self, cell: IVec2) -> Vec2 {
+    #[doc(alias = "center")]
+    pub fn centre(self, cell: IVec2) -> Vec2 {
         let axial = self.axial(cell).as_vec2();
         let point = vec2(axial.x + axial.y / 2.0, axial.y * LINE_SPACING);
         if self.shifts_rows() { point } else { vec2(point.y, point.x) }
     }
 
-    /// The cell whose [`center`](Self::center) is nearest. `None` unless the point is within 10⁶.
+    /// The cell whose [`centre`](Self::centre) is nearest. `None` unless the point is within 10⁶.
     pub fn cell_at(self, point: Vec2) -> Option<IVec2> {
         let upright = if self.shifts_rows() { point } else { vec2(point.y, point.x) };
         let line = upright.y / LINE_SPACING;
         let guess = self.offset(vec2(upright.x - line / 2.0, line).round().as_ivec2());
-        let distance = |cell: &IVec2| self.center(*cell).distance_squared(point);
+        let distance = |cell: &IVec2| self.centre(*cell).distance_squared(point);
         let candidates = [guess].into_iter().chain(self.neighbours(guess));
         (candidates.min_by(|a, b| distance(a).total_cmp(&distance(b))))
             .filter(|_| point.abs().cmple(Vec2::splat(1e6)).all())

@@ -45,4 +45,4 @@ pub use outcome::{End, Outcome, Progress};
 pub use path::Path;
 pub use regions::{Region, Regions};
 pub use requests::{Requests, Ticket};
-pub use search::{Algorithm, Query, Reach, Search, Visit, find_path};
+pub use search::{Algorithm, Query, Reachable, Search, Visit, find_path};

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
-use crate::{Algorithm, Error, Graph, Outcome, Query, Search};
+use crate::{Algorithm, Error, Graph, Outcome, Progress, Query, Search};
 
 /// The expansions of one turn.
 const TURN: u64 = 32;
@@ -43,13 +43,14 @@ pub struct Ticket(u64);
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(bound(deserialize = "Node: serde::Deserialize<'de>")))]
 pub struct Requests<Node = IVec2> {
-    most_running: usize,
+    max_running: usize,
     next_ticket: u64,
     waiting: VecDeque<Request<Node>>,
     /// The first has the turn.
     running: VecDeque<(Request<Node>, Search)>,
     /// How much of its turn it has had.
     turn_spent: u64,
+    spent: u64,
     #[cfg_attr(feature = "serde", serde(skip))]
     spare: Vec<Search>,
 }
@@ -70,7 +71,7 @@ struct Request<Node> {
 impl<Node> Default for Requests<Node> {
     fn default() -> Self {
         let (waiting, running, spare) = Default::default();
-        Self { most_running: 4, next_ticket: 0, waiting, running, turn_spent: 0, spare }
+        Self { max_running: 4, next_ticket: 0, waiting, running, turn_spent: 0, spent: 0, spare }
     }
 }
 
@@ -83,8 +84,8 @@ impl<Node: Copy> Requests<Node> {
     /// Sets how many searches run side by side, from 1 up. Each takes 16 bytes a node. With more,
     /// it takes more long searches to hold up a short one.
     #[must_use]
-    pub fn with_most_running(self, most_running: usize) -> Self {
-        Self { most_running, ..self }
+    pub fn with_max_running(self, max_running: usize) -> Self {
+        Self { max_running, ..self }
     }
 
     /// Puts a query at the end of the line.
@@ -119,8 +120,13 @@ impl<Node: Copy> Requests<Node> {
         self.len() == 0
     }
 
-    /// Spends up to `budget` expansions, hands each request that ends to `deliver`, and returns
-    /// what it has spent. A request costs at least one.
+    /// How much of its budgets it has spent in all.
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    /// Spends up to `budget` expansions, and hands each request that ends to `deliver`. A request
+    /// costs at least one. It has finished when none is left.
     ///
     /// An outcome is never [`OutOfBudget`](Outcome::OutOfBudget), and an error concerns only its own
     /// request. A search that began before the map changed goes to the end of the line, so every
@@ -131,10 +137,10 @@ impl<Node: Copy> Requests<Node> {
         graph: &G,
         budget: u64,
         mut deliver: impl FnMut(Ticket, Result<Outcome<Node>, Error>),
-    ) -> u64 {
+    ) -> Progress {
         let mut left = budget;
         while left > 0 {
-            while self.running.len() < self.most_running.max(1)
+            while self.running.len() < self.max_running.max(1)
                 && let Some(request) = self.waiting.pop_front()
             {
                 self.running.push_back((request, self.spare.pop().unwrap_or_default()));
@@ -155,7 +161,8 @@ impl<Node: Copy> Requests<Node> {
                 self.turn_spent = 0;
             }
         }
-        budget - left
+        self.spent = self.spent.saturating_add(budget - left);
+        if self.is_empty() { Progress::Finished } else { Progress::Paused }
     }
 
     fn retire(&mut self, place: usize) {

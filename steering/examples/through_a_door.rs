@@ -40,7 +40,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let is_clear = |from, to, radius| walls.is_clear(from, to, radius);
             let journey = &mut journeys[index];
             let wish =
-                GoTo::default().steer_by_sight(person, goals[index], journey, DT, plan, is_clear);
+                GoTo::default().steer_by_sight(person, goals[index], journey, plan, is_clear, DT);
             intents[index].preferred = wish.velocity();
         }
         crowd.step(&Avoidance::default(), &walls, &people, &mut intents, DT)?;

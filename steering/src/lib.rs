@@ -29,7 +29,7 @@ pub use error::{BadValue, Error};
 pub use flock::Flock;
 pub use glam::{self, Vec2, Vec3, vec2, vec3};
 pub use legs::{Gait, Legs};
-pub use mixing::{ContextMap, Mixer, Share, Slot, Weights};
+pub use mixing::{ContextMap, ContextSlot, Mixer, Share, Weights};
 pub use neighbours::{Near, Neighbour, NeighbourGrid};
 pub use steering::Steering;
 pub use vector::Vector;

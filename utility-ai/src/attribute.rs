@@ -130,6 +130,7 @@ impl From<(&str, f32)> for Attribute {
 /// A demand on a value. It displays as `at most 80`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[allow(missing_docs, reason = "each is the field of `Attribute` with the same name")]
+#[non_exhaustive]
 pub enum Bound {
     AtLeast(f32),
     AtMost(f32),

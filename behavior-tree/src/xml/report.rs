@@ -43,6 +43,7 @@ pub struct MissingNode {
 
 /// How many children a type of node takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Category {
     /// None.
     Leaf,

@@ -36,7 +36,7 @@ fn a_bad_node_is_named_with_its_reason() {
 fn the_deepest_tree_runs_and_a_deeper_one_is_refused() {
     let tree = Tree::new(nested(MAX_DEPTH)).unwrap();
     let (mut state, mut world) = (tree.new_state(0), World::default());
-    assert_eq!(tree.tick_observed(&mut state, &mut world, 0.1, drop), Ok(Status::Running));
+    assert_eq!(tree.tick_observed(&mut state, &mut world, drop, 0.1), Ok(Status::Running));
     tree.halt(&mut state, &mut world).unwrap();
     assert_eq!(world.log, ["a:R", "a:halt"]);
     for depth in [MAX_DEPTH + 1, 50_000] {

@@ -16,7 +16,7 @@ fn allocations(tree: &Tree<MapBlackboard>, mut board: MapBlackboard) -> u64 {
     let count = allocation_counter::measure(|| {
         for _ in 0..100 {
             tree.tick(&mut state, &mut board, 0.1).unwrap();
-            tree.tick_observed(&mut state, &mut board, 0.1, drop).unwrap();
+            tree.tick_observed(&mut state, &mut board, drop, 0.1).unwrap();
         }
         tree.halt(&mut state, &mut board).unwrap();
     });

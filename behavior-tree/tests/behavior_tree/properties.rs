@@ -72,7 +72,7 @@ proptest! {
         let Agent { mut state, mut world, .. } = Agent::new(&tree, 0);
         let mut open = vec![false; tree.nodes().len()];
         for is_halted in halts.into_iter().chain([true]) {
-            let result = tree.tick_observed(&mut state, &mut world, DT, |e| follow(&mut open, e));
+            let result = tree.tick_observed(&mut state, &mut world, |e| follow(&mut open, e), DT);
             if is_halted {
                 // A handler that is ticked by the halt may report a fault. All are halted anyway.
                 let _ = tree.halt_observed(&mut state, &mut world, |e| follow(&mut open, e));
@@ -92,13 +92,13 @@ proptest! {
         let Agent { mut state, mut world, .. } = Agent::new(&tree, 0);
         let mut seen = Vec::new();
         for _ in 0..FRAMES {
-            let _ = tree.tick_observed(&mut state, &mut world, DT, |event| {
+            let _ = tree.tick_observed(&mut state, &mut world, |event| {
                 // The nodes with hooks are those with names.
                 let name = &tree.label(event.node()).name;
                 if matches!(event, Event::Halted(_)) && !name.is_empty() {
                     seen.push(format!("{name}:halt"));
                 }
-            });
+            }, DT);
             world.frame += 1;
         }
         world.log.retain(|line| line.ends_with(":halt"));
@@ -111,7 +111,7 @@ proptest! {
         let tree = shape.tree();
         let (mut plain, mut tuned) = (Agent::new(&tree, 0), Agent::new(&tree, 0));
         for _ in 0..FRAMES {
-            plain.results.push(tree.tick_observed(&mut plain.state, &mut plain.world, DT, drop));
+            plain.results.push(tree.tick_observed(&mut plain.state, &mut plain.world, drop, DT));
             plain.world.frame += 1;
             tuned.run(&tree, 1);
             prop_assert_eq!(&plain, &tuned, "{:?}", tree);

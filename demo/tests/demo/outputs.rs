@@ -85,7 +85,8 @@ fn a_closed_pipe_is_no_error() {
 #[cfg(not(feature = "window"))]
 #[test]
 fn view_says_how_to_get_the_window() {
-    Folder::new().fails("view terrain", &["--features window -- view terrain", "npcraft run terrain --gif"]);
+    Folder::new()
+        .fails("view terrain", &["--features window -- view terrain", "npcraft run terrain --gif"]);
 }
 
 #[test]

@@ -162,7 +162,7 @@ impl Walker {
         if let Some(journey) = &mut self.journey {
             let is_clear = |from, to, radius| ground.all.is_clear(from, to, radius);
             let go_to = GoTo::default().with_slack(2.0 * drill.spacing);
-            let wish = go_to.steer_by_sight(*body, target.place, journey, *dt, plan, is_clear);
+            let wish = go_to.steer_by_sight(*body, target.place, journey, plan, is_clear, *dt);
             if wish.weight() > 0.0 {
                 return wish.velocity();
             }

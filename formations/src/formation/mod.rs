@@ -49,7 +49,7 @@ pub fn no_planner(_from: Vec2, _to: Vec2) -> Option<Vec<Vec2>> {
 /// It moves nobody. Each [`step`](Self::step) gives every member a [`Post`], and you move them, or
 /// let a [`Troop`](crate::Troop) do that.
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(remote = "Self"))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Formation {
     roster: Roster,
     /// One for each member of the roster, in its order.

@@ -3,21 +3,39 @@
 use alloc::vec::Vec;
 
 use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer};
 
-use super::Formation;
-use crate::Error;
+use super::{Formation, Scratch, Walker};
 use crate::error::{check_amount, check_point};
+use crate::track::Track;
+use crate::{Anchor, Error, Roster, Shortage, Vec2};
 
-impl Serialize for Formation {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Self::serialize(self, serializer)
-    }
+/// A formation's fields, before they are checked. The compiler holds the two lists together.
+#[derive(Deserialize)]
+#[serde(remote = "Formation")]
+struct Unchecked {
+    roster: Roster,
+    walkers: Vec<Walker>,
+    anchor: Anchor,
+    track: Track,
+    along: f32,
+    speed: f32,
+    order: Option<Vec<Vec2>>,
+    is_turning_about: bool,
+    pattern: usize,
+    in_zones: Vec<bool>,
+    seated_for: Option<f32>,
+    rightful_leader: Option<u64>,
+    shortage: Option<Shortage>,
+    parked: Vec<Vec2>,
+    parked_mark: u64,
+    #[serde(skip)]
+    scratch: Scratch,
 }
 
 impl<'de> Deserialize<'de> for Formation {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let formation = Self::deserialize(deserializer)?;
+        let formation = Unchecked::deserialize(deserializer)?;
         formation.check().map(|()| formation).map_err(D::Error::custom)
     }
 }

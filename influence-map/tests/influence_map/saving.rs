@@ -15,7 +15,7 @@ fn a_run_goes_on_from_a_save() {
         state.2.start(&mut state.1, &terrain, sources).unwrap();
         for frame in 0..20 {
             let (crept, flooded, flood, clock) = &mut state;
-            flood.advance(flooded, &terrain, &settings, 9).unwrap();
+            flood.resume(flooded, &terrain, &settings, 9).unwrap();
             for _ in clock.advance(0.05).unwrap() {
                 crept.add(&terrain, IVec2::splat(frame), 1.0).unwrap();
                 crept.propagate(&terrain, &settings).unwrap();
@@ -24,7 +24,7 @@ fn a_run_goes_on_from_a_save() {
                 state = from_str(&to_string(&state).unwrap()).unwrap();
             }
         }
-        assert!(!state.2.is_done());
+        assert_eq!(state.2.progress(), Progress::Paused);
         (state.0, state.1, state.3)
     };
     assert_eq!(run(true), run(false));

@@ -85,14 +85,17 @@ proptest! {
             crept.propagate(&terrain, &settings.with_momentum(0.0)).unwrap();
             sources.clone().for_each(|(cell, value)| crept.raise(&terrain, cell, value).unwrap());
         }
-        let (mut flood, mut settled) = (Flood::new(), 0);
+        let mut flood = Flood::new();
         flood.start(&mut flooded, &terrain, sources).unwrap();
-        while !flood.is_done() {
-            let spent = flood.advance(&mut flooded, &terrain, &settings, budget).unwrap();
-            prop_assert!(spent <= budget);
-            settled += spent as usize;
+        for slices in 1.. {
+            if flood.resume(&mut flooded, &terrain, &settings, budget) == Ok(Progress::Finished) {
+                prop_assert!(flood.spent() <= slices * budget);
+                break;
+            }
+            prop_assert_eq!(flood.spent(), slices * budget);
         }
-        prop_assert_eq!(settled, flooded.values().iter().filter(|&&value| value > 0.0).count());
+        let felt = flooded.values().iter().filter(|&&value| value > 0.0).count();
+        prop_assert_eq!(flood.spent(), felt as u64);
         prop_assert_eq!(flooded, crept);
     }
 
@@ -197,6 +200,7 @@ fn a_flood_stops_at_its_floor() {
     let (mut layer, mut flood) = (Layer::new(&terrain), Flood::new().with_floor(0.5));
     flood.start(&mut layer, &terrain, [(IVec2::ZERO, 1.0)]).unwrap();
     // e^−0.6 is 0.55, and e^−0.8 is 0.45.
-    assert_eq!(flood.advance(&mut layer, &terrain, &Propagation::default(), 99), Ok(4));
+    flood.resume(&mut layer, &terrain, &Propagation::default(), 99).unwrap();
+    assert_eq!((flood.progress(), flood.spent()), (Progress::Finished, 4));
     assert_eq!(layer.values()[4..], [0.0; 2]);
 }

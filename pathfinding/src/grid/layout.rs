@@ -13,7 +13,7 @@ use crate::{Error, Grid};
 ///
 /// let layout = Layout::new(vec2(-10.0, -10.0), 2.0)?;
 /// assert_eq!(layout.cell_at(vec2(-7.0, 0.0)), Some(ivec2(1, 5)));
-/// assert_eq!(layout.center(ivec2(1, 5)), vec2(-7.0, 1.0));
+/// assert_eq!(layout.centre(ivec2(1, 5)), vec2(-7.0, 1.0));
 /// // Just outside the origin is cell −1. A cast to an integer would say 0.
 /// assert_eq!(layout.cell_at(vec2(-10.5, -10.0)), Some(ivec2(-1, 0)));
 /// # Ok::<(), npcraft_pathfinding::Error>(())
@@ -74,7 +74,8 @@ impl Layout {
     }
 
     /// The middle of a cell: where a walker should aim.
-    pub fn center(&self, cell: IVec2) -> Vec2 {
+    #[doc(alias = "center")]
+    pub fn centre(&self, cell: IVec2) -> Vec2 {
         let [x, y] = cell.to_array().map(|cells| f64::from(cells) + 0.5);
         vec2(self.world(0, x), self.world(1, y))
     }

@@ -29,7 +29,7 @@ pub(crate) use checked::step_cost as checked_step_cost;
 use goals::Goals;
 pub use inspect::Visit;
 pub use query::{Algorithm, Query};
-pub use reach::Reach;
+pub use reach::Reachable;
 use tree::Tree;
 
 use crate::index::{Lookup, Tables};

@@ -13,7 +13,7 @@ const ROUNDING: f64 = 1.0 + 1e-12;
 
 /// The nodes that can be reached within a cost, and the best way to each.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Reach<Node = IVec2> {
+pub struct Reachable<Node = IVec2> {
     visits: Vec<Visit<Node>>,
 }
 
@@ -40,7 +40,7 @@ impl Search {
         graph: &G,
         start: G::Node,
         limit: f64,
-    ) -> Result<Reach<G::Node>, Error> {
+    ) -> Result<Reachable<G::Node>, Error> {
         self.cancel();
         if limit.is_nan() || limit < 0.0 {
             return Err(Error::BadLimit { limit });
@@ -67,11 +67,11 @@ impl Search {
                 }
             }
         }
-        Ok(Reach { visits })
+        Ok(Reachable { visits })
     }
 }
 
-impl<Node: Copy + PartialEq> Reach<Node> {
+impl<Node: Copy + PartialEq> Reachable<Node> {
     /// The nodes, from the cheapest up. There are none if the start is blocked.
     pub fn visits(&self) -> &[Visit<Node>] {
         &self.visits

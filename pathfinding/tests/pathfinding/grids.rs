@@ -69,7 +69,7 @@ proptest! {
     ) {
         let layout = Layout::new(origin.into(), cell_size)?;
         let corner = layout.corner(cell);
-        prop_assert_eq!(layout.cell_at(layout.center(cell)), Some(cell));
+        prop_assert_eq!(layout.cell_at(layout.centre(cell)), Some(cell));
         prop_assert_eq!(layout.cell_at(corner), Some(cell));
         prop_assert_eq!(layout.cell_at(corner.map(f32::next_down)), Some(cell - 1));
     }

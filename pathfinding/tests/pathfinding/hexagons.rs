@@ -23,7 +23,7 @@ fn best_cost(grid: &CostGrid, stagger: Stagger, start: IVec2, goal: IVec2) -> f6
             best[place(cell)] = cost;
             let around = (0..9).map(|at| cell + ivec2(at % 3 - 1, at / 3 - 1));
             let touching = around.filter(|&to| {
-                (stagger.center(to).distance(stagger.center(cell)) - 1.0).abs() < 0.01
+                (stagger.centre(to).distance(stagger.centre(cell)) - 1.0).abs() < 0.01
             });
             waiting.extend(touching.filter_map(|to| Some((to, cost + grid.cost(to)?))));
         }
@@ -55,7 +55,7 @@ proptest! {
 
     #[test]
     fn a_point_is_in_the_hexagon_whose_centre_is_nearest(stagger in staggers(), x in -9.0..9.0f32, y in -9.0..9.0f32) {
-        let distance = |cell| stagger.center(cell).distance(vec2(x, y));
+        let distance = |cell| stagger.centre(cell).distance(vec2(x, y));
         let least = (0..625).map(|at| distance(ivec2(at % 25, at / 25) - 12)).fold(f32::MAX, f32::min);
         prop_assert_eq!(stagger.cell_at(vec2(x, y)).map(distance), Some(least));
     }
@@ -63,9 +63,9 @@ proptest! {
 
 #[test]
 fn the_named_lines_are_the_ones_shifted_right_or_down() {
-    assert_eq!(Stagger::OddRows.center(ivec2(0, 1)).x, 0.5);
-    assert_eq!(Stagger::EvenRows.center(ivec2(0, 1)).x, -0.5);
-    assert_eq!(Stagger::OddColumns.center(ivec2(1, 0)).y, 0.5);
-    assert_eq!(Stagger::EvenColumns.center(ivec2(1, 0)).y, -0.5);
+    assert_eq!(Stagger::OddRows.centre(ivec2(0, 1)).x, 0.5);
+    assert_eq!(Stagger::EvenRows.centre(ivec2(0, 1)).x, -0.5);
+    assert_eq!(Stagger::OddColumns.centre(ivec2(1, 0)).y, 0.5);
+    assert_eq!(Stagger::EvenColumns.centre(ivec2(1, 0)).y, -0.5);
     assert_eq!(Stagger::OddRows.cell_at(vec2(f32::NAN, 0.0)), None);
 }

@@ -1,7 +1,8 @@
 //! Many queries: in a queue, and in a batch.
 
 use npcraft_pathfinding::{
-    Algorithm, Batch, BitGrid, Error, IVec2, Outcome, PathIndex, Query, Requests, Search, ivec2,
+    Algorithm, Batch, BitGrid, Error, IVec2, Outcome, PathIndex, Progress, Query, Requests, Search,
+    ivec2,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -39,10 +40,10 @@ proptest! {
         grid in towns(squares(3..20)),
         ends in vec(any::<[Index; 2]>(), 1..12),
         budget in 20..200u64,
-        most_running in 0..5usize,
+        max_running in 0..5usize,
         cancelled: Index,
     ) {
-        let mut requests = Requests::new().with_most_running(most_running);
+        let mut requests = Requests::new().with_max_running(max_running);
         let mut due: Vec<_> = (queries(&grid, &ends).into_iter())
             .map(|query| (requests.submit(query), Search::new().find(&grid, query)))
             .collect();
@@ -50,9 +51,13 @@ proptest! {
         while !requests.is_empty() {
             let mut loaded: Requests = serde_json::from_value(serde_json::json!(requests)).unwrap();
             let mut twin = answered.clone();
-            let spent = requests.resume(&grid, budget, |ticket, outcome| answered.push((ticket, outcome)));
-            prop_assert_eq!(loaded.resume(&grid, budget, |ticket, outcome| twin.push((ticket, outcome))), spent);
-            prop_assert!(twin == answered && (spent == budget || spent < budget && requests.is_empty()));
+            let before = requests.spent();
+            let progress = requests.resume(&grid, budget, |ticket, outcome| answered.push((ticket, outcome)));
+            loaded.resume(&grid, budget, |ticket, outcome| twin.push((ticket, outcome)));
+            prop_assert!(twin == answered && loaded.spent() == requests.spent());
+            prop_assert_eq!(progress == Progress::Finished, requests.is_empty());
+            let spent = requests.spent() - before;
+            prop_assert!(spent == budget || spent < budget && requests.is_empty());
             if requests.cancel(cancelled) {
                 due.retain(|(ticket, _)| *ticket != cancelled);
             }

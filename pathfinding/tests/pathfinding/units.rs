@@ -49,7 +49,7 @@ fn a_wide_unit_pays_for_the_dearest_cell_under_it() {
     let clearance = Clearance::new(&ground, 2).unwrap();
     let tank = clearance.for_size(&ground, 2).unwrap();
     assert_eq!(find_path(&tank, ivec2(0, 0), ivec2(1, 0)).unwrap().cost(), Some(5.0));
-    assert_eq!(tank.center(ivec2(1, 0)).to_array(), [2.0, 1.0]);
+    assert_eq!(tank.centre(ivec2(1, 0)).to_array(), [2.0, 1.0]);
     assert_says(clearance.for_size(&ground, 3), "from 1 to 2");
     assert_says(Clearance::new(&ground, 0), "is 0");
 }

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use crate::check::Check;
 use crate::settings::with_methods;
-use crate::{Agent, PathFollowing, Progress, Repeat, Steering, Vector, check, follow_by_sight};
+use crate::{Agent, PathFollowing, Repeat, RouteState, Steering, Vector, check, follow_by_sight};
 
 /// An agent is stuck if it gets less far than this share of what its top speed would take it.
 const STUCK: f32 = 0.1;
@@ -32,7 +32,7 @@ pub struct GoTo {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Journey<V = Vec2> {
     route: Vec<V>,
-    progress: Progress,
+    progress: RouteState,
     /// The goal of the last plan.
     planned_for: Option<V>,
     ends_on_goal: bool,
@@ -53,7 +53,7 @@ impl<V: Vector> Journey<V> {
     }
 
     /// How far along the route the agent is.
-    pub fn progress(&self) -> Progress {
+    pub fn progress(&self) -> RouteState {
         self.progress
     }
 
@@ -84,11 +84,11 @@ impl GoTo {
         agent: &A,
         goal: A::Vector,
         journey: &mut Journey<A::Vector>,
-        dt: f32,
         plan: impl FnOnce(A::Vector, A::Vector) -> Option<Route>,
+        dt: f32,
     ) -> Steering<A::Vector> {
         let following = self.following.with_repeat(Repeat::Once);
-        self.keep_planned(agent, goal, journey, dt, plan).map_or_else(Steering::flawed, |()| {
+        self.keep_planned(agent, goal, journey, plan, dt).map_or_else(Steering::flawed, |()| {
             following.steer(agent, &journey.route, &mut journey.progress)
         })
     }
@@ -100,11 +100,11 @@ impl GoTo {
         agent: &A,
         goal: A::Vector,
         journey: &mut Journey<A::Vector>,
-        dt: f32,
         plan: impl FnOnce(A::Vector, A::Vector) -> Option<Route>,
         is_clear: impl Fn(A::Vector, A::Vector, f32) -> bool,
+        dt: f32,
     ) -> Steering<A::Vector> {
-        self.keep_planned(agent, goal, journey, dt, plan).map_or_else(Steering::flawed, |()| {
+        self.keep_planned(agent, goal, journey, plan, dt).map_or_else(Steering::flawed, |()| {
             follow_by_sight(agent, &journey.route, &mut journey.progress, is_clear)
         })
     }
@@ -114,8 +114,8 @@ impl GoTo {
         agent: &A,
         goal: A::Vector,
         journey: &mut Journey<A::Vector>,
-        dt: f32,
         plan: impl FnOnce(A::Vector, A::Vector) -> Option<Route>,
+        dt: f32,
     ) -> Check {
         check::agent(agent)?;
         check::vector("goal", goal)?;
@@ -142,7 +142,7 @@ impl GoTo {
                 journey.route.extend([position].into_iter().chain(points));
             }
             journey.ends_on_goal = journey.route.last() == Some(&goal);
-            (journey.progress, journey.planned_for) = (Progress::new(), Some(goal));
+            (journey.progress, journey.planned_for) = (RouteState::new(), Some(goal));
             (journey.mark, journey.seconds) = (position, 0.0);
         } else if let Some(end) = journey.route.last_mut().filter(|_| journey.ends_on_goal) {
             *end = goal;

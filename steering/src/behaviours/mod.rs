@@ -47,7 +47,7 @@ pub use obstacle_avoidance::{Obstacle, avoid_obstacles};
 pub use offset_pursuit::offset_pursuit;
 pub use path_following::PathFollowing;
 pub use pursue::pursue;
-pub use route::{Progress, Repeat};
+pub use route::{Repeat, RouteState};
 pub use seek::seek;
 pub use separation::separation;
 pub use sight_following::follow_by_sight;

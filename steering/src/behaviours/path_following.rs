@@ -7,7 +7,7 @@ use super::arrive::{braking_speed, tolerance};
 use super::route::Visits;
 use crate::settings::with_methods;
 use crate::vector::nearest_on_segment;
-use crate::{Agent, Progress, Repeat, Steering, Vector, check};
+use crate::{Agent, Repeat, RouteState, Steering, Vector, check};
 
 /// The slope at which the corridor narrows to the last point, so that nobody has to swerve there.
 const TAPER: f32 = 0.14;
@@ -56,7 +56,7 @@ impl PathFollowing {
         &self,
         agent: &A,
         route: &[A::Vector],
-        progress: &mut Progress,
+        progress: &mut RouteState,
     ) -> Steering<A::Vector> {
         let Some(visits) = Visits::new(route, self.repeat) else { return Steering::NONE };
         let (position, mut visit) = (agent.position(), progress.passed.max(1));
@@ -77,7 +77,7 @@ impl PathFollowing {
             lure = self.lure(visits, visit, foot_on(visit));
         }
         let is_done = visits.is_last(visit) && position.distance(visits.at(visit)) <= reach;
-        *progress = Progress { passed: visit, is_done, is_lost: false };
+        *progress = RouteState { passed: visit, is_done, is_lost: false };
 
         let keeps_its_side = lure.visit == visit && !lure.is_held;
         let to_the_end = if visits.is_last(visit) {

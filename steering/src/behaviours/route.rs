@@ -21,13 +21,13 @@ pub enum Repeat {
 /// How far one agent has come along a route. For a new route, take a new one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Progress {
+pub struct RouteState {
     pub(super) passed: u64,
     pub(super) is_done: bool,
     pub(super) is_lost: bool,
 }
 
-impl Progress {
+impl RouteState {
     /// At the start of a route.
     pub fn new() -> Self {
         Self::default()

@@ -5,7 +5,7 @@
 
 use super::arrive::{braking_speed, tolerance};
 use super::route::Visits;
-use crate::{Agent, Progress, Repeat, Steering, Vector};
+use crate::{Agent, Repeat, RouteState, Steering, Vector};
 
 /// How many points back an agent looks, when it has been pushed behind a wall.
 const LOOK_BACK: u64 = 16;
@@ -20,11 +20,11 @@ const TO_KEEP: f32 = 0.1;
 /// twice in a frame. Points should be close together, such as every cell of a path.
 ///
 /// An empty route says nothing. An agent that sees none of the last 16 points makes for the same one
-/// as before, and counts as [lost](Progress::is_lost).
+/// as before, and counts as [lost](RouteState::is_lost).
 pub fn follow_by_sight<A: Agent>(
     agent: &A,
     route: &[A::Vector],
-    progress: &mut Progress,
+    progress: &mut RouteState,
     is_clear: impl Fn(A::Vector, A::Vector, f32) -> bool,
 ) -> Steering<A::Vector> {
     let Some(visits) = Visits::new(route, Repeat::Once) else { return Steering::NONE };
@@ -47,7 +47,7 @@ pub fn follow_by_sight<A: Agent>(
     });
     let visit = in_sight.unwrap_or(visit);
     let is_done = visits.is_last(visit) && offset_to(visit).length() <= reach;
-    *progress = Progress { passed: visit, is_done, is_lost: in_sight.is_none() };
+    *progress = RouteState { passed: visit, is_done, is_lost: in_sight.is_none() };
 
     let speed = if visits.is_last(visit) {
         braking_speed(agent, offset_to(visit).length())

@@ -3,7 +3,7 @@
 use super::arrive::{REACTION_TIME, braking_speed, tolerance};
 use super::route::Visits;
 use crate::settings::with_methods;
-use crate::{Agent, Progress, Repeat, Steering, Vector, check};
+use crate::{Agent, Repeat, RouteState, Steering, Vector, check};
 
 /// Visits every point of a route in order, as a guard on its round does. For a smoother line that
 /// cuts corners, use [`PathFollowing`](crate::PathFollowing).
@@ -33,7 +33,7 @@ impl Waypoints {
         &self,
         agent: &A,
         route: &[A::Vector],
-        progress: &mut Progress,
+        progress: &mut RouteState,
     ) -> Steering<A::Vector> {
         let Some(visits) = Visits::new(route, self.repeat) else { return Steering::NONE };
         let offset_to = |visit| visits.at(visit) - agent.position();

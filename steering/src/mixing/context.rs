@@ -28,13 +28,13 @@ use crate::{Agent, Error, Steering, Vector, check};
 pub struct ContextMap {
     /// The directions in the agent's own frame.
     ring: Vec<Vec2>,
-    slots: Vec<Slot>,
+    slots: Vec<ContextSlot>,
 }
 
 /// One direction of a [`ContextMap`].
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]
-pub struct Slot {
+pub struct ContextSlot {
     /// In the world, at length 1.
     pub direction: Vec2,
     /// The strongest liking for it.
@@ -75,7 +75,10 @@ impl ContextMap {
         dangers: impl IntoIterator<Item = (f32, Steering)>,
     ) -> Result<Steering, Error> {
         check::agent(agent)?;
-        let slot = |turn: &Vec2| Slot { direction: facing(agent).rotate(*turn), ..Slot::default() };
+        let slot = |turn: &Vec2| ContextSlot {
+            direction: facing(agent).rotate(*turn),
+            ..ContextSlot::default()
+        };
         self.slots.clear();
         self.slots.extend(self.ring.iter().map(slot));
 
@@ -105,7 +108,7 @@ impl ContextMap {
     }
 
     /// The ring of the last choice. The first direction is the agent's heading.
-    pub fn slots(&self) -> &[Slot] {
+    pub fn slots(&self) -> &[ContextSlot] {
         &self.slots
     }
 
@@ -135,7 +138,7 @@ impl ContextMap {
         let bend = 2.0 * peak - before - after;
         let shift = if bend > 0.0 { (0.5 * (after - before) / bend).clamp(-0.5, 0.5) } else { 0.0 };
         let (sine, cosine) = libm::sincosf(TAU * shift / count as f32);
-        let Slot { direction, speed, .. } = self.slots[best];
+        let ContextSlot { direction, speed, .. } = self.slots[best];
         Steering::new(direction.rotate(vec2(cosine, sine)) * speed)
     }
 }

@@ -4,6 +4,6 @@ mod context;
 mod mixer;
 mod weights;
 
-pub use context::{ContextMap, Slot};
+pub use context::{ContextMap, ContextSlot};
 pub use mixer::{Mixer, Share};
 pub use weights::Weights;

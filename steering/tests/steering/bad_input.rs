@@ -82,11 +82,11 @@ fn bad_arguments_and_settings_are_named() {
         (blend(1.0, seek(&me, Vec2::X).with_weight(nan)), "`internal weight` is NaN"),
         (blend(1.0, flee(&me, Vec2::X, nan)), "`panic_distance` is NaN"),
         (
-            blend(1.0, Waypoints::default().steer(&me, &route, &mut Progress::new())),
+            blend(1.0, Waypoints::default().steer(&me, &route, &mut RouteState::new())),
             "`route` is NaN",
         ),
         (
-            blend(1.0, PathFollowing::default().steer(&me, &route, &mut Progress::new())),
+            blend(1.0, PathFollowing::default().steer(&me, &route, &mut RouteState::new())),
             "`route` is NaN",
         ),
         (Legs::default().step(&me, Steering::NONE, -0.1).map(drop), "`dt` is -0.1"),

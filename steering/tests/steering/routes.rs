@@ -17,7 +17,7 @@ const ROUTE: [Vec2; 6] = [
     vec2(-2.0, -3.0),
 ];
 
-type Follower = fn(Repeat, &Body, &[Vec2], &mut Progress) -> Steering;
+type Follower = fn(Repeat, &Body, &[Vec2], &mut RouteState) -> Steering;
 
 const FOLLOWERS: [Follower; 2] = [
     |repeat, me, route, progress| {
@@ -34,7 +34,7 @@ fn followers_keep_near_the_route_and_come_to_rest_at_any_frame_rate() {
     {
         for (max_speed, max_acceleration) in [(1.5, 6.0), (6.0, 6.0), (6.0, f32::INFINITY)] {
             let (body, mut progress) =
-                (Body { max_speed, max_acceleration, ..Body::at(ROUTE[0]) }, Progress::new());
+                (Body { max_speed, max_acceleration, ..Body::at(ROUTE[0]) }, RouteState::new());
             let steps = run(Legs::default(), body, rate, 22, |me, _| {
                 follow(Repeat::Once, me, &ROUTE, &mut progress)
             });
@@ -55,7 +55,7 @@ fn an_agent_at_the_side_of_its_corridor_ends_with_no_swerve() {
     let (route, following) =
         ([Vec2::ZERO, vec2(10.0, 0.0)], PathFollowing::default().with_half_width(1.5));
     for rate in RATES {
-        let (start, mut progress) = (vec2(0.0, 1.4), Progress::new());
+        let (start, mut progress) = (vec2(0.0, 1.4), RouteState::new());
         let steps = run(Legs::default(), Body::at(start), rate, 12, |me, _| {
             following.steer(me, &route, &mut progress)
         });
@@ -83,10 +83,16 @@ fn a_slow_turner_arrives_without_circling() {
 fn a_route_that_ends_near_the_goal_is_planned_once() {
     let (mut journey, mut plans) = (Journey::new(), 0);
     run(Legs::default(), Body::at(Vec2::ZERO), 10, 20, |me, dt| {
-        GoTo::default().steer(me, vec2(5.1, 0.9), &mut journey, dt, |_, to| {
-            plans += 1;
-            Some([to.floor() + 0.5])
-        })
+        GoTo::default().steer(
+            me,
+            vec2(5.1, 0.9),
+            &mut journey,
+            |_, to| {
+                plans += 1;
+                Some([to.floor() + 0.5])
+            },
+            dt,
+        )
     });
     assert_eq!(plans, 1);
 }
@@ -99,7 +105,7 @@ fn points_are_visited_in_the_order_that_the_repeat_says() {
     for (follow, (repeat, expected)) in
         FOLLOWERS.into_iter().flat_map(|f| orders.map(|order| (f, order)))
     {
-        let mut progress = Progress::new();
+        let mut progress = RouteState::new();
         let steps = run(Legs::default(), Body::at(route[0]), 60, 30, |me, _| {
             follow(repeat, me, &route, &mut progress)
         });
@@ -117,7 +123,7 @@ fn within_its_corridor_an_agent_keeps_to_its_side() {
     let (following, route) =
         (PathFollowing::default().with_half_width(1.0), [Vec2::ZERO, vec2(50.0, 0.0)]);
     for (start, expected) in [(0.7, 0.7), (-3.0, -1.0)] {
-        let mut progress = Progress::new();
+        let mut progress = RouteState::new();
         let steps = run(Legs::default(), Body::at(vec2(0.0, start)), 60, 10, |me, _| {
             following.steer(me, &route, &mut progress)
         });
@@ -136,7 +142,7 @@ proptest! {
     ) {
         let following = PathFollowing::default().with_half_width(half_width);
         for is_smooth in [false, true] {
-            let (body, mut progress) = (Body { max_speed, ..Body::at(Vec2::ZERO) }, Progress::new());
+            let (body, mut progress) = (Body { max_speed, ..Body::at(Vec2::ZERO) }, RouteState::new());
             let steps = run(Legs::default(), body, 10, 80, |me, _| match is_smooth {
                 true => following.steer(me, &route, &mut progress),
                 false => Waypoints::default().steer(me, &route, &mut progress),
@@ -153,10 +159,16 @@ fn plans(legs_work: bool, has_route: bool, goal: impl Fn(f32) -> Vec2) -> (u32, 
     let steps = run(Legs::default(), body, 16, 10, |me, dt| {
         seconds += dt;
         journey = serde_json::from_str(&serde_json::to_string(&journey).unwrap()).unwrap();
-        GoTo::default().steer(me, goal(seconds), &mut journey, dt, |_, to| {
-            plans += 1;
-            has_route.then_some([to])
-        })
+        GoTo::default().steer(
+            me,
+            goal(seconds),
+            &mut journey,
+            |_, to| {
+                plans += 1;
+                has_route.then_some([to])
+            },
+            dt,
+        )
     });
     (plans, steps[159].position.round())
 }
@@ -178,7 +190,7 @@ fn by_sight_an_agent_cuts_across_open_ground_and_looks_back_when_pushed() {
     let up = (0..4).map(|y| vec2(0.0, y as f32));
     let route: Vec<_> =
         up.chain((1..9).map(|x| vec2(x as f32, 3.0))).chain([vec2(8.0, 0.0)]).collect();
-    let mut progress = Progress::new();
+    let mut progress = RouteState::new();
     let steps = run(Legs::default(), Body::at(route[0]), 60, 9, |me, _| {
         follow_by_sight(me, &route, &mut progress, is_clear)
     });

@@ -79,7 +79,7 @@ impl Colony {
         let mut turn = Turn { colony: self, settings, index, plan: Plan::default() };
         if let Some(Watch { events, .. }) = &mut watch {
             events.clear();
-            MIND.tick_observed(&mut mind, &mut turn, DT, |event| events.push(event))?;
+            MIND.tick_observed(&mut mind, &mut turn, |event| events.push(event), DT)?;
             turn.colony.watch = watch;
         } else {
             MIND.tick(&mut mind, &mut turn, DT)?;

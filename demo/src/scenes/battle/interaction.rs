@@ -50,7 +50,7 @@ impl Interactive for Battle {
         // A tick on a copy of its mind shows what the tree does now, and changes nothing.
         let (mut mind, mut events) = (soldier.mind.clone(), Vec::new());
         let mut turn = Turn::new(soldier, self);
-        MIND.tick_observed(&mut mind, &mut turn, DT, |event| events.push(event)).ok()?;
+        MIND.tick_observed(&mut mind, &mut turn, |event| events.push(event), DT).ok()?;
         seen.show_tree(&MIND, &events);
 
         let comrades = members(&self.soldiers, soldier.squad as usize);

@@ -55,7 +55,7 @@ impl Land {
     /// The turns of a path, once it is straightened.
     pub fn waypoints(&self, path: &Path) -> Option<Vec<Vec2>> {
         let line = path.smoothed(&self.map)?;
-        Some(line.points().iter().map(|&cell| Layout::default().center(cell)).collect())
+        Some(line.points().iter().map(|&cell| Layout::default().centre(cell)).collect())
     }
 
     pub fn cell_at(&self, place: Vec2) -> IVec2 {

@@ -101,7 +101,7 @@ impl Scene for Battle {
                     radius: RADIUS,
                     max_speed: SPEED,
                     heading,
-                    ..Body::at(Layout::default().center(cell))
+                    ..Body::at(Layout::default().centre(cell))
                 };
                 let mind = MIND.new_state(id.into());
                 Soldier {

@@ -203,7 +203,7 @@ impl Squad {
         // An order to much the same place is not worth the stir.
         if let Some(goal) =
             goal.or_else(along_field).filter(|goal| goal.chebyshev_distance(self.goal) > 2)
-            && let Some(route) = land.route(search, start, Layout::default().center(goal))
+            && let Some(route) = land.route(search, start, Layout::default().centre(goal))
         {
             self.formation.march(route.into_iter().skip(1))?;
             self.goal = goal;

@@ -12,6 +12,8 @@
 mod commands;
 mod console;
 mod files;
+#[cfg(doctest)]
+mod guide;
 mod picture;
 mod runner;
 mod scenes;

@@ -1,0 +1,58 @@
+//! The chapters of the course, so that `cargo test` runs their code.
+
+#[doc = include_str!("../../docs/guide/01-astar.md")]
+mod astar {}
+
+#[doc = include_str!("../../docs/guide/02-both-ends.md")]
+mod both_ends {}
+
+#[doc = include_str!("../../docs/guide/03-large-maps.md")]
+mod large_maps {}
+
+#[doc = include_str!("../../docs/guide/04-any-angle.md")]
+mod any_angle {}
+
+#[doc = include_str!("../../docs/guide/05-flow-fields.md")]
+mod flow_fields {}
+
+#[doc = include_str!("../../docs/guide/06-steering.md")]
+mod steering {}
+
+#[doc = include_str!("../../docs/guide/07-flocks.md")]
+mod flocks {}
+
+#[doc = include_str!("../../docs/guide/08-crowds.md")]
+mod crowds {}
+
+#[doc = include_str!("../../docs/guide/09-influence-maps.md")]
+mod influence_maps {}
+
+#[doc = include_str!("../../docs/guide/10-trails.md")]
+mod trails {}
+
+#[doc = include_str!("../../docs/guide/11-formations.md")]
+mod formations {}
+
+#[doc = include_str!("../../docs/guide/12-state-machines.md")]
+mod state_machines {}
+
+#[doc = include_str!("../../docs/guide/13-behavior-trees.md")]
+mod behavior_trees {}
+
+#[doc = include_str!("../../docs/guide/14-utility.md")]
+mod utility {}
+
+#[doc = include_str!("../../docs/guide/15-senses.md")]
+mod senses {}
+
+#[doc = include_str!("../../docs/guide/16-tuning.md")]
+mod tuning {}
+
+#[doc = include_str!("../../docs/guide/17-minimax.md")]
+mod minimax {}
+
+#[doc = include_str!("../../docs/guide/18-monte-carlo.md")]
+mod monte_carlo {}
+
+#[doc = include_str!("../../docs/guide/19-composing.md")]
+mod composing {}

@@ -23,13 +23,14 @@ mod view;
 mod web;
 mod wording;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Does what the command line asks.
-pub fn main() -> ExitCode {
-    match commands::CommandLine::parse().execute() {
+/// Does what a command line asks. The first argument is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    match commands::CommandLine::parse_from(arguments).execute() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             console::print_aside(&format!("error: {error:#}"));

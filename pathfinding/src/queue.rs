@@ -226,7 +226,7 @@ impl Queue {
 }
 
 #[cfg(test)]
-mod tests {
+mod properties {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 

@@ -25,24 +25,28 @@ fn naive_owner(calls: &[Call], name: &'static str) -> (usize, &'static str) {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn two_names_share_a_key_just_if_a_walk_up_the_scopes_says_so(
-        calls in vec((any::<bool>(), btree_map(select(&NAMES[..]), select(&NAMES[..]), 0..3)), 0..5),
-    ) {
-        let mut keys = Keys::new();
-        let (mut scope, mut found) = (Scope::new(&mut keys, "Main"), Vec::new());
-        for (autoremap, aliases) in &calls {
-            scope.enter("Sub", *autoremap, aliases.iter().map(|(&a, &b)| (a, Remap::Alias(b))));
-        }
-        for depth in (0..=calls.len()).rev() {
-            found.extend(NAMES.map(|name| (scope.key(name), naive_owner(&calls[..depth], name))));
-            scope.leave();
-        }
-        for (a, b) in found.iter().flat_map(|a| found.iter().map(move |b| (a, b))) {
-            prop_assert_eq!(a.0 == b.0, a.1 == b.1, "{:?} and {:?}", a, b);
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn two_names_share_a_key_just_if_a_walk_up_the_scopes_says_so(
+            calls in vec((any::<bool>(), btree_map(select(&NAMES[..]), select(&NAMES[..]), 0..3)), 0..5),
+        ) {
+            let mut keys = Keys::new();
+            let (mut scope, mut found) = (Scope::new(&mut keys, "Main"), Vec::new());
+            for (autoremap, aliases) in &calls {
+                scope.enter("Sub", *autoremap, aliases.iter().map(|(&a, &b)| (a, Remap::Alias(b))));
+            }
+            for depth in (0..=calls.len()).rev() {
+                found.extend(NAMES.map(|name| (scope.key(name), naive_owner(&calls[..depth], name))));
+                scope.leave();
+            }
+            for (a, b) in found.iter().flat_map(|a| found.iter().map(move |b| (a, b))) {
+                prop_assert_eq!(a.0 == b.0, a.1 == b.1, "{:?} and {:?}", a, b);
+            }
         }
     }
 }

@@ -68,20 +68,24 @@ fn naive_log(edges: &[Edge], frames: u32) -> Vec<String> {
     world.log
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn a_machine_that_is_saved_after_every_tick_equals_a_naive_one(edges in edges()) {
-        let (machine, mut world) = (machine(&edges), World::default());
-        let mut state = machine.new_state();
-        for frame in 0..30 {
-            world.frame = frame;
-            machine.tick(&mut state, &mut world, 0.1).unwrap();
-            state = serde_json::from_str(&serde_json::to_string(&state).unwrap()).unwrap();
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_machine_that_is_saved_after_every_tick_equals_a_naive_one(edges in edges()) {
+            let (machine, mut world) = (machine(&edges), World::default());
+            let mut state = machine.new_state();
+            for frame in 0..30 {
+                world.frame = frame;
+                machine.tick(&mut state, &mut world, 0.1).unwrap();
+                state = serde_json::from_str(&serde_json::to_string(&state).unwrap()).unwrap();
+            }
+            machine.halt(&mut state, &mut world).unwrap();
+            prop_assert_eq!(world.log, naive_log(&edges, 30));
         }
-        machine.halt(&mut state, &mut world).unwrap();
-        prop_assert_eq!(world.log, naive_log(&edges, 30));
     }
 }
 

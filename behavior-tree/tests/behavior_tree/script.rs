@@ -86,18 +86,22 @@ fn arithmetic() -> impl Strategy<Value = (String, f64)> {
     })
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn arithmetic_equals_that_of_rust((text, expected) in arithmetic()) {
-        prop_assert_eq!(run(&text).unwrap().parse::<f64>().unwrap(), expected);
-    }
+    proptest! {
+        #![proptest_config(seeded())]
 
-    #[test]
-    fn no_row_of_words_panics(words in prop::collection::vec(select(WORDS), 0..9)) {
-        if let Err(message) = run(&words.concat()) {
-            prop_assert!(!message.is_empty());
+        #[test]
+        fn arithmetic_equals_that_of_rust((text, expected) in arithmetic()) {
+            prop_assert_eq!(run(&text).unwrap().parse::<f64>().unwrap(), expected);
+        }
+
+        #[test]
+        fn no_row_of_words_panics(words in prop::collection::vec(select(WORDS), 0..9)) {
+            if let Err(message) = run(&words.concat()) {
+                prop_assert!(!message.is_empty());
+            }
         }
     }
 }

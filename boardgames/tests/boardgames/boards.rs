@@ -37,26 +37,30 @@ fn equals_the_array<const W: usize, const H: usize>(picks: &[u8]) {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn bitboards_equal_an_array(picks in vec(any::<u8>(), 0..60), size in 0..6_usize) {
-        let sizes = [
-            equals_the_array::<7, 6>, equals_the_array::<7, 6>, equals_the_array::<8, 7>,
-            equals_the_array::<4, 15>, equals_the_array::<12, 4>, equals_the_array::<5, 5>,
-        ];
-        sizes[size](&picks);
-    }
+    proptest! {
+        #![proptest_config(seeded())]
 
-    #[test]
-    fn swapping_colours_negates_the_evaluation_and_a_mirror_keeps_it(picks in vec(any::<u8>(), 0..30)) {
-        let board = played(ConnectFour::new(), &picks);
-        prop_assert_eq!(evaluate(&board.mirrored()), evaluate(&board));
-        prop_assert_eq!(evaluate_threats(&board.mirrored()), evaluate_threats(&board));
-        let [first, second] = <[u64; 2]>::from(board);
-        if let Ok(swapped) = ConnectFour::try_from([second, first]) {
-            prop_assert_eq!(evaluate(&swapped), -evaluate(&board));
+        #[test]
+        fn bitboards_equal_an_array(picks in vec(any::<u8>(), 0..60), size in 0..6_usize) {
+            let sizes = [
+                equals_the_array::<7, 6>, equals_the_array::<7, 6>, equals_the_array::<8, 7>,
+                equals_the_array::<4, 15>, equals_the_array::<12, 4>, equals_the_array::<5, 5>,
+            ];
+            sizes[size](&picks);
+        }
+
+        #[test]
+        fn swapping_colours_negates_the_evaluation_and_a_mirror_keeps_it(picks in vec(any::<u8>(), 0..30)) {
+            let board = played(ConnectFour::new(), &picks);
+            prop_assert_eq!(evaluate(&board.mirrored()), evaluate(&board));
+            prop_assert_eq!(evaluate_threats(&board.mirrored()), evaluate_threats(&board));
+            let [first, second] = <[u64; 2]>::from(board);
+            if let Ok(swapped) = ConnectFour::try_from([second, first]) {
+                prop_assert_eq!(evaluate(&swapped), -evaluate(&board));
+            }
         }
     }
 }

@@ -52,51 +52,55 @@ fn table_bytes() -> impl Strategy<Value = usize> {
     prop::sample::select(&[0, 16, 100, 1 << 14])
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn all_agree_on_connect_four(picks in vec(any::<u8>(), 0..40), depth in 0..6_u32, bytes in table_bytes()) {
-        let [position, earlier] = [&picks[..], &picks[..picks.len().saturating_sub(2)]].map(|picks| played(ConnectFour::new(), picks));
-        all_agree(&position, &earlier, &Hashed(connect4::evaluate, ConnectFour::key), depth, bytes);
-    }
+    proptest! {
+        #![proptest_config(seeded())]
 
-    #[test]
-    fn all_agree_on_othello(picks in vec(any::<u8>(), 0..64), depth in 0..4_u32, bytes in table_bytes()) {
-        let position = played(Othello::new(), &picks);
-        all_agree(&position, &position, &Hashed(othello::evaluate, Othello::key), depth, bytes);
-    }
-
-    #[test]
-    fn all_agree_where_sides_move_twice_and_positions_repeat(seed: u64, depth in 0..10_u32, bytes in table_bytes()) {
-        for state in 0..4 {
-            all_agree(&Maze { seed, state }, &Maze { seed, state: 1 }, &Hashed(Maze::evaluate, Maze::key), depth, bytes);
+        #[test]
+        fn all_agree_on_connect_four(picks in vec(any::<u8>(), 0..40), depth in 0..6_u32, bytes in table_bytes()) {
+            let [position, earlier] = [&picks[..], &picks[..picks.len().saturating_sub(2)]].map(|picks| played(ConnectFour::new(), picks));
+            all_agree(&position, &earlier, &Hashed(connect4::evaluate, ConnectFour::key), depth, bytes);
         }
-    }
 
-    #[test]
-    fn a_sliced_and_saved_search_equals_a_whole_one(seed: u64, slice in 1..40_u64) {
-        let (position, guide) = (Maze { seed, state: 0 }, Hashed(Maze::evaluate, Maze::key));
-        let mut engine = Engine::new(256).unwrap();
-        let whole = engine.clone().analyze(&position, &guide, 7);
-        engine.start(position, 7);
-        let mut granted = slice;
-        while engine.resume(&guide, slice) == Progress::Paused {
-            prop_assert_eq!(engine.analysis().nodes, granted);
-            engine = serde_json::from_str(&serde_json::to_string(&engine).unwrap()).unwrap();
-            granted += slice;
+        #[test]
+        fn all_agree_on_othello(picks in vec(any::<u8>(), 0..64), depth in 0..4_u32, bytes in table_bytes()) {
+            let position = played(Othello::new(), &picks);
+            all_agree(&position, &position, &Hashed(othello::evaluate, Othello::key), depth, bytes);
         }
-        prop_assert_eq!(engine.analysis(), whole);
-    }
 
-    #[test]
-    fn a_legal_move_is_ready_on_any_budget_and_with_a_useless_hash(picks in vec(any::<u8>(), 0..40), budget in 0..300_u64) {
-        let (guide, mut engine) = (Hashed(connect4::evaluate, |_: &ConnectFour| 1), Engine::new(64).unwrap());
-        for (moves, budget) in [(picks.len() / 2, 500), (picks.len(), 0), (picks.len(), budget)] {
-            let position = played(ConnectFour::new(), &picks[..moves]);
-            engine.start(position, MAX_DEPTH);
-            engine.resume(&guide, budget);
-            prop_assert_eq!(engine.best_move().map(|column| position.can_play(column)), position.outcome().is_none().then_some(true));
+        #[test]
+        fn all_agree_where_sides_move_twice_and_positions_repeat(seed: u64, depth in 0..10_u32, bytes in table_bytes()) {
+            for state in 0..4 {
+                all_agree(&Maze { seed, state }, &Maze { seed, state: 1 }, &Hashed(Maze::evaluate, Maze::key), depth, bytes);
+            }
+        }
+
+        #[test]
+        fn a_sliced_and_saved_search_equals_a_whole_one(seed: u64, slice in 1..40_u64) {
+            let (position, guide) = (Maze { seed, state: 0 }, Hashed(Maze::evaluate, Maze::key));
+            let mut engine = Engine::new(256).unwrap();
+            let whole = engine.clone().analyze(&position, &guide, 7);
+            engine.start(position, 7);
+            let mut granted = slice;
+            while engine.resume(&guide, slice) == Progress::Paused {
+                prop_assert_eq!(engine.analysis().nodes, granted);
+                engine = serde_json::from_str(&serde_json::to_string(&engine).unwrap()).unwrap();
+                granted += slice;
+            }
+            prop_assert_eq!(engine.analysis(), whole);
+        }
+
+        #[test]
+        fn a_legal_move_is_ready_on_any_budget_and_with_a_useless_hash(picks in vec(any::<u8>(), 0..40), budget in 0..300_u64) {
+            let (guide, mut engine) = (Hashed(connect4::evaluate, |_: &ConnectFour| 1), Engine::new(64).unwrap());
+            for (moves, budget) in [(picks.len() / 2, 500), (picks.len(), 0), (picks.len(), budget)] {
+                let position = played(ConnectFour::new(), &picks[..moves]);
+                engine.start(position, MAX_DEPTH);
+                engine.resume(&guide, budget);
+                prop_assert_eq!(engine.best_move().map(|column| position.can_play(column)), position.outcome().is_none().then_some(true));
+            }
         }
     }
 }

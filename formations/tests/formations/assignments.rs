@@ -66,50 +66,68 @@ fn problem(most: usize) -> impl Strategy<Value = (Vec<Candidate>, Vec<Slot>)> {
     prop::collection::vec(pair, 0..=most).prop_map(|pairs| pairs.into_iter().unzip())
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn the_best_assignment_equals_brute_force((members, slots) in problem(7)) {
-        let costs = orders(slots.len()).into_iter().map(|order| cost(&members, &slots, &order));
-        let best = costs.reduce(|one, other| if other < one { other } else { one }).unwrap();
-        let mut assigner = Assigner::new();
-        let is_short = matches!(assigner.solve(&members, &slots), Err(Error::Shortage(_)));
-        let found = cost(&members, &slots, assigner.slots());
-        prop_assert_eq!((found.0, found.1, is_short), (best.0, best.1, best.0 > 0));
-        prop_assert!((found.2 - best.2).abs() < 1e-6, "{} is not {}", found.2, best.2);
-    }
+    proptest! {
+        #![proptest_config(seeded())]
 
-    #[test]
-    fn a_repair_from_any_other_problem_is_as_good_as_a_fresh_answer(
-        problems in prop::collection::vec(problem(30), 2..4),
-    ) {
-        let mut kept = Assigner::new();
-        for (members, slots) in problems {
-            let mut fresh = Assigner::new().with_baseline_simd(true);
-            _ = (kept.repair(&members, &slots), fresh.solve(&members, &slots));
-            let [found, best] = [&kept, &fresh].map(|one| cost(&members, &slots, one.slots()));
-            prop_assert!((found.0, found.1) == (best.0, best.1) && (found.2 - best.2).abs() < 1e-5);
+        #[test]
+        fn the_best_assignment_equals_brute_force((members, slots) in problem(7)) {
+            let costs = orders(slots.len()).into_iter().map(|order| cost(&members, &slots, &order));
+            let best = costs.reduce(|one, other| if other < one { other } else { one }).unwrap();
+            let mut assigner = Assigner::new();
+            let is_short = matches!(assigner.solve(&members, &slots), Err(Error::Shortage(_)));
+            let found = cost(&members, &slots, assigner.slots());
+            prop_assert_eq!((found.0, found.1, is_short), (best.0, best.1, best.0 > 0));
+            prop_assert!((found.2 - best.2).abs() < 1e-6, "{} is not {}", found.2, best.2);
+        }
+
+        #[test]
+        fn a_repair_from_any_other_problem_is_as_good_as_a_fresh_answer(
+            problems in prop::collection::vec(problem(30), 2..4),
+        ) {
+            let mut kept = Assigner::new();
+            for (members, slots) in problems {
+                let mut fresh = Assigner::new().with_baseline_simd(true);
+                _ = (kept.repair(&members, &slots), fresh.solve(&members, &slots));
+                let [found, best] = [&kept, &fresh].map(|one| cost(&members, &slots, one.slots()));
+                prop_assert!((found.0, found.1) == (best.0, best.1) && (found.2 - best.2).abs() < 1e-5);
+            }
+        }
+
+        #[test]
+        fn ties_never_make_members_swap((mut members, slots) in problem(30)) {
+            // Solving in reverse order gives another of the best answers.
+            let mut assigner = Assigner::new();
+            members.reverse();
+            _ = assigner.solve(&members, &slots);
+            members.iter_mut().zip(assigner.slots()).for_each(|(one, &slot)| one.slot = Some(slot));
+            members.reverse();
+            _ = assigner.solve(&members, &slots);
+            prop_assert!(members.iter().zip(assigner.slots()).all(|(one, &slot)| one.slot == Some(slot)));
+        }
+
+        #[test]
+        fn baseline_instructions_give_the_same_answer((members, slots) in problem(40)) {
+            let [mut widest, mut baseline] = [false, true].map(|is| Assigner::new().with_baseline_simd(is));
+            _ = (widest.solve(&members, &slots), baseline.solve(&members, &slots));
+            prop_assert_eq!(widest.slots(), baseline.slots());
         }
     }
 
-    #[test]
-    fn ties_never_make_members_swap((mut members, slots) in problem(30)) {
-        // Solving in reverse order gives another of the best answers.
-        let mut assigner = Assigner::new();
-        members.reverse();
-        _ = assigner.solve(&members, &slots);
-        members.iter_mut().zip(assigner.slots()).for_each(|(one, &slot)| one.slot = Some(slot));
-        members.reverse();
-        _ = assigner.solve(&members, &slots);
-        prop_assert!(members.iter().zip(assigner.slots()).all(|(one, &slot)| one.slot == Some(slot)));
-    }
+    proptest! {
+        #![proptest_config(seeded())]
 
-    #[test]
-    fn baseline_instructions_give_the_same_answer((members, slots) in problem(40)) {
-        let [mut widest, mut baseline] = [false, true].map(|is| Assigner::new().with_baseline_simd(is));
-        _ = (widest.solve(&members, &slots), baseline.solve(&members, &slots));
-        prop_assert_eq!(widest.slots(), baseline.slots());
+        #[test]
+        fn the_plain_and_the_tuned_assignment_cost_the_same(pairs in prop::collection::vec((point(), point()), 0..40)) {
+            let members: Vec<Candidate> = pairs.iter().map(|pair| Candidate::at(pair.0)).collect();
+            let mut slots = SingleFile::default().slots(pairs.len(), 1.0).unwrap();
+            slots.iter_mut().zip(&pairs).for_each(|(slot, pair)| slot.offset = pair.1);
+            let plain = plain::assign(pairs.len(), |member, slot| squared(&members[member], &slots[slot]));
+            let tuned = cost(&members, &slots, Assigner::new().solve(&members, &slots).unwrap()).2;
+            prop_assert!((cost(&members, &slots, &plain).2 - tuned).abs() <= 1e-9 * tuned);
+        }
     }
 }
 
@@ -143,18 +161,4 @@ fn members_on_one_spot_take_the_slots_in_order() {
         Assigner::new().solve(&members, &Line.slots(4, 2.0).unwrap()).unwrap(),
         [0, 1, 2, 3]
     );
-}
-
-proptest! {
-    #![proptest_config(seeded())]
-
-    #[test]
-    fn the_plain_and_the_tuned_assignment_cost_the_same(pairs in prop::collection::vec((point(), point()), 0..40)) {
-        let members: Vec<Candidate> = pairs.iter().map(|pair| Candidate::at(pair.0)).collect();
-        let mut slots = SingleFile::default().slots(pairs.len(), 1.0).unwrap();
-        slots.iter_mut().zip(&pairs).for_each(|(slot, pair)| slot.offset = pair.1);
-        let plain = plain::assign(pairs.len(), |member, slot| squared(&members[member], &slots[slot]));
-        let tuned = cost(&members, &slots, Assigner::new().solve(&members, &slots).unwrap()).2;
-        prop_assert!((cost(&members, &slots, &plain).2 - tuned).abs() <= 1e-9 * tuned);
-    }
 }

@@ -71,43 +71,47 @@ fn a_wedge_that_would_break_the_spacing_is_refused() {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn any_settings_keep_the_spacing(
-        (wedge, echelon, width, gap) in (FRAC_PI_6..5.0 * FRAC_PI_6, -PI..PI, 1..20_usize, 0.0..9_f32),
-        count in 0..60_usize,
-        spacing in 0.1..50_f32,
-    ) {
-        for pattern in all(wedge, echelon, width, gap) {
-            let slots = pattern.slots(count, spacing)?;
-            prop_assert!(pairs(&slots).all(|distance| distance >= 0.9999 * spacing));
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn any_settings_keep_the_spacing(
+            (wedge, echelon, width, gap) in (FRAC_PI_6..5.0 * FRAC_PI_6, -PI..PI, 1..20_usize, 0.0..9_f32),
+            count in 0..60_usize,
+            spacing in 0.1..50_f32,
+        ) {
+            for pattern in all(wedge, echelon, width, gap) {
+                let slots = pattern.slots(count, spacing)?;
+                prop_assert!(pairs(&slots).all(|distance| distance >= 0.9999 * spacing));
+            }
         }
-    }
 
-    #[test]
-    fn wings_differ_by_at_most_one(count in 0..500_usize) {
-        let slots = Wedge::default().slots(count, 2.0)?;
-        let on = |side: f32| slots.iter().filter(|slot| slot.offset.x * side > 0.0).count();
-        prop_assert!(on(-1.0).abs_diff(on(1.0)) <= 1);
-    }
+        #[test]
+        fn wings_differ_by_at_most_one(count in 0..500_usize) {
+            let slots = Wedge::default().slots(count, 2.0)?;
+            let on = |side: f32| slots.iter().filter(|slot| slot.offset.x * side > 0.0).count();
+            prop_assert!(on(-1.0).abs_diff(on(1.0)) <= 1);
+        }
 
-    #[test]
-    fn an_anchor_keeps_all_distances_and_turns_ahead_into_its_heading(
-        position in [-100.0..100_f32, -100.0..100_f32],
-        heading in [-5.0..5_f32, -5.0..5_f32],
-        count in 0..30_usize,
-    ) {
-        let anchor = Anchor::new(position.into(), heading.into())?;
-        let ahead = anchor.place(Slot::at(Vec2::Y));
-        prop_assert!(ahead.facing.distance(Vec2::from(heading).normalize()) < 1e-5);
-        for pattern in all(1.0, 1.0, 3, 1.0) {
-            let slots = pattern.slots(count, 2.0)?;
-            let placed: Vec<Slot> = slots.iter().map(|&slot| anchor.place(slot)).collect();
-            prop_assert!(pairs(&slots).zip(pairs(&placed)).all(|(old, new)| (old - new).abs() < 1e-3));
-            for (slot, placed) in slots.iter().zip(placed) {
-                prop_assert!(anchor.to_offset(placed.offset).distance(slot.offset) < 1e-3);
+        #[test]
+        fn an_anchor_keeps_all_distances_and_turns_ahead_into_its_heading(
+            position in [-100.0..100_f32, -100.0..100_f32],
+            heading in [-5.0..5_f32, -5.0..5_f32],
+            count in 0..30_usize,
+        ) {
+            let anchor = Anchor::new(position.into(), heading.into())?;
+            let ahead = anchor.place(Slot::at(Vec2::Y));
+            prop_assert!(ahead.facing.distance(Vec2::from(heading).normalize()) < 1e-5);
+            for pattern in all(1.0, 1.0, 3, 1.0) {
+                let slots = pattern.slots(count, 2.0)?;
+                let placed: Vec<Slot> = slots.iter().map(|&slot| anchor.place(slot)).collect();
+                prop_assert!(pairs(&slots).zip(pairs(&placed)).all(|(old, new)| (old - new).abs() < 1e-3));
+                for (slot, placed) in slots.iter().zip(placed) {
+                    prop_assert!(anchor.to_offset(placed.offset).distance(slot.offset) < 1e-3);
+                }
             }
         }
     }

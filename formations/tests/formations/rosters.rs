@@ -18,29 +18,33 @@ fn roster(roles: &[u32]) -> Roster {
     roster
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn after_any_joins_and_leaves_each_has_one_slot_and_the_leader_the_first(
-        changes in prop::collection::vec((0..12_u64, any::<bool>()), 0..60),
-        matching in prop::sample::select(&[Matching::ByOrder, Matching::Nearest][..]),
-    ) {
-        let (mut roster, mut present) = (Roster::new(), BTreeSet::new());
-        for (id, is_assigned) in changes {
-            let leader = roster.leader().filter(|&leader| leader != id);
-            if present.remove(&id) {
-                prop_assert!(roster.leave(id));
-            } else {
-                present.insert(id);
-                roster.join(id, 0)?;
-            }
-            if is_assigned {
-                roster.assign(matching, &Circle::default().slots(present.len(), 2.0)?, position)?;
-                let slots: BTreeSet<_> = present.iter().filter_map(|&id| roster.slot_of(id)).collect();
-                prop_assert!(slots.into_iter().eq(0..present.len()));
-                prop_assert_eq!(roster.leader().and_then(|id| roster.slot_of(id)), present.first().map(|_| 0));
-                prop_assert!(leader.is_none() || leader == roster.leader());
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn after_any_joins_and_leaves_each_has_one_slot_and_the_leader_the_first(
+            changes in prop::collection::vec((0..12_u64, any::<bool>()), 0..60),
+            matching in prop::sample::select(&[Matching::ByOrder, Matching::Nearest][..]),
+        ) {
+            let (mut roster, mut present) = (Roster::new(), BTreeSet::new());
+            for (id, is_assigned) in changes {
+                let leader = roster.leader().filter(|&leader| leader != id);
+                if present.remove(&id) {
+                    prop_assert!(roster.leave(id));
+                } else {
+                    present.insert(id);
+                    roster.join(id, 0)?;
+                }
+                if is_assigned {
+                    roster.assign(matching, &Circle::default().slots(present.len(), 2.0)?, position)?;
+                    let slots: BTreeSet<_> = present.iter().filter_map(|&id| roster.slot_of(id)).collect();
+                    prop_assert!(slots.into_iter().eq(0..present.len()));
+                    prop_assert_eq!(roster.leader().and_then(|id| roster.slot_of(id)), present.first().map(|_| 0));
+                    prop_assert!(leader.is_none() || leader == roster.leader());
+                }
             }
         }
     }

@@ -19,151 +19,155 @@ fn total(layer: &Layer) -> f64 {
     layer.values().iter().copied().map(f64::from).sum()
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn a_step_follows_the_formula((world, seed) in worlds(20), settings in settings()) {
-        let (old, mut new) = (world.noise(seed), world.noise(seed));
-        new.propagate(&world.terrain(), &settings).unwrap();
-        for cell in cells(world.size) {
-            let arriving = steps().filter_map(|step| {
-                let from = cell - step;
-                let cost = world.cost(from, cell)? / step_length(from, cell) * entry(&settings.kernel, step);
-                Some(f64::from(old.get(from)) * libm::exp(-cost * f64::from(settings.decay)))
-            });
-            let (spread, momentum) = (arriving.fold(0.0, f64::max), f64::from(settings.momentum));
-            let expected = momentum * f64::from(old.get(cell)) + (1.0 - momentum) * spread;
-            let expected = if world.is_open(cell) { expected } else { 0.0 };
-            prop_assert!((f64::from(new.get(cell)) - expected).abs() < 1e-6, "at {}", cell);
-        }
-    }
+    proptest! {
+        #![proptest_config(seeded())]
 
-    #[test]
-    fn no_value_exceeds_the_largest_deposit(
-        (world, seed) in worlds(12), settings in settings(), strength in 0.1_f32..1e6,
-    ) {
-        let (terrain, places) = (world.terrain(), world.noise(seed));
-        let mut layer = Layer::new(&terrain);
-        for _ in 0..30 {
-            for cell in cells(world.size).filter(|&cell| places.get(cell) > 0.3) {
-                layer.raise(&terrain, cell, strength).unwrap();
-            }
-            layer.propagate(&terrain, &settings).unwrap();
-            prop_assert!(layer.values().iter().all(|value| (0.0..=strength).contains(value)));
-        }
-    }
-
-    #[test]
-    fn a_steady_source_converges_to_its_closed_form_and_a_flood_is_there_at_once(
-        (world, _) in worlds(9), decay in 0.01_f32..0.3, momentum in 0.0_f32..0.7,
-    ) {
-        let (terrain, source) = (world.terrain(), world.size / 2);
-        let settings = Propagation::default().with_decay(decay).with_momentum(momentum);
-        let (mut crept, mut flooded) = (Layer::new(&terrain), world.noise(0));
-        for _ in 0..300 {
-            crept.propagate(&terrain, &settings).unwrap();
-            crept.raise(&terrain, source, 7.0).unwrap();
-        }
-        flooded.flood(&terrain, &settings, [(source, 7.0)]).unwrap();
-        for cell in cells(world.size) {
-            let cost = find_path(&world, source, cell).unwrap().cost().unwrap_or(f64::INFINITY);
-            let expected = 7.0 * libm::exp(-f64::from(decay) * cost);
-            prop_assert!(is_near(crept.get(cell), expected, 1e-4), "at {}", cell);
-            prop_assert!(is_near(flooded.get(cell), expected, 1e-4), "at {}", cell);
-        }
-    }
-
-    #[test]
-    fn a_flood_from_many_sources_has_the_bits_of_settled_propagation(
-        (world, seed) in worlds(10), settings in settings(), budget in 1..50_u64,
-    ) {
-        let (terrain, strengths) = (world.terrain(), world.noise(seed));
-        let sources = cells(world.size).step_by(7).map(|cell| (cell, strengths.get(cell)));
-        let (mut crept, mut flooded) = (Layer::new(&terrain), Layer::new(&terrain));
-        for _ in 0..=world.open.len() {
-            crept.propagate(&terrain, &settings.with_momentum(0.0)).unwrap();
-            sources.clone().for_each(|(cell, value)| crept.raise(&terrain, cell, value).unwrap());
-        }
-        let mut flood = Flood::new();
-        flood.start(&mut flooded, &terrain, sources).unwrap();
-        for slices in 1.. {
-            if flood.resume(&mut flooded, &terrain, &settings, budget) == Ok(Progress::Finished) {
-                prop_assert!(flood.spent() <= slices * budget);
-                break;
-            }
-            prop_assert_eq!(flood.spent(), slices * budget);
-        }
-        let felt = flooded.values().iter().filter(|&&value| value > 0.0).count();
-        prop_assert_eq!(flood.spent(), felt as u64);
-        prop_assert_eq!(flooded, crept);
-    }
-
-    #[test]
-    fn a_mirrored_or_transposed_map_gives_that_result_mirrored_or_transposed(
-        (world, seed) in worlds(24), settings in settings(), blur in kernels(), kind in 0..3,
-    ) {
-        let last = world.size - 1;
-        let turn = |cell: IVec2| match kind {
-            0 => ivec2(last.x - cell.x, cell.y),
-            1 => ivec2(cell.x, last.y - cell.y),
-            _ => ivec2(cell.y, cell.x),
-        };
-        let size = if kind == 2 { turn(world.size) } else { world.size };
-        let turn_layer = |layer: &Layer| {
-            let values: Vec<f32> = cells(size).map(|cell| layer.get(turn(cell))).collect();
-            Layer::from_values(size, &values).unwrap()
-        };
-        let turn_kernel = |kernel: &Kernel| Kernel([-1, 0, 1].map(|y| [-1, 0, 1].map(|x| {
-            entry(kernel, turn(ivec2(x, y)) - turn(IVec2::ZERO)) as f32
-        })));
-        let run = |mut layer: Layer, terrain: Terrain, centre, lengths, blur| {
-            for _ in 0..3 {
-                layer.add_disc(&terrain, Disc::new(centre, 4.5, 1.0), &mut Reach::new()).unwrap();
-                layer.propagate(&terrain, &settings.with_kernel(lengths)).unwrap();
-                layer.blur(&terrain, &blur).unwrap();
-            }
-            layer
-        };
-        let (start, centre) = (world.noise(seed), world.size / 3);
-        let turned = run(
-            turn_layer(&start), world.turned(size, turn).terrain(), turn(centre),
-            turn_kernel(&settings.kernel), turn_kernel(&blur),
-        );
-        prop_assert_eq!(turned, turn_layer(&run(start, world.terrain(), centre, settings.kernel, blur)));
-    }
-
-    #[test]
-    fn with_no_source_everything_fades_to_zero_and_is_never_subnormal(
-        (world, seed) in worlds(8), decay in 0.5_f32..3.0, momentum in 0.0_f32..0.6,
-    ) {
-        let (terrain, mut spread, mut dried) = (world.terrain(), world.noise(seed), world.noise(seed));
-        let settings = Propagation::default().with_decay(decay).with_momentum(momentum);
-        for _ in 0..1000 {
-            spread.propagate(&terrain, &settings).unwrap();
-            dried.blur(&terrain, &Kernel::GAUSSIAN).unwrap();
-            dried.evaporate(1.0, 0.1).unwrap();
-            let mut values = spread.values().iter().chain(dried.values());
-            prop_assert!(values.all(|&value| value == 0.0 || value >= MIN_VALUE));
-        }
-        prop_assert_eq!((total(&spread), total(&dried)), (0.0, 0.0));
-    }
-
-    #[test]
-    fn a_blur_hands_out_shares_and_keeps_the_total((world, seed) in worlds(20), kernel in kernels()) {
-        let (old, mut new) = (world.noise(seed), world.noise(seed));
-        new.blur(&world.terrain(), &kernel).unwrap();
-        let sum: f64 = kernel.0.as_flattened().iter().copied().map(f64::from).sum();
-        let mut expected = vec![0.0; world.open.len()];
-        for cell in cells(world.size).filter(|&cell| world.is_open(cell)) {
-            for step in steps().chain([IVec2::ZERO]) {
-                let is_joined = world.cost(cell, cell + step).and(world.cost(cell + step, cell));
-                let to = is_joined.map_or(cell, |_| cell + step);
-                expected[world.index(to)] += f64::from(old.get(cell)) * entry(&kernel, step) / sum;
+        #[test]
+        fn a_step_follows_the_formula((world, seed) in worlds(20), settings in settings()) {
+            let (old, mut new) = (world.noise(seed), world.noise(seed));
+            new.propagate(&world.terrain(), &settings).unwrap();
+            for cell in cells(world.size) {
+                let arriving = steps().filter_map(|step| {
+                    let from = cell - step;
+                    let cost = world.cost(from, cell)? / step_length(from, cell) * entry(&settings.kernel, step);
+                    Some(f64::from(old.get(from)) * libm::exp(-cost * f64::from(settings.decay)))
+                });
+                let (spread, momentum) = (arriving.fold(0.0, f64::max), f64::from(settings.momentum));
+                let expected = momentum * f64::from(old.get(cell)) + (1.0 - momentum) * spread;
+                let expected = if world.is_open(cell) { expected } else { 0.0 };
+                prop_assert!((f64::from(new.get(cell)) - expected).abs() < 1e-6, "at {}", cell);
             }
         }
-        for (&found, expected) in new.values().iter().zip(expected) {
-            prop_assert!(is_near(found, expected, 1e-5), "{} is not {}", found, expected);
+
+        #[test]
+        fn no_value_exceeds_the_largest_deposit(
+            (world, seed) in worlds(12), settings in settings(), strength in 0.1_f32..1e6,
+        ) {
+            let (terrain, places) = (world.terrain(), world.noise(seed));
+            let mut layer = Layer::new(&terrain);
+            for _ in 0..30 {
+                for cell in cells(world.size).filter(|&cell| places.get(cell) > 0.3) {
+                    layer.raise(&terrain, cell, strength).unwrap();
+                }
+                layer.propagate(&terrain, &settings).unwrap();
+                prop_assert!(layer.values().iter().all(|value| (0.0..=strength).contains(value)));
+            }
+        }
+
+        #[test]
+        fn a_steady_source_converges_to_its_closed_form_and_a_flood_is_there_at_once(
+            (world, _) in worlds(9), decay in 0.01_f32..0.3, momentum in 0.0_f32..0.7,
+        ) {
+            let (terrain, source) = (world.terrain(), world.size / 2);
+            let settings = Propagation::default().with_decay(decay).with_momentum(momentum);
+            let (mut crept, mut flooded) = (Layer::new(&terrain), world.noise(0));
+            for _ in 0..300 {
+                crept.propagate(&terrain, &settings).unwrap();
+                crept.raise(&terrain, source, 7.0).unwrap();
+            }
+            flooded.flood(&terrain, &settings, [(source, 7.0)]).unwrap();
+            for cell in cells(world.size) {
+                let cost = find_path(&world, source, cell).unwrap().cost().unwrap_or(f64::INFINITY);
+                let expected = 7.0 * libm::exp(-f64::from(decay) * cost);
+                prop_assert!(is_near(crept.get(cell), expected, 1e-4), "at {}", cell);
+                prop_assert!(is_near(flooded.get(cell), expected, 1e-4), "at {}", cell);
+            }
+        }
+
+        #[test]
+        fn a_flood_from_many_sources_has_the_bits_of_settled_propagation(
+            (world, seed) in worlds(10), settings in settings(), budget in 1..50_u64,
+        ) {
+            let (terrain, strengths) = (world.terrain(), world.noise(seed));
+            let sources = cells(world.size).step_by(7).map(|cell| (cell, strengths.get(cell)));
+            let (mut crept, mut flooded) = (Layer::new(&terrain), Layer::new(&terrain));
+            for _ in 0..=world.open.len() {
+                crept.propagate(&terrain, &settings.with_momentum(0.0)).unwrap();
+                sources.clone().for_each(|(cell, value)| crept.raise(&terrain, cell, value).unwrap());
+            }
+            let mut flood = Flood::new();
+            flood.start(&mut flooded, &terrain, sources).unwrap();
+            for slices in 1.. {
+                if flood.resume(&mut flooded, &terrain, &settings, budget) == Ok(Progress::Finished) {
+                    prop_assert!(flood.spent() <= slices * budget);
+                    break;
+                }
+                prop_assert_eq!(flood.spent(), slices * budget);
+            }
+            let felt = flooded.values().iter().filter(|&&value| value > 0.0).count();
+            prop_assert_eq!(flood.spent(), felt as u64);
+            prop_assert_eq!(flooded, crept);
+        }
+
+        #[test]
+        fn a_mirrored_or_transposed_map_gives_that_result_mirrored_or_transposed(
+            (world, seed) in worlds(24), settings in settings(), blur in kernels(), kind in 0..3,
+        ) {
+            let last = world.size - 1;
+            let turn = |cell: IVec2| match kind {
+                0 => ivec2(last.x - cell.x, cell.y),
+                1 => ivec2(cell.x, last.y - cell.y),
+                _ => ivec2(cell.y, cell.x),
+            };
+            let size = if kind == 2 { turn(world.size) } else { world.size };
+            let turn_layer = |layer: &Layer| {
+                let values: Vec<f32> = cells(size).map(|cell| layer.get(turn(cell))).collect();
+                Layer::from_values(size, &values).unwrap()
+            };
+            let turn_kernel = |kernel: &Kernel| Kernel([-1, 0, 1].map(|y| [-1, 0, 1].map(|x| {
+                entry(kernel, turn(ivec2(x, y)) - turn(IVec2::ZERO)) as f32
+            })));
+            let run = |mut layer: Layer, terrain: Terrain, centre, lengths, blur| {
+                for _ in 0..3 {
+                    layer.add_disc(&terrain, Disc::new(centre, 4.5, 1.0), &mut Reach::new()).unwrap();
+                    layer.propagate(&terrain, &settings.with_kernel(lengths)).unwrap();
+                    layer.blur(&terrain, &blur).unwrap();
+                }
+                layer
+            };
+            let (start, centre) = (world.noise(seed), world.size / 3);
+            let turned = run(
+                turn_layer(&start), world.turned(size, turn).terrain(), turn(centre),
+                turn_kernel(&settings.kernel), turn_kernel(&blur),
+            );
+            prop_assert_eq!(turned, turn_layer(&run(start, world.terrain(), centre, settings.kernel, blur)));
+        }
+
+        #[test]
+        fn with_no_source_everything_fades_to_zero_and_is_never_subnormal(
+            (world, seed) in worlds(8), decay in 0.5_f32..3.0, momentum in 0.0_f32..0.6,
+        ) {
+            let (terrain, mut spread, mut dried) = (world.terrain(), world.noise(seed), world.noise(seed));
+            let settings = Propagation::default().with_decay(decay).with_momentum(momentum);
+            for _ in 0..1000 {
+                spread.propagate(&terrain, &settings).unwrap();
+                dried.blur(&terrain, &Kernel::GAUSSIAN).unwrap();
+                dried.evaporate(1.0, 0.1).unwrap();
+                let mut values = spread.values().iter().chain(dried.values());
+                prop_assert!(values.all(|&value| value == 0.0 || value >= MIN_VALUE));
+            }
+            prop_assert_eq!((total(&spread), total(&dried)), (0.0, 0.0));
+        }
+
+        #[test]
+        fn a_blur_hands_out_shares_and_keeps_the_total((world, seed) in worlds(20), kernel in kernels()) {
+            let (old, mut new) = (world.noise(seed), world.noise(seed));
+            new.blur(&world.terrain(), &kernel).unwrap();
+            let sum: f64 = kernel.0.as_flattened().iter().copied().map(f64::from).sum();
+            let mut expected = vec![0.0; world.open.len()];
+            for cell in cells(world.size).filter(|&cell| world.is_open(cell)) {
+                for step in steps().chain([IVec2::ZERO]) {
+                    let is_joined = world.cost(cell, cell + step).and(world.cost(cell + step, cell));
+                    let to = is_joined.map_or(cell, |_| cell + step);
+                    expected[world.index(to)] += f64::from(old.get(cell)) * entry(&kernel, step) / sum;
+                }
+            }
+            for (&found, expected) in new.values().iter().zip(expected) {
+                prop_assert!(is_near(found, expected, 1e-5), "{} is not {}", found, expected);
+            }
         }
     }
 }

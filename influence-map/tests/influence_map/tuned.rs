@@ -46,44 +46,48 @@ fn tuned_equals_plain_on_threads() {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn tuned_equals_plain_with_any_settings(
-        (world, seed) in worlds(40), settings in settings(), kernel in kernels(),
-    ) {
-        compare(&world, seed, &settings, &kernel);
-    }
+    proptest! {
+        #![proptest_config(seeded())]
 
-    /// What a layer remembers about walls, factors and signs never shows in a result.
-    #[test]
-    fn a_used_layer_on_an_edited_terrain_equals_a_fresh_one(
-        (mut world, seed) in worlds(20),
-        edits in prop::collection::vec((any::<u16>(), 0..5, settings(), any::<bool>()), 1..12),
-    ) {
-        let (mut terrain, mut layer) = (world.terrain(), world.noise(seed));
-        let mut settings = Propagation::default();
-        for (place, kind, other_settings, is_then_undone) in edits {
-            let index = usize::from(place) % world.open.len();
-            let cell = ivec2(index as i32 % world.size.x, index as i32 / world.size.x);
-            let before = world.clone();
-            match kind {
-                0 | 1 => world.open[index] ^= true,
-                2 => world.costs[index] = [f64::from(place % 3); 9],
-                3 => settings = other_settings,
-                _ => layer.set_tension(&world.noise(place.into()), &layer.clone()).unwrap(),
-            }
-            terrain.update(&world, cell).unwrap();
-            layer.raise(&terrain, cell, 5.0).unwrap();
-            if is_then_undone {
-                world = before;
+        #[test]
+        fn tuned_equals_plain_with_any_settings(
+            (world, seed) in worlds(40), settings in settings(), kernel in kernels(),
+        ) {
+            compare(&world, seed, &settings, &kernel);
+        }
+
+        /// What a layer remembers about walls, factors and signs never shows in a result.
+        #[test]
+        fn a_used_layer_on_an_edited_terrain_equals_a_fresh_one(
+            (mut world, seed) in worlds(20),
+            edits in prop::collection::vec((any::<u16>(), 0..5, settings(), any::<bool>()), 1..12),
+        ) {
+            let (mut terrain, mut layer) = (world.terrain(), world.noise(seed));
+            let mut settings = Propagation::default();
+            for (place, kind, other_settings, is_then_undone) in edits {
+                let index = usize::from(place) % world.open.len();
+                let cell = ivec2(index as i32 % world.size.x, index as i32 / world.size.x);
+                let before = world.clone();
+                match kind {
+                    0 | 1 => world.open[index] ^= true,
+                    2 => world.costs[index] = [f64::from(place % 3); 9],
+                    3 => settings = other_settings,
+                    _ => layer.set_tension(&world.noise(place.into()), &layer.clone()).unwrap(),
+                }
                 terrain.update(&world, cell).unwrap();
+                layer.raise(&terrain, cell, 5.0).unwrap();
+                if is_then_undone {
+                    world = before;
+                    terrain.update(&world, cell).unwrap();
+                }
+                let mut fresh = Layer::from_values(world.size, layer.values()).unwrap();
+                plain::propagate(&mut fresh, &world.terrain(), &settings).unwrap();
+                layer.propagate(&terrain, &settings).unwrap();
+                prop_assert_eq!(&layer, &fresh);
             }
-            let mut fresh = Layer::from_values(world.size, layer.values()).unwrap();
-            plain::propagate(&mut fresh, &world.terrain(), &settings).unwrap();
-            layer.propagate(&terrain, &settings).unwrap();
-            prop_assert_eq!(&layer, &fresh);
         }
     }
 }

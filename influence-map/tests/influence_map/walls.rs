@@ -14,18 +14,22 @@ fn spread(layer: &mut Layer, terrain: &Terrain, source: IVec2, settings: &Propag
     layer.blur(terrain, &Kernel::GAUSSIAN).unwrap();
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn influence_is_only_where_a_path_leads((world, _) in worlds(14), settings in settings()) {
-        let (terrain, source) = (world.terrain(), world.size / 2);
-        let mut layer = Layer::new(&terrain);
-        layer.flood(&terrain, &settings, [(source, 1.0)]).unwrap();
-        (0..20).for_each(|_| spread(&mut layer, &terrain, source, &settings));
-        for cell in cells(world.size) {
-            if find_path(&world, source, cell).unwrap().cost().is_none() {
-                prop_assert_eq!(layer.get(cell), 0.0);
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn influence_is_only_where_a_path_leads((world, _) in worlds(14), settings in settings()) {
+            let (terrain, source) = (world.terrain(), world.size / 2);
+            let mut layer = Layer::new(&terrain);
+            layer.flood(&terrain, &settings, [(source, 1.0)]).unwrap();
+            (0..20).for_each(|_| spread(&mut layer, &terrain, source, &settings));
+            for cell in cells(world.size) {
+                if find_path(&world, source, cell).unwrap().cost().is_none() {
+                    prop_assert_eq!(layer.get(cell), 0.0);
+                }
             }
         }
     }

@@ -44,57 +44,61 @@ impl Derived {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn repairs_after_walls_change_equal_building_afresh(
-        grid in prop_oneof![bit_grids(sizes()), towns(squares(5..40))],
-        moves in prop::option::of(moves()),
-        goals in vec(any::<Index>(), 1..4),
-        edits in edits(),
-        forgets_one in prop::bool::weighted(0.1),
-    ) {
-        let mut grid = grid.with_moves(moves.unwrap_or_default());
-        let cells = cells(&grid);
-        let goals: Vec<IVec2> = goals.iter().map(|goal| *goal.get(&cells)).collect();
-        let mut derived = Derived::new(&grid, &goals);
-        for round in edits {
-            round.iter().for_each(|(at, cost)| grid.set_open(*at.get(&cells), cost.is_finite()).unwrap());
-            let changed: Vec<IVec2> = round.iter().map(|(at, _)| *at.get(&cells)).collect();
-            derived.repair_and_compare(&grid, &goals, &changed[forgets_one.into()..]);
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn repairs_after_walls_change_equal_building_afresh(
+            grid in prop_oneof![bit_grids(sizes()), towns(squares(5..40))],
+            moves in prop::option::of(moves()),
+            goals in vec(any::<Index>(), 1..4),
+            edits in edits(),
+            forgets_one in prop::bool::weighted(0.1),
+        ) {
+            let mut grid = grid.with_moves(moves.unwrap_or_default());
+            let cells = cells(&grid);
+            let goals: Vec<IVec2> = goals.iter().map(|goal| *goal.get(&cells)).collect();
+            let mut derived = Derived::new(&grid, &goals);
+            for round in edits {
+                round.iter().for_each(|(at, cost)| grid.set_open(*at.get(&cells), cost.is_finite()).unwrap());
+                let changed: Vec<IVec2> = round.iter().map(|(at, _)| *at.get(&cells)).collect();
+                derived.repair_and_compare(&grid, &goals, &changed[forgets_one.into()..]);
+            }
         }
-    }
 
-    #[test]
-    fn a_large_units_tables_are_repaired_from_the_cells_of_the_map(
-        mut grid in towns(squares(5..25)), size in 2..=3u8, goal: Index, edits in edits(),
-    ) {
-        let (cells, mut derived) = (cells(&grid), None::<Derived>);
-        let goals = [*goal.get(&cells)];
-        for round in edits {
-            round.iter().for_each(|(at, cost)| grid.set_open(*at.get(&cells), cost.is_finite()).unwrap());
-            let changed: Vec<IVec2> = round.iter().map(|(at, _)| *at.get(&cells)).collect();
-            let clearance = Clearance::new(&grid, 3).unwrap();
-            let view = clearance.for_size(&grid, size).unwrap();
-            let view = npcraft_pathfinding::WithCosts::new(&view, |_, _, cost| 2.0 * cost);
-            derived.get_or_insert_with(|| Derived::new(&view, &goals)).repair_and_compare(&view, &goals, &changed);
+        #[test]
+        fn a_large_units_tables_are_repaired_from_the_cells_of_the_map(
+            mut grid in towns(squares(5..25)), size in 2..=3u8, goal: Index, edits in edits(),
+        ) {
+            let (cells, mut derived) = (cells(&grid), None::<Derived>);
+            let goals = [*goal.get(&cells)];
+            for round in edits {
+                round.iter().for_each(|(at, cost)| grid.set_open(*at.get(&cells), cost.is_finite()).unwrap());
+                let changed: Vec<IVec2> = round.iter().map(|(at, _)| *at.get(&cells)).collect();
+                let clearance = Clearance::new(&grid, 3).unwrap();
+                let view = clearance.for_size(&grid, size).unwrap();
+                let view = npcraft_pathfinding::WithCosts::new(&view, |_, _, cost| 2.0 * cost);
+                derived.get_or_insert_with(|| Derived::new(&view, &goals)).repair_and_compare(&view, &goals, &changed);
+            }
         }
-    }
 
-    #[test]
-    fn repairs_after_costs_change_equal_building_afresh(
-        mut grid in cost_grids(),
-        goals in vec(any::<Index>(), 1..4),
-        edits in edits(),
-    ) {
-        let cells = cells(&grid);
-        let goals: Vec<IVec2> = goals.iter().map(|goal| *goal.get(&cells)).collect();
-        let mut derived = Derived::new(&grid, &goals);
-        for round in edits {
-            round.iter().for_each(|(at, cost)| grid.set_cost(*at.get(&cells), *cost).unwrap());
-            let changed: Vec<IVec2> = round.iter().map(|(at, _)| *at.get(&cells)).collect();
-            derived.repair_and_compare(&grid, &goals, &changed);
+        #[test]
+        fn repairs_after_costs_change_equal_building_afresh(
+            mut grid in cost_grids(),
+            goals in vec(any::<Index>(), 1..4),
+            edits in edits(),
+        ) {
+            let cells = cells(&grid);
+            let goals: Vec<IVec2> = goals.iter().map(|goal| *goal.get(&cells)).collect();
+            let mut derived = Derived::new(&grid, &goals);
+            for round in edits {
+                round.iter().for_each(|(at, cost)| grid.set_cost(*at.get(&cells), *cost).unwrap());
+                let changed: Vec<IVec2> = round.iter().map(|(at, _)| *at.get(&cells)).collect();
+                derived.repair_and_compare(&grid, &goals, &changed);
+            }
         }
     }
 }

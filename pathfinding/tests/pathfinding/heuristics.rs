@@ -28,44 +28,48 @@ fn trips_on_bits(moves: impl Strategy<Value = Moves>) -> impl Strategy<Value = T
     )
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn the_default_heuristic_of_every_grid_is_safe(trip in trips()) {
-        prop_assume!(trip.grid().is_open(trip.start));
-        assert_safe(&trip, |from, to| trip.grid().estimate(from, to));
-    }
+    proptest! {
+        #![proptest_config(seeded())]
 
-    #[test]
-    fn the_terrain_heuristic_is_safe(trip in trips_in(crate::worlds::height_maps().prop_map(World::Heights))) {
-        let World::Heights(map) = &trip.world else { unreachable!() };
-        let climb = |from, to| map.scale() * (map.height(to).unwrap() - map.height(from).unwrap());
-        assert_safe(&trip, |from, to| terrain(chebyshev(from, to), climb(from, to)));
-    }
-
-    #[test]
-    fn manhattan_is_safe_on_four_neighbours(trip in trips_on_bits(Just(Moves::Four))) {
-        assert_safe(&trip, manhattan);
-    }
-
-    #[test]
-    fn octile_euclidean_and_chebyshev_are_safe_on_any_moves(trip in trips_on_bits(moves())) {
-        for heuristic in [octile, euclidean, chebyshev] {
-            assert_safe(&trip, heuristic);
+        #[test]
+        fn the_default_heuristic_of_every_grid_is_safe(trip in trips()) {
+            prop_assume!(trip.grid().is_open(trip.start));
+            assert_safe(&trip, |from, to| trip.grid().estimate(from, to));
         }
-    }
 
-    /// Nothing safe can be tighter than what is exact.
-    #[test]
-    fn the_default_is_exact_on_even_ground(moves in moves(), cost in 0.1..5.0) {
-        let size = ivec2(9, 6);
-        let bits = BitGrid::new(size)?.with_moves(moves);
-        let costs = CostGrid::from_fn(size, |_| cost)?.with_moves(moves);
-        let flat = HeightMap::from_fn(size, |_| cost, 1.0)?.with_moves(moves);
-        for grid in [&bits as &dyn Grid, &costs, &flat] {
-            for (cell, cost) in oracle::costs_from(grid, ivec2(2, 1)) {
-                prop_assert!(is_near(grid.estimate(ivec2(2, 1), cell), cost));
+        #[test]
+        fn the_terrain_heuristic_is_safe(trip in trips_in(crate::worlds::height_maps().prop_map(World::Heights))) {
+            let World::Heights(map) = &trip.world else { unreachable!() };
+            let climb = |from, to| map.scale() * (map.height(to).unwrap() - map.height(from).unwrap());
+            assert_safe(&trip, |from, to| terrain(chebyshev(from, to), climb(from, to)));
+        }
+
+        #[test]
+        fn manhattan_is_safe_on_four_neighbours(trip in trips_on_bits(Just(Moves::Four))) {
+            assert_safe(&trip, manhattan);
+        }
+
+        #[test]
+        fn octile_euclidean_and_chebyshev_are_safe_on_any_moves(trip in trips_on_bits(moves())) {
+            for heuristic in [octile, euclidean, chebyshev] {
+                assert_safe(&trip, heuristic);
+            }
+        }
+
+        /// Nothing safe can be tighter than what is exact.
+        #[test]
+        fn the_default_is_exact_on_even_ground(moves in moves(), cost in 0.1..5.0) {
+            let size = ivec2(9, 6);
+            let bits = BitGrid::new(size)?.with_moves(moves);
+            let costs = CostGrid::from_fn(size, |_| cost)?.with_moves(moves);
+            let flat = HeightMap::from_fn(size, |_| cost, 1.0)?.with_moves(moves);
+            for grid in [&bits as &dyn Grid, &costs, &flat] {
+                for (cell, cost) in oracle::costs_from(grid, ivec2(2, 1)) {
+                    prop_assert!(is_near(grid.estimate(ivec2(2, 1), cell), cost));
+                }
             }
         }
     }

@@ -50,72 +50,76 @@ fn assert_exact_from(grid: &BitGrid, index: &PathIndex, start: IVec2) {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn every_method_equals_dijkstra(grid in maps(), start: Index) {
-        for index in indexes(&grid).iter().filter(|index| index.method() != IndexMethod::JumpPoint) {
-            assert_exact_from(&grid, index, *start.get(&cells(&grid)));
-        }
-    }
+    proptest! {
+        #![proptest_config(seeded())]
 
-    #[test]
-    fn slicing_and_saving_change_nothing(grid in maps(), budgets in vec(0..3000u64, 0..6)) {
-        let mut builder = IndexBuilder::new(&grid, IndexSettings::default()).unwrap();
-        for budget in budgets {
-            let progress = builder.resume(budget);
-            let loaded: IndexBuilder = serde_json::from_value(serde_json::json!(builder)).unwrap();
-            prop_assert_eq!(loaded.spent(), builder.spent());
-            builder = loaded;
-            prop_assert_eq!(builder.resume(0), progress);
-        }
-        prop_assert_eq!(builder.finish().to_bytes(), PathIndex::new(&grid).unwrap().to_bytes());
-        for index in indexes(&grid) {
-            let loaded = PathIndex::from_bytes(&index.to_bytes(), &grid).unwrap();
-            prop_assert_eq!((loaded.method(), loaded.to_bytes()), (index.method(), index.to_bytes()));
-        }
-    }
-
-    #[test]
-    fn an_indexed_query_can_be_sliced_saved_and_settle_for_the_closest(grid in maps(), ends: [Index; 2]) {
-        let [start, goal] = ends.map(|end| *end.get(&cells(&grid)));
-        let query = Query::new(start, goal).or_closest();
-        let plain = Search::new().find(&grid, query.with_algorithm(Algorithm::Dijkstra)).unwrap();
-        for index in indexes(&grid) {
-            let (map, mut search) = (index.on(&grid), Search::new());
-            let whole = search.find(&map, query).unwrap();
-            prop_assert!(is_near(whole.cost().unwrap_or(0.0), plain.cost().unwrap_or(0.0)));
-            search.start(&map, query).unwrap();
-            for budget in [0, 1, 2, u64::MAX, 0] {
-                prop_assert_eq!(search.best_so_far(&map).is_some(), grid.is_open(start));
-                search = serde_json::from_value(serde_json::json!(search)).unwrap();
-                let _ = search.resume(&map, budget).unwrap();
+        #[test]
+        fn every_method_equals_dijkstra(grid in maps(), start: Index) {
+            for index in indexes(&grid).iter().filter(|index| index.method() != IndexMethod::JumpPoint) {
+                assert_exact_from(&grid, index, *start.get(&cells(&grid)));
             }
-            prop_assert_eq!(search.resume(&map, 0).unwrap(), whole);
         }
-    }
 
-    #[test]
-    fn a_live_map_is_right_whatever_its_index_is_doing(
-        grid in towns(squares(5..25)),
-        edits in edits(),
-        frames in vec((0..4000u64, any::<[Index; 2]>()), 12),
-    ) {
-        let (cells, mut search) = (cells(&grid), Search::new());
-        let mut map = LiveMap::new(grid, IndexSettings::default()).unwrap();
-        for (round, (budget, ends)) in edits.into_iter().zip(frames) {
-            round.iter().for_each(|(at, cost)| map.set_open(*at.get(&cells), cost.is_finite()).unwrap());
-            let mut loaded: LiveMap = serde_json::from_value(serde_json::json!(map)).unwrap();
-            let progress = map.prepare(budget);
-            prop_assert_eq!((loaded.prepare(budget), map.is_indexed()), (progress, progress == Progress::Finished));
+        #[test]
+        fn slicing_and_saving_change_nothing(grid in maps(), budgets in vec(0..3000u64, 0..6)) {
+            let mut builder = IndexBuilder::new(&grid, IndexSettings::default()).unwrap();
+            for budget in budgets {
+                let progress = builder.resume(budget);
+                let loaded: IndexBuilder = serde_json::from_value(serde_json::json!(builder)).unwrap();
+                prop_assert_eq!(loaded.spent(), builder.spent());
+                builder = loaded;
+                prop_assert_eq!(builder.resume(0), progress);
+            }
+            prop_assert_eq!(builder.finish().to_bytes(), PathIndex::new(&grid).unwrap().to_bytes());
+            for index in indexes(&grid) {
+                let loaded = PathIndex::from_bytes(&index.to_bytes(), &grid).unwrap();
+                prop_assert_eq!((loaded.method(), loaded.to_bytes()), (index.method(), index.to_bytes()));
+            }
+        }
 
-            let [start, goal] = ends.map(|end| *end.get(&cells));
-            let outcome = search.find(&map, Query::new(start, goal).with_algorithm(Algorithm::Indexed)).unwrap();
-            let best = best_cost(map.grid(), start, &[goal]);
-            prop_assert!(is_near(outcome.cost().unwrap_or(1e9), best.unwrap_or(1e9)));
-            prop_assert!(outcome != Outcome::Unreachable || search.expanded() == 0);
-            prop_assert_eq!(find_path(&loaded, start, goal).unwrap(), outcome);
+        #[test]
+        fn an_indexed_query_can_be_sliced_saved_and_settle_for_the_closest(grid in maps(), ends: [Index; 2]) {
+            let [start, goal] = ends.map(|end| *end.get(&cells(&grid)));
+            let query = Query::new(start, goal).or_closest();
+            let plain = Search::new().find(&grid, query.with_algorithm(Algorithm::Dijkstra)).unwrap();
+            for index in indexes(&grid) {
+                let (map, mut search) = (index.on(&grid), Search::new());
+                let whole = search.find(&map, query).unwrap();
+                prop_assert!(is_near(whole.cost().unwrap_or(0.0), plain.cost().unwrap_or(0.0)));
+                search.start(&map, query).unwrap();
+                for budget in [0, 1, 2, u64::MAX, 0] {
+                    prop_assert_eq!(search.best_so_far(&map).is_some(), grid.is_open(start));
+                    search = serde_json::from_value(serde_json::json!(search)).unwrap();
+                    let _ = search.resume(&map, budget).unwrap();
+                }
+                prop_assert_eq!(search.resume(&map, 0).unwrap(), whole);
+            }
+        }
+
+        #[test]
+        fn a_live_map_is_right_whatever_its_index_is_doing(
+            grid in towns(squares(5..25)),
+            edits in edits(),
+            frames in vec((0..4000u64, any::<[Index; 2]>()), 12),
+        ) {
+            let (cells, mut search) = (cells(&grid), Search::new());
+            let mut map = LiveMap::new(grid, IndexSettings::default()).unwrap();
+            for (round, (budget, ends)) in edits.into_iter().zip(frames) {
+                round.iter().for_each(|(at, cost)| map.set_open(*at.get(&cells), cost.is_finite()).unwrap());
+                let mut loaded: LiveMap = serde_json::from_value(serde_json::json!(map)).unwrap();
+                let progress = map.prepare(budget);
+                prop_assert_eq!((loaded.prepare(budget), map.is_indexed()), (progress, progress == Progress::Finished));
+
+                let [start, goal] = ends.map(|end| *end.get(&cells));
+                let outcome = search.find(&map, Query::new(start, goal).with_algorithm(Algorithm::Indexed)).unwrap();
+                let best = best_cost(map.grid(), start, &[goal]);
+                prop_assert!(is_near(outcome.cost().unwrap_or(1e9), best.unwrap_or(1e9)));
+                prop_assert!(outcome != Outcome::Unreachable || search.expanded() == 0);
+                prop_assert_eq!(find_path(&loaded, start, goal).unwrap(), outcome);
+            }
         }
     }
 }

@@ -22,48 +22,52 @@ fn queries(grid: &BitGrid, ends: &[[Index; 2]]) -> Vec<Query<'static>> {
     ends.iter().zip(algorithms).map(query).collect()
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: seeded().cases / 4, ..seeded() })]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn a_batch_equals_its_queries_one_by_one(
-        grid in towns(squares(3..30)), ends in vec(any::<[Index; 2]>(), 0..100), threads in 1..4usize,
-    ) {
-        let (index, queries) = (PathIndex::new(&grid).unwrap(), queries(&grid, &ends));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let alone = queries.iter().map(|&query| Search::new().find(&index.on(&grid), query));
-        prop_assert_eq!(pool.install(|| Batch::new().find(&index.on(&grid), &queries)), alone.collect::<Vec<_>>());
-    }
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: seeded().cases / 4, ..seeded() })]
 
-    #[test]
-    fn a_queue_answers_each_request_once_within_its_budget_saved_or_not(
-        grid in towns(squares(3..20)),
-        ends in vec(any::<[Index; 2]>(), 1..12),
-        budget in 20..200u64,
-        max_running in 0..5usize,
-        cancelled: Index,
-    ) {
-        let mut requests = Requests::new().with_max_running(max_running);
-        let mut due: Vec<_> = (queries(&grid, &ends).into_iter())
-            .map(|query| (requests.submit(query), Search::new().find(&grid, query)))
-            .collect();
-        let (cancelled, mut answered) = (cancelled.get(&due).0, Vec::new());
-        while !requests.is_empty() {
-            let mut loaded: Requests = serde_json::from_value(serde_json::json!(requests)).unwrap();
-            let mut twin = answered.clone();
-            let before = requests.spent();
-            let progress = requests.resume(&grid, budget, |ticket, outcome| answered.push((ticket, outcome)));
-            loaded.resume(&grid, budget, |ticket, outcome| twin.push((ticket, outcome)));
-            prop_assert!(twin == answered && loaded.spent() == requests.spent());
-            prop_assert_eq!(progress == Progress::Finished, requests.is_empty());
-            let spent = requests.spent() - before;
-            prop_assert!(spent == budget || spent < budget && requests.is_empty());
-            if requests.cancel(cancelled) {
-                due.retain(|(ticket, _)| *ticket != cancelled);
-            }
+        #[test]
+        fn a_batch_equals_its_queries_one_by_one(
+            grid in towns(squares(3..30)), ends in vec(any::<[Index; 2]>(), 0..100), threads in 1..4usize,
+        ) {
+            let (index, queries) = (PathIndex::new(&grid).unwrap(), queries(&grid, &ends));
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let alone = queries.iter().map(|&query| Search::new().find(&index.on(&grid), query));
+            prop_assert_eq!(pool.install(|| Batch::new().find(&index.on(&grid), &queries)), alone.collect::<Vec<_>>());
         }
-        answered.sort_by_key(|(ticket, _)| *ticket);
-        prop_assert_eq!(answered, due);
+
+        #[test]
+        fn a_queue_answers_each_request_once_within_its_budget_saved_or_not(
+            grid in towns(squares(3..20)),
+            ends in vec(any::<[Index; 2]>(), 1..12),
+            budget in 20..200u64,
+            max_running in 0..5usize,
+            cancelled: Index,
+        ) {
+            let mut requests = Requests::new().with_max_running(max_running);
+            let mut due: Vec<_> = (queries(&grid, &ends).into_iter())
+                .map(|query| (requests.submit(query), Search::new().find(&grid, query)))
+                .collect();
+            let (cancelled, mut answered) = (cancelled.get(&due).0, Vec::new());
+            while !requests.is_empty() {
+                let mut loaded: Requests = serde_json::from_value(serde_json::json!(requests)).unwrap();
+                let mut twin = answered.clone();
+                let before = requests.spent();
+                let progress = requests.resume(&grid, budget, |ticket, outcome| answered.push((ticket, outcome)));
+                loaded.resume(&grid, budget, |ticket, outcome| twin.push((ticket, outcome)));
+                prop_assert!(twin == answered && loaded.spent() == requests.spent());
+                prop_assert_eq!(progress == Progress::Finished, requests.is_empty());
+                let spent = requests.spent() - before;
+                prop_assert!(spent == budget || spent < budget && requests.is_empty());
+                if requests.cancel(cancelled) {
+                    due.retain(|(ticket, _)| *ticket != cancelled);
+                }
+            }
+            answered.sort_by_key(|(ticket, _)| *ticket);
+            prop_assert_eq!(answered, due);
+        }
     }
 }
 

@@ -123,34 +123,38 @@ fn a_row_of_obstacles_is_passed_only_where_there_is_room() {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn queries_on_walls_equal_a_walk_in_small_steps(
-        ends in prop::collection::vec((points(), points()), 0..30),
-        (from, to, radius) in (points(), points(), 0.02..1.0f32),
-    ) {
-        let walls = Walls::new(ends.iter().map(|(a, b)| [a.truncate(), (*a + *b / 4.0).truncate()])).unwrap();
-        let (from, to) = (from.truncate(), to.truncate());
-        let least_up_to = |end: Vec2| {
-            (0..=2000).map(|step| distance_to_walls(from.lerp(end, step as f32 / 2000.0), &walls)).fold(9.0, f32::min)
-        };
-        let least = least_up_to(to);
-        prop_assert!(walls.is_clear(from, to, radius) == (least > radius) || (least - radius).abs() < 0.01);
+    proptest! {
+        #![proptest_config(seeded())]
 
-        let mut count = 0;
-        walls.for_each_near(from, 3.0, |_| count += 1);
-        prop_assert_eq!(count, walls.segments().iter().filter(|&&wall| distance_to_segment(from, wall) <= 3.0).count());
+        #[test]
+        fn queries_on_walls_equal_a_walk_in_small_steps(
+            ends in prop::collection::vec((points(), points()), 0..30),
+            (from, to, radius) in (points(), points(), 0.02..1.0f32),
+        ) {
+            let walls = Walls::new(ends.iter().map(|(a, b)| [a.truncate(), (*a + *b / 4.0).truncate()])).unwrap();
+            let (from, to) = (from.truncate(), to.truncate());
+            let least_up_to = |end: Vec2| {
+                (0..=2000).map(|step| distance_to_walls(from.lerp(end, step as f32 / 2000.0), &walls)).fold(9.0, f32::min)
+            };
+            let least = least_up_to(to);
+            prop_assert!(walls.is_clear(from, to, radius) == (least > radius) || (least - radius).abs() < 0.01);
 
-        let (way, length) = (to - from).normalize_and_length();
-        let is_crossed = |end: Vec2, &[a, b]: &[Vec2; 2]| {
-            (end - from).perp_dot(a - from) * (end - from).perp_dot(b - from) < 0.0
-                && (b - a).perp_dot(from - a) * (b - a).perp_dot(end - a) < 0.0
-        };
-        let hit = walls.cast(from, way, length);
-        let free = hit.map_or(length, |hit| (hit.distance - 0.01).max(0.0));
-        prop_assert!(!walls.segments().iter().any(|wall| is_crossed(from + way * free, wall)));
-        prop_assert!(hit.is_none_or(|hit| distance_to_walls(from + way * hit.distance, &walls) < 1e-3 && hit.normal.dot(way) <= 0.0));
+            let mut count = 0;
+            walls.for_each_near(from, 3.0, |_| count += 1);
+            prop_assert_eq!(count, walls.segments().iter().filter(|&&wall| distance_to_segment(from, wall) <= 3.0).count());
+
+            let (way, length) = (to - from).normalize_and_length();
+            let is_crossed = |end: Vec2, &[a, b]: &[Vec2; 2]| {
+                (end - from).perp_dot(a - from) * (end - from).perp_dot(b - from) < 0.0
+                    && (b - a).perp_dot(from - a) * (b - a).perp_dot(end - a) < 0.0
+            };
+            let hit = walls.cast(from, way, length);
+            let free = hit.map_or(length, |hit| (hit.distance - 0.01).max(0.0));
+            prop_assert!(!walls.segments().iter().any(|wall| is_crossed(from + way * free, wall)));
+            prop_assert!(hit.is_none_or(|hit| distance_to_walls(from + way * hit.distance, &walls) < 1e-3 && hit.normal.dot(way) <= 0.0));
+        }
     }
 }

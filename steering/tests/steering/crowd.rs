@@ -221,28 +221,32 @@ fn a_runner_is_not_put_off_by_a_group_that_only_ambles() {
     Scene::new((0..25).map(grazing).chain([(runner, vec2(7.5, 7.5))])).check_arrival(20, 5.0);
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    /// The oracle tries a fine grid of velocities.
-    #[test]
-    fn the_velocity_is_the_best_that_meets_the_limits_if_any_does(
-        (count, side, seed) in (2..14usize, 2.0..8.0f32, any::<u64>()),
-        wall in (points(), points()),
-    ) {
-        let bodies: Vec<Body> = swarm(count, side, seed).iter().map(flat).collect();
-        let mut intents: Vec<_> = bodies.iter().map(|body| Intent::new(body.heading * 3.0)).collect();
-        let (walls, mut crowd) = (Walls::new([[wall.0.truncate(), wall.1.truncate()]]).unwrap(), Crowd::new());
-        crowd.step(&Avoidance::default(), &walls, &bodies, &mut intents, 0.1).unwrap();
+    proptest! {
+        #![proptest_config(seeded())]
 
-        let (decision, chosen) = (crowd.explain(0, &walls).unwrap(), crowd.velocity(0));
-        let worst = |limits: &[HalfPlane], velocity| limits.iter().map(|limit| limit.violation(velocity)).fold(0.0, f32::max);
-        prop_assert!(worst(&decision.hard, chosen) < 1e-4);
-        for tried in (0..3721).map(|index| vec2((index / 61 - 30) as f32, (index % 61 - 30) as f32) * 0.05) {
-            if tried.length() <= 1.5 && worst(&decision.hard, tried) == 0.0 {
-                prop_assert!(worst(&decision.soft, chosen) <= worst(&decision.soft, tried) + 1e-3);
-                let is_better = tried.distance(decision.aim) < chosen.distance(decision.aim) - 1e-3;
-                prop_assert!(!(is_better && worst(&decision.soft, tried) == 0.0));
+        /// The oracle tries a fine grid of velocities.
+        #[test]
+        fn the_velocity_is_the_best_that_meets_the_limits_if_any_does(
+            (count, side, seed) in (2..14usize, 2.0..8.0f32, any::<u64>()),
+            wall in (points(), points()),
+        ) {
+            let bodies: Vec<Body> = swarm(count, side, seed).iter().map(flat).collect();
+            let mut intents: Vec<_> = bodies.iter().map(|body| Intent::new(body.heading * 3.0)).collect();
+            let (walls, mut crowd) = (Walls::new([[wall.0.truncate(), wall.1.truncate()]]).unwrap(), Crowd::new());
+            crowd.step(&Avoidance::default(), &walls, &bodies, &mut intents, 0.1).unwrap();
+
+            let (decision, chosen) = (crowd.explain(0, &walls).unwrap(), crowd.velocity(0));
+            let worst = |limits: &[HalfPlane], velocity| limits.iter().map(|limit| limit.violation(velocity)).fold(0.0, f32::max);
+            prop_assert!(worst(&decision.hard, chosen) < 1e-4);
+            for tried in (0..3721).map(|index| vec2((index / 61 - 30) as f32, (index % 61 - 30) as f32) * 0.05) {
+                if tried.length() <= 1.5 && worst(&decision.hard, tried) == 0.0 {
+                    prop_assert!(worst(&decision.soft, chosen) <= worst(&decision.soft, tried) + 1e-3);
+                    let is_better = tried.distance(decision.aim) < chosen.distance(decision.aim) - 1e-3;
+                    prop_assert!(!(is_better && worst(&decision.soft, tried) == 0.0));
+                }
             }
         }
     }

@@ -26,21 +26,25 @@ fn check<V: Vector>(rules: &Flocking, boids: &[Body<V>], target: Option<V>) {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn the_tuned_flock_equals_the_plain_one(
-        (count, side, seed) in (0..200usize, 5.0..150.0f32, any::<u64>()),
-        (range, spacing) in (1.0..8.0f32, 0.5..9.0f32),
-        weights in prop::array::uniform4(prop_oneof![1 => Just(0.0), 4 => 0.1..5.0f32]),
-        target in prop::option::of(points()),
-    ) {
-        let mut rules = Flocking::default().with_range(range).with_spacing(spacing);
-        [rules.separation, rules.cohesion, rules.alignment, rules.seek] = weights;
-        let boids = swarm(count, side, seed);
-        check(&rules, &boids, target);
-        check(&rules, &boids.iter().map(flat).collect::<Vec<_>>(), target.map(Vec3::truncate));
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn the_tuned_flock_equals_the_plain_one(
+            (count, side, seed) in (0..200usize, 5.0..150.0f32, any::<u64>()),
+            (range, spacing) in (1.0..8.0f32, 0.5..9.0f32),
+            weights in prop::array::uniform4(prop_oneof![1 => Just(0.0), 4 => 0.1..5.0f32]),
+            target in prop::option::of(points()),
+        ) {
+            let mut rules = Flocking::default().with_range(range).with_spacing(spacing);
+            [rules.separation, rules.cohesion, rules.alignment, rules.seek] = weights;
+            let boids = swarm(count, side, seed);
+            check(&rules, &boids, target);
+            check(&rules, &boids.iter().map(flat).collect::<Vec<_>>(), target.map(Vec3::truncate));
+        }
     }
 }
 

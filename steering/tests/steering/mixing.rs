@@ -26,23 +26,27 @@ fn parts() -> impl Strategy<Value = Vec<(f32, Steering<Vec3>)>> {
     prop::collection::vec(part, 0..6)
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn a_behaviour_of_zero_strength_changes_nothing(parts in parts(), way in points(), place in 0..6usize) {
-        for silent in [(0.0, Steering::new(way)), (100.0, Steering::new(way).with_weight(0.0))] {
-            let mut more = parts.clone();
-            more.insert(place.min(parts.len()), silent);
-            prop_assert_eq!(mixes(&more), mixes(&parts));
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_behaviour_of_zero_strength_changes_nothing(parts in parts(), way in points(), place in 0..6usize) {
+            for silent in [(0.0, Steering::new(way)), (100.0, Steering::new(way).with_weight(0.0))] {
+                let mut more = parts.clone();
+                more.insert(place.min(parts.len()), silent);
+                prop_assert_eq!(mixes(&more), mixes(&parts));
+            }
         }
-    }
 
-    #[test]
-    fn scaling_all_weights_changes_nothing(parts in parts(), power in -30.0..8.0f32) {
-        let scaled: Vec<_> = parts.iter().map(|&(weight, wish)| (weight * libm::exp10f(power), wish)).collect();
-        for (a, b) in mixes(&parts).into_iter().zip(mixes(&scaled)) {
-            prop_assert!(a.velocity().distance(b.velocity()) < 1e-4 && a.weight() == b.weight());
+        #[test]
+        fn scaling_all_weights_changes_nothing(parts in parts(), power in -30.0..8.0f32) {
+            let scaled: Vec<_> = parts.iter().map(|&(weight, wish)| (weight * libm::exp10f(power), wish)).collect();
+            for (a, b) in mixes(&parts).into_iter().zip(mixes(&scaled)) {
+                prop_assert!(a.velocity().distance(b.velocity()) < 1e-4 && a.weight() == b.weight());
+            }
         }
     }
 }

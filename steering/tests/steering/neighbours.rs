@@ -31,23 +31,27 @@ fn check<V: Vector>(bodies: &[Body<V>], cell_size: f32, range: f32, count: usize
     }
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    /// Whole coordinates make ties, and put agents on the edges of ranges.
-    #[test]
-    fn neighbours_equal_brute_force(
-        (count, side, seed) in (0..400usize, 1.0..200.0f32, any::<u64>()),
-        cell_size in prop_oneof![0.5..20.0f32, Just(2.0), Just(1e-6), Just(1e9)],
-        range in prop_oneof![0.0..30.0f32, Just(5.0), Just(f32::INFINITY)],
-        (is_whole, shift, wanted) in (any::<bool>(), prop_oneof![Just(0.0), Just(-1e7), Just(9e8)], 0..12usize),
-    ) {
-        let mut bodies = swarm(count, side, seed);
-        for body in &mut bodies {
-            body.position = if is_whole { body.position.round() } else { body.position } + shift;
+    proptest! {
+        #![proptest_config(seeded())]
+
+        /// Whole coordinates make ties, and put agents on the edges of ranges.
+        #[test]
+        fn neighbours_equal_brute_force(
+            (count, side, seed) in (0..400usize, 1.0..200.0f32, any::<u64>()),
+            cell_size in prop_oneof![0.5..20.0f32, Just(2.0), Just(1e-6), Just(1e9)],
+            range in prop_oneof![0.0..30.0f32, Just(5.0), Just(f32::INFINITY)],
+            (is_whole, shift, wanted) in (any::<bool>(), prop_oneof![Just(0.0), Just(-1e7), Just(9e8)], 0..12usize),
+        ) {
+            let mut bodies = swarm(count, side, seed);
+            for body in &mut bodies {
+                body.position = if is_whole { body.position.round() } else { body.position } + shift;
+            }
+            bodies.push(Body::at(Vec3::splat(-1e9)));
+            check(&bodies, cell_size, range, wanted);
+            check(&bodies.iter().map(flat).collect::<Vec<_>>(), cell_size, range, wanted);
         }
-        bodies.push(Body::at(Vec3::splat(-1e9)));
-        check(&bodies, cell_size, range, wanted);
-        check(&bodies.iter().map(flat).collect::<Vec<_>>(), cell_size, range, wanted);
     }
 }

@@ -131,23 +131,27 @@ fn within_its_corridor_an_agent_keeps_to_its_side() {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn every_route_is_followed_to_its_end(
-        route in prop::collection::vec(points().prop_map(|point| point.truncate().round() / 2.0), 1..8),
-        half_width in prop_oneof![Just(0.0), 0.0..2.0f32],
-        max_speed in 1.5..6.0f32,
-    ) {
-        let following = PathFollowing::default().with_half_width(half_width);
-        for is_smooth in [false, true] {
-            let (body, mut progress) = (Body { max_speed, ..Body::at(Vec2::ZERO) }, RouteState::new());
-            let steps = run(Legs::default(), body, 10, 80, |me, _| match is_smooth {
-                true => following.steer(me, &route, &mut progress),
-                false => Waypoints::default().steer(me, &route, &mut progress),
-            });
-            prop_assert!(progress.is_done() && steps[799].position.distance(route[route.len() - 1]) < 0.04);
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn every_route_is_followed_to_its_end(
+            route in prop::collection::vec(points().prop_map(|point| point.truncate().round() / 2.0), 1..8),
+            half_width in prop_oneof![Just(0.0), 0.0..2.0f32],
+            max_speed in 1.5..6.0f32,
+        ) {
+            let following = PathFollowing::default().with_half_width(half_width);
+            for is_smooth in [false, true] {
+                let (body, mut progress) = (Body { max_speed, ..Body::at(Vec2::ZERO) }, RouteState::new());
+                let steps = run(Legs::default(), body, 10, 80, |me, _| match is_smooth {
+                    true => following.steer(me, &route, &mut progress),
+                    false => Waypoints::default().steer(me, &route, &mut progress),
+                });
+                prop_assert!(progress.is_done() && steps[799].position.distance(route[route.len() - 1]) < 0.04);
+            }
         }
     }
 }

@@ -59,18 +59,22 @@ fn a_rival_that_may_be_ruled_out_proves_nothing() {
     assert_eq!(concerns([Task::new("More", [Attribute::new("A", 1.0).below(99.0)]), less()]), []);
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn a_task_that_is_said_never_to_win_is_never_ahead(tasks in tasks(), boards in vec(values(), 200)) {
-        let reasoner = reasoner(tasks);
-        let is_hopeless = |warning: &Warning| matches!(warning.concern, Concern::NeverWins | Concern::Unmeetable);
-        for task in reasoner.warnings().into_iter().filter(is_hopeless).filter_map(|warning| warning.task) {
-            for &values in &boards {
-                let mut scores: Vec<_> = reasoner.scores(&board(values)).unwrap().collect();
-                let own = scores.remove(task);
-                prop_assert!(own.is_none_or(|own| scores.iter().flatten().any(|&other| other >= own - 2e-3)));
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_task_that_is_said_never_to_win_is_never_ahead(tasks in tasks(), boards in vec(values(), 200)) {
+            let reasoner = reasoner(tasks);
+            let is_hopeless = |warning: &Warning| matches!(warning.concern, Concern::NeverWins | Concern::Unmeetable);
+            for task in reasoner.warnings().into_iter().filter(is_hopeless).filter_map(|warning| warning.task) {
+                for &values in &boards {
+                    let mut scores: Vec<_> = reasoner.scores(&board(values)).unwrap().collect();
+                    let own = scores.remove(task);
+                    prop_assert!(own.is_none_or(|own| scores.iter().flatten().any(|&other| other >= own - 2e-3)));
+                }
             }
         }
     }

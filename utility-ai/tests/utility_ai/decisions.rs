@@ -166,36 +166,40 @@ fn a_watchdog_barks_once_and_only_while_the_tasks_own_values_stand_still() {
     assert_eq!(barks.collect::<Vec<_>>(), [13]);
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn batched_saved_and_explained_decisions_are_the_plain_ones(
-        mut tasks in tasks(), habits in vec(0..5_u8, 7), few in prop_oneof![Just(1), 1..4_usize],
-        steps in vec((values(), 0..6_usize), 1..30),
-    ) {
-        for (task, habit) in tasks.iter_mut().zip(habits) {
-            (task.must_finish, task.min_seconds) = (habit == 0, if habit == 1 { 1.0 } else { 0.0 });
-            task.cooldown_seconds = if habit == 2 { 1.0 } else { 0.0 };
-        }
-        let policy = Policy::default().with_inertia(25.0).with_best_few(few, 30.0);
-        let (Agent(reasoner, mut state), mut batch) = (Agent::new(tasks, policy, 3), Batch::new());
-        for (values, outcome) in steps {
-            let mut twin: State = serde_json::from_str(&serde_json::to_string(&state).unwrap()).unwrap();
-            let decision = reasoner.decide(&mut state, &board(values), 0.3).unwrap();
-            batch.score(&reasoner, &[board(values)]).unwrap();
-            prop_assert_eq!(batch.decide(&reasoner, 0, &mut twin, 0.3).unwrap(), decision);
-            prop_assert_eq!(&twin, &state);
-            match decision {
-                Decision::Start(choice) => prop_assert!(batch.get(0, choice.task).is_some()),
-                Decision::Continue(choice) => {
-                    let told = reasoner.explain(choice.task, &board(values), state.standing()).unwrap();
-                    prop_assert_eq!(told.score.unwrap_or(0.0), choice.score);
-                }
-                Decision::Nothing => prop_assert_eq!(state.standing().task(), None),
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn batched_saved_and_explained_decisions_are_the_plain_ones(
+            mut tasks in tasks(), habits in vec(0..5_u8, 7), few in prop_oneof![Just(1), 1..4_usize],
+            steps in vec((values(), 0..6_usize), 1..30),
+        ) {
+            for (task, habit) in tasks.iter_mut().zip(habits) {
+                (task.must_finish, task.min_seconds) = (habit == 0, if habit == 1 { 1.0 } else { 0.0 });
+                task.cooldown_seconds = if habit == 2 { 1.0 } else { 0.0 };
             }
-            let status = [Status::Success, Status::Failure].get(outcome).copied();
-            reasoner.report(&mut state, status.unwrap_or(Status::Running)).unwrap();
+            let policy = Policy::default().with_inertia(25.0).with_best_few(few, 30.0);
+            let (Agent(reasoner, mut state), mut batch) = (Agent::new(tasks, policy, 3), Batch::new());
+            for (values, outcome) in steps {
+                let mut twin: State = serde_json::from_str(&serde_json::to_string(&state).unwrap()).unwrap();
+                let decision = reasoner.decide(&mut state, &board(values), 0.3).unwrap();
+                batch.score(&reasoner, &[board(values)]).unwrap();
+                prop_assert_eq!(batch.decide(&reasoner, 0, &mut twin, 0.3).unwrap(), decision);
+                prop_assert_eq!(&twin, &state);
+                match decision {
+                    Decision::Start(choice) => prop_assert!(batch.get(0, choice.task).is_some()),
+                    Decision::Continue(choice) => {
+                        let told = reasoner.explain(choice.task, &board(values), state.standing()).unwrap();
+                        prop_assert_eq!(told.score.unwrap_or(0.0), choice.score);
+                    }
+                    Decision::Nothing => prop_assert_eq!(state.standing().task(), None),
+                }
+                let status = [Status::Success, Status::Failure].get(outcome).copied();
+                reasoner.report(&mut state, status.unwrap_or(Status::Running)).unwrap();
+            }
         }
     }
 }

@@ -32,17 +32,21 @@ fn nodes() -> impl Strategy<Value = String> {
     })
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+mod properties {
+    use super::*;
 
-    #[test]
-    fn printing_and_parsing_round_trip(main in nodes(), format in select(&["3", "4"][..])) {
-        let others = r#"<BehaviorTree ID="Sub"><Script code="x := 1"/></BehaviorTree>"#;
-        let text = file(&main, others).replace("format=\"4\"", &format!("format=\"{format}\""));
-        let document = Document::parse(&text).unwrap();
-        let again = Document::parse(&document.to_xml()).unwrap();
-        prop_assert_eq!(&again, &document);
-        prop_assert_eq!(load(&again).unwrap().0.fingerprint(), load(&document).unwrap().0.fingerprint());
-        prop_assert_eq!(play(&again, 6), play(&document, 6));
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn printing_and_parsing_round_trip(main in nodes(), format in select(&["3", "4"][..])) {
+            let others = r#"<BehaviorTree ID="Sub"><Script code="x := 1"/></BehaviorTree>"#;
+            let text = file(&main, others).replace("format=\"4\"", &format!("format=\"{format}\""));
+            let document = Document::parse(&text).unwrap();
+            let again = Document::parse(&document.to_xml()).unwrap();
+            prop_assert_eq!(&again, &document);
+            prop_assert_eq!(load(&again).unwrap().0.fingerprint(), load(&document).unwrap().0.fingerprint());
+            prop_assert_eq!(play(&again, 6), play(&document, 6));
+        }
     }
 }

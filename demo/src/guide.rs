@@ -1,4 +1,4 @@
-//! The chapters of the course, so that `cargo test` runs their code.
+//! The chapters of the course and the page for contributors, so that `cargo test` runs their code.
 
 #[doc = include_str!("../../docs/guide/01-astar.md")]
 mod astar {}
@@ -56,3 +56,6 @@ mod monte_carlo {}
 
 #[doc = include_str!("../../docs/guide/19-composing.md")]
 mod composing {}
+
+#[doc = include_str!("../../CONTRIBUTING.md")]
+mod contributing {}

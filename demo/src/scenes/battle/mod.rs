@@ -97,7 +97,7 @@ impl Scene for Battle {
         for (number, (side, cells)) in (0..).zip(places) {
             let first = soldiers.len();
             soldiers.extend((first as u32..).zip(cells).map(|(id, cell)| {
-                let body = soldier::new_body(Layout::default().center(cell), side);
+                let body = soldier::new_body(Layout::default().centre(cell), side);
                 let mind = MIND.new_state(id.into());
                 Soldier {
                     id,

@@ -103,3 +103,9 @@ fn a_save_of_another_layout_or_cut_short_is_refused() {
     let short = altered("bytes", vec![0; 50].into()).unwrap();
     assert!(tree.check(&short).unwrap_err().to_string().contains("cut short"));
 }
+
+#[test]
+fn a_random_selector_has_at_most_64_children() {
+    let of = |count| Tree::<World>::new(random_selector((0..count).map(|_| succeed()))).is_ok();
+    assert_eq!([64, 65, 100_000].map(of), [true, false, false]);
+}

@@ -136,3 +136,9 @@ fn bad_machines_and_foreign_states_are_refused() {
         Err(Error::WrongMachine)
     );
 }
+
+#[test]
+fn a_machine_has_at_most_4096_states() {
+    let of = |count: u32| Machine::<World, u32>::new((0..count).map(state), []).is_ok();
+    assert_eq!([4096, 4097, 1_000_000].map(of), [true, false, false]);
+}

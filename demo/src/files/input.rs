@@ -9,6 +9,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 /// The most that is read of one file: 1 GiB.
 const MAX_BYTES: u64 = 1 << 30;
 
+/// The most of a TOML file: 8 MiB. Its parser takes about a hundred times the size of the text.
+const MAX_TOML_BYTES: usize = 8 << 20;
+
 /// The name and contents of a file.
 #[derive(Clone)]
 pub struct InputFile {
@@ -40,6 +43,13 @@ impl InputFile {
             anyhow!("{}: this is not UTF-8 text; save it as UTF-8", self.place_after(before))
         })?;
         Ok(text.trim_start_matches('\u{feff}'))
+    }
+
+    /// The [text](Self::text), if it is short enough to parse as TOML.
+    pub fn toml_text(&self) -> Result<&str> {
+        let fits = self.bytes.len() <= MAX_TOML_BYTES;
+        ensure!(fits, "{}: it is larger than the limit of 8 MiB for TOML", self.name());
+        self.text()
     }
 
     /// `FILE: line N`, for the place that follows `before`, the contents up to there.

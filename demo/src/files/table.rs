@@ -34,7 +34,8 @@ pub fn read<const N: usize>(
                 .with_context(|| file.name());
         }
     }
-    bail!("{}: line 1: there is no header with the columns {}", file.name(), names.join(","))
+    let (file, names) = (file.name(), names.join(","));
+    bail!("{file}: line 1: the first {MAX_TITLE_ROWS} rows have no header with the columns {names}")
 }
 
 fn rows<const N: usize>(

@@ -25,7 +25,7 @@ struct Contents {
 
 impl<'a> TaskFile<'a> {
     pub fn read(file: &'a InputFile) -> Result<Self> {
-        let text = file.text()?;
+        let text = file.toml_text()?;
         // A file with a slip in its syntax still shows which task that is in.
         let (document, _) = DeTable::parse_recoverable(text);
         let empty = Self { file, document, tasks: Vec::new(), policy: Policy::default() };

@@ -87,7 +87,7 @@ impl Overrides {
 
     /// Adds the keys of a TOML file.
     fn add_file(&mut self, file: &InputFile) -> Result<()> {
-        let text = file.text()?;
+        let text = file.toml_text()?;
         let place = |offset: usize| file.place_after(&text.as_bytes()[..offset.min(text.len())]);
         let table: BTreeMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
             let place = error.span().map_or_else(|| file.name(), |span| place(span.start));

@@ -66,3 +66,14 @@ fn a_scale_that_overflows_is_named_with_its_line() {
         folder.fails(&arguments, &["steep.toml: line 2", "use a scale of at most"]);
     }
 }
+
+#[test]
+fn toml_of_over_eight_mebibytes_is_refused_before_it_is_parsed() {
+    let folder = Folder::new();
+    folder.write("long.toml", "#".repeat(8 << 20));
+    folder.run("run city --config long.toml --print-config");
+    folder.write("long.toml", "#".repeat((8 << 20) + 1));
+    for arguments in ["run city --config long.toml", "score long.toml"] {
+        folder.fails(arguments, &["long.toml", "8 MiB"]);
+    }
+}

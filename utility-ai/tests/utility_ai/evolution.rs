@@ -82,6 +82,16 @@ fn bad_input_is_refused_and_changes_nothing() {
     }
 }
 
+#[test]
+fn a_generation_is_limited_in_its_individuals_and_its_genes() {
+    let fits = |(population, genes)| {
+        let breeding = Breeding::default().with_population(population, 1);
+        Evolution::new(vec![0.0..=1.0; genes], breeding, 1).is_ok()
+    };
+    let sizes = [(1 << 16, 256), (1 << 16, 257), ((1 << 16) + 1, 1), (1 << 16, 1_000_000)];
+    assert_eq!(sizes.map(fits), [true, false, false, false]);
+}
+
 mod properties {
     use super::*;
 

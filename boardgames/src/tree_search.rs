@@ -144,7 +144,8 @@ impl<G: Game> TreeSearch<G> {
         if self.scratch.moves.is_empty() {
             return Progress::Finished;
         }
-        self.allowance = self.allowance.saturating_add(budget);
+        // Only a debt is carried over, whatever a save claims.
+        self.allowance = self.allowance.min(self.nodes).saturating_add(budget);
         while self.nodes < self.allowance && !should_stop() {
             self.round();
         }

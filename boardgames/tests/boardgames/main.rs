@@ -1,6 +1,7 @@
 //! Tests through the public API.
 
 mod boards;
+mod effort;
 mod games;
 mod memory;
 mod naive;
@@ -9,4 +10,5 @@ mod reference_data;
 mod searches;
 mod seeded;
 mod solver;
+mod threats;
 mod tree_search;

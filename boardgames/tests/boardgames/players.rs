@@ -76,6 +76,27 @@ fn an_unknown_player_is_refused() {
     );
 }
 
+#[test]
+fn a_tree_search_player_thinks_until_it_is_stopped() {
+    let board: ConnectFour = "12121".parse().unwrap();
+    let mut questions = 0;
+    let chosen = thinker("mcts:100000").choose_until(&board, 1, |_| {
+        questions += 1;
+        questions > 8
+    });
+    assert_eq!((chosen, questions), (Some(0), 9));
+    let board: ConnectFour = "76767".parse().unwrap();
+    assert_eq!(thinker("mcts:2000").choose(&board, 1), Some(6));
+}
+
+#[test]
+fn a_player_is_saved_as_its_name() {
+    for name in ["random", "easy", "medium", "hard", "perfect", "mcts:5", "alpha-beta:3"] {
+        let player: Player = serde_json::from_value(name.into()).unwrap();
+        assert_eq!(serde_json::to_value(player).unwrap(), name);
+    }
+}
+
 mod properties {
     use super::*;
 

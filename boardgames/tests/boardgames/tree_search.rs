@@ -62,3 +62,12 @@ fn bad_settings_and_a_tree_with_a_loop_are_refused() {
     let saved = serde_json::to_string(&search()).unwrap().replace("\"end\":0", "\"end\":1");
     assert!(serde_json::from_str::<TreeSearch<ConnectFour>>(&saved).is_err());
 }
+
+#[test]
+fn a_save_cannot_grant_more_than_the_budget() {
+    let mut save = serde_json::to_value(TreeSearch::new(ConnectFour::new(), 0)).unwrap();
+    save["allowance"] = 1_000_000.into();
+    let mut search: TreeSearch<ConnectFour> = serde_json::from_value(save).unwrap();
+    search.resume(100);
+    assert!((100..200).contains(&search.nodes()));
+}

@@ -43,6 +43,11 @@ fn a_bad_task_or_too_many_are_refused() {
     );
     assert!(reasoner([]).with_policy(Policy::default().with_best_few(0, 1.0)).is_err());
 
+    let wide =
+        |count| Task::new("Wide", (0..count).map(|key| Attribute::new(format!("{key}"), 0.01)));
+    assert_eq!(reasoner([wide(64)]).tasks()[0].attributes.len(), 64);
+    assert!(refusal([wide(65)]).contains("at most 64 attributes"));
+
     let most = reasoner((0..MAX_TASKS).map(|name| on(name, name % MAX_KEYS)));
     let board =
         ReadOnly(|key| Some(if key.index() == NAMES.len() + MAX_KEYS - 1 { 9.0 } else { 1.0 }));

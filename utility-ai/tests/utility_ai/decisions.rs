@@ -166,6 +166,37 @@ fn a_watchdog_barks_once_and_only_while_the_tasks_own_values_stand_still() {
     assert_eq!(barks.collect::<Vec<_>>(), [13]);
 }
 
+#[test]
+fn a_watchdog_barks_again_when_the_agent_is_stuck_anew_and_names_the_task() {
+    let (Agent(reasoner, mut state), mut watchdog) =
+        (Agent::new([on("A")], Policy::default(), 0), Watchdog::new(2.0).unwrap());
+    let barks = (0..10_u8).filter_map(|second| {
+        let board = of(&[f32::from(second / 5)]);
+        let decision = reasoner.decide(&mut state, &board, 1.0).unwrap();
+        Some((second, watchdog.watch(&reasoner, &board, decision, 1.0).unwrap()?.to_string()))
+    });
+    let bark = "task `A` has won for 2 s, and none of its attributes has changed";
+    assert_eq!(barks.collect::<Vec<_>>(), [(2, bark.to_owned()), (7, bark.to_owned())]);
+}
+
+#[test]
+fn a_penalty_is_for_the_target_that_failed_and_no_other() {
+    let attack = Task::new("Attack", [Attribute::new("A", -1.0).of_target()]).over("Enemy");
+    let attack = attack.with_penalty(50.0, 10.0);
+    for ids in [[7, 8], [1 << 32, 2 << 32], [0, 1 << 48]] {
+        let mut agent = Agent::new([attack.clone()], Policy::default(), 0);
+        let decide = |Agent(reasoner, state): &mut Agent| {
+            let offer = |offer: &mut Offer| {
+                ids.iter().zip([10.0, 20.0]).for_each(|(&id, far)| offer.add(id, &of(&[far])));
+            };
+            reasoner.decide_among(state, &of(&[]), offer, 0.1).unwrap().choice().unwrap().target
+        };
+        assert_eq!(decide(&mut agent), Some(ids[0]));
+        agent.report(Status::Failure);
+        assert_eq!(decide(&mut agent), Some(ids[1]));
+    }
+}
+
 mod properties {
     use super::*;
 

@@ -57,6 +57,10 @@ fn a_candidate_of_ones_own_is_never_lost() {
 #[test]
 fn a_search_can_start_near_a_guess_and_end_in_a_consensus() {
     let mut evolution = start(Breeding::default(), 1).near(&[1.0; 4], 0.25).unwrap();
+    let far = start(Breeding::default(), 1).untested().concat();
+    for (near, far) in evolution.untested().concat().into_iter().zip(far) {
+        assert!((near - (0.75 + 0.25 * far)).abs() < 1e-5);
+    }
     assert!(evolution.untested().iter().flatten().all(|gene| (0.0..=2.0).contains(gene)));
     assert_eq!(evolution.consensus(), None);
     let mut firsts: Vec<f32> = evolution.untested().iter().map(|genes| genes[0]).collect();
@@ -90,6 +94,26 @@ fn a_generation_is_limited_in_its_individuals_and_its_genes() {
     };
     let sizes = [(1 << 16, 256), (1 << 16, 257), ((1 << 16) + 1, 1), (1 << 16, 1_000_000)];
     assert_eq!(sizes.map(fits), [true, false, false, false]);
+}
+
+#[test]
+fn a_child_is_a_copy_of_its_parent_unless_it_is_crossed_or_mutated() {
+    for (crossover, mutation, are_copies) in
+        [(0.0, 0.0, true), (1.0, 0.0, false), (0.0, 1.0, false)]
+    {
+        let breeding = Breeding::default().with_crossover(crossover).with_mutation(mutation, 0.5);
+        let parents = start(breeding, 1).untested().to_vec();
+        let children = run(start(breeding, 1), 1).untested().to_vec();
+        assert_eq!(children.iter().all(|child| parents.contains(child)), are_copies);
+    }
+}
+
+#[test]
+fn of_equally_fit_ones_the_older_wins_even_with_a_negative_zero() {
+    let mut evolution = start(Breeding::default(), 1);
+    let (oldest, mut fitness) = (evolution.untested()[0].clone(), [0.0; 32]);
+    fitness[0] = -0.0;
+    assert_eq!(evolution.rank(&fitness).unwrap().genes, oldest);
 }
 
 mod properties {

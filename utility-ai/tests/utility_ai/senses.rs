@@ -116,6 +116,25 @@ fn sight() -> impl Strategy<Value = Sight> {
         .prop_map(|(max, min, weight)| Sight::new(max, min, weight))
 }
 
+#[test]
+fn knowledge_with_any_one_flaw_is_refused() {
+    let mut bot = Bot::new();
+    let objects = [Object::new(PLAYER, 1, vec2(5.0, 0.0)), Object::new(PLAYER, 2, vec2(6.0, 0.0))];
+    bot.look(0.0, 1.0, &objects, 0.1);
+    assert_eq!(bot.senses.check(&bot.knowledge), Ok(()));
+    for (place, flaw) in [
+        ("/fingerprint", serde_json::json!(1)),
+        ("/last_places", serde_json::json!([])),
+        ("/last_places/0", serde_json::json!([3e38, 0, 0])),
+        ("/found/0/unseen_seconds", serde_json::json!(-1)),
+        ("/found/0/object/id", serde_json::json!(2)),
+    ] {
+        let mut save = serde_json::to_value(&bot.knowledge).unwrap();
+        *save.pointer_mut(place).unwrap() = flaw;
+        assert!(bot.senses.check(&serde_json::from_value(save).unwrap()).is_err(), "{place}");
+    }
+}
+
 mod properties {
     use super::*;
 

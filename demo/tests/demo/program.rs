@@ -62,9 +62,10 @@ impl Folder {
         image::open(self.path(name)).unwrap().into_rgba8()
     }
 
-    /// The program, with `arguments` split at blanks.
+    /// The program, with `arguments` split at blanks. `NPCRAFT_PROGRAM` can name another build of it.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_npcraft"));
+        let program = std::env::var_os("NPCRAFT_PROGRAM");
+        let mut command = Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_npcraft").into()));
         command.current_dir(&self.0).args(arguments.split_whitespace());
         command
     }

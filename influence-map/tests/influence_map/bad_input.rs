@@ -123,3 +123,12 @@ fn reads_far_off_the_map_find_nothing() {
         assert_eq!(layer.lowest_within(&terrain, cell, f32::INFINITY, &mut Reach::new()), Ok(None));
     }
 }
+
+#[test]
+fn no_line_is_clear_with_one_end_that_is_nan_or_in_a_wall() {
+    let (terrain, open) = (terrain("..#"), vec2(1.5, 0.5));
+    assert!(terrain.is_clear(open, vec2(0.5, 0.5)));
+    for bad in [vec2(f32::NAN, 0.5), vec2(2.5, 0.5), vec2(-0.5, 0.5)] {
+        assert!(!terrain.is_clear(open, bad) && !terrain.is_clear(bad, open), "{bad}");
+    }
+}

@@ -208,3 +208,14 @@ fn a_flood_stops_at_its_floor() {
     assert_eq!((flood.progress(), flood.spent()), (Progress::Finished, 4));
     assert_eq!(layer.values()[4..], [0.0; 2]);
 }
+
+#[test]
+fn diffusion_takes_its_share_and_gives_a_side_four_times_as_much_as_a_corner() {
+    let terrain = terrain("...\n...\n...");
+    let mut layer = Layer::new(&terrain);
+    layer.raise(&terrain, IVec2::ONE, 1.0).unwrap();
+    layer.blur(&terrain, &Kernel::diffusion(0.4)).unwrap();
+    for (cell, expected) in [(IVec2::ONE, 0.6), (IVec2::X, 0.08), (IVec2::ZERO, 0.02)] {
+        assert!(is_near(layer.get(cell), expected, 1e-5));
+    }
+}

@@ -8,6 +8,7 @@ mod marching;
 mod memory;
 mod patterns;
 mod rosters;
+mod same_bits;
 mod saves;
 mod seeded;
 mod shapes;

@@ -118,3 +118,16 @@ fn a_point_reads_from_text_and_is_saved_also_in_a_list() {
         list
     );
 }
+
+#[test]
+fn a_borrowed_board_is_the_board_itself() {
+    fn write_and_remove(mut board: impl Blackboard, [kept, removed]: [Key; 2]) {
+        assert!(board.set(kept, Value::Int(1)).is_ok() && board.remove(removed).is_ok());
+        assert_eq!(board.get(kept), Some(Value::Int(1)));
+    }
+    let (mut keys, mut board) = (Keys::new(), MapBlackboard::default());
+    let both = ["kept", "removed"].map(|name| keys.key(name));
+    board.insert(both[1], 2);
+    write_and_remove(&mut board, both);
+    assert_eq!(both.map(|key| board.get(key)), [Some(Value::Int(1)), None]);
+}

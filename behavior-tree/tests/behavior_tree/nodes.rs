@@ -140,3 +140,28 @@ fn a_node_of_the_users_keeps_any_memory() {
     let expected = [fresh, "(Some([-3, 4]), (true, 0.5), Skipped) -> success", fresh];
     check(Behavior::leaf("Remember", Remember), 0.5, &expected);
 }
+
+#[test]
+fn each_node_has_a_table_of_its_own_that_outlasts_a_run() {
+    struct Count(usize);
+    impl Node<World> for Count {
+        type Memory = ();
+
+        fn tick(
+            &self,
+            (): &mut (),
+            world: &mut World,
+            tick: &mut Tick<World>,
+        ) -> Result<Status, Fault> {
+            tick.table().iter_mut().for_each(|byte| *byte += 1);
+            world.log.push(format!("{:?}", tick.table()));
+            Ok(Status::Success)
+        }
+
+        fn table_size(&self) -> usize {
+            self.0
+        }
+    }
+    let counters = sequence([3, 2].map(|size| Behavior::leaf("Count", Count(size))));
+    check(counters, 0.1, &["[1, 1, 1] [1, 1] -> success", "[2, 2, 2] [2, 2] -> success"]);
+}

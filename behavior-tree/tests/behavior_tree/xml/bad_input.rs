@@ -1,6 +1,7 @@
 //! Files that must be refused, with the file, the line and the node.
 
 use npcraft_behavior_tree::blackboard::MapBlackboard;
+use npcraft_behavior_tree::xml::Document;
 
 use super::{file, load, read};
 
@@ -91,4 +92,24 @@ fn a_script_that_fails_in_a_tick_is_reported() {
     let (tree, keys) = load(&read(&[("a.xml", &text)]).unwrap()).unwrap();
     let error = tree.tick(&mut tree.new_state(0), &mut MapBlackboard::new(&keys), 0.1).unwrap_err();
     assert!(error.to_string().starts_with("a.xml: line 2: Script \"split\": "), "{error}");
+}
+
+#[test]
+fn a_file_that_is_cut_short_names_the_element_that_is_open() {
+    let error = Document::parse("<root BTCPP_format='4'>\n<BehaviorTree ID='A'>").unwrap_err();
+    assert!(error.to_string().contains("line 2") && error.to_string().contains("never closed"));
+}
+
+#[test]
+fn subtrees_may_not_multiply_a_long_text_past_the_limit() {
+    let long = format!(
+        "<BehaviorTree ID='Long'><AlwaysSuccess name='{}'/></BehaviorTree>",
+        "x".repeat(1 << 20)
+    );
+    let calling = |times| {
+        let main = format!("<Sequence>{}</Sequence>", "<SubTree ID='Long'/>".repeat(times));
+        load(&Document::parse(&file(&main, &long)).unwrap()).map(drop)
+    };
+    assert!(calling(3).is_ok());
+    assert!(calling(65).unwrap_err().to_string().contains("with its subtrees"));
 }

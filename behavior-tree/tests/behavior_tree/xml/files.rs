@@ -65,3 +65,20 @@ fn a_port_that_a_model_lacks_is_only_a_warning() {
         assert!(report.warnings[0].message.contains("no port `sped`; did you mean `speed`?"));
     }
 }
+
+#[test]
+fn a_registered_node_is_told_its_name() {
+    let mut registry = Registry::<MapBlackboard>::new();
+    registry.register("IsNorth", |spec| {
+        let is_north = spec.name() == "north";
+        condition(move |_: &MapBlackboard| is_north)
+    });
+    for (name, status) in [("north", Status::Success), ("south", Status::Failure)] {
+        let document = Document::parse(&file(&format!("<IsNorth name='{name}'/>"), "")).unwrap();
+        let tree = registry.load(&document, None, &mut Keys::new()).unwrap();
+        assert_eq!(
+            tree.tick(&mut tree.new_state(0), &mut MapBlackboard::default(), 0.1),
+            Ok(status)
+        );
+    }
+}

@@ -91,3 +91,12 @@ fn version_3_has_its_own_names_and_remapping() {
         "S x=7",
     );
 }
+
+#[test]
+fn a_precondition_runs_its_child_only_if_its_script_holds() {
+    for (script, expected) in [("1 == 1", "S n=1"), ("1 == 2", "F")] {
+        let child = "<Script code='n := 1'/>";
+        let main = format!("<Precondition if='{script}' else='FAILURE'>{child}</Precondition>");
+        check(&file(&main, ""), expected);
+    }
+}

@@ -41,7 +41,9 @@ mod properties {
                 scope.enter("Sub", *autoremap, aliases.iter().map(|(&a, &b)| (a, Remap::Alias(b))));
             }
             for depth in (0..=calls.len()).rev() {
-                found.extend(NAMES.map(|name| (scope.key(name), naive_owner(&calls[..depth], name))));
+                found.extend(
+                    NAMES.map(|name| (scope.key(name), naive_owner(&calls[..depth], name))),
+                );
                 scope.leave();
             }
             for (a, b) in found.iter().flat_map(|a| found.iter().map(move |b| (a, b))) {

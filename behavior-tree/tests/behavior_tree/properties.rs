@@ -92,13 +92,18 @@ proptest! {
         let Agent { mut state, mut world, .. } = Agent::new(&tree, 0);
         let mut seen = Vec::new();
         for _ in 0..FRAMES {
-            let _ = tree.tick_observed(&mut state, &mut world, |event| {
-                // The nodes with hooks are those with names.
-                let name = &tree.label(event.node()).name;
-                if matches!(event, Event::Halted(_)) && !name.is_empty() {
-                    seen.push(format!("{name}:halt"));
-                }
-            }, DT);
+            let _ = tree.tick_observed(
+                &mut state,
+                &mut world,
+                |event| {
+                    // The nodes with hooks are those with names.
+                    let name = &tree.label(event.node()).name;
+                    if matches!(event, Event::Halted(_)) && !name.is_empty() {
+                        seen.push(format!("{name}:halt"));
+                    }
+                },
+                DT,
+            );
             world.frame += 1;
         }
         world.log.retain(|line| line.ends_with(":halt"));

@@ -46,14 +46,20 @@ mod properties {
         #[test]
         fn bitboards_equal_an_array(picks in vec(any::<u8>(), 0..60), size in 0..6_usize) {
             let sizes = [
-                equals_the_array::<7, 6>, equals_the_array::<7, 6>, equals_the_array::<8, 7>,
-                equals_the_array::<4, 15>, equals_the_array::<12, 4>, equals_the_array::<5, 5>,
+                equals_the_array::<7, 6>,
+                equals_the_array::<7, 6>,
+                equals_the_array::<8, 7>,
+                equals_the_array::<4, 15>,
+                equals_the_array::<12, 4>,
+                equals_the_array::<5, 5>,
             ];
             sizes[size](&picks);
         }
 
         #[test]
-        fn swapping_colours_negates_the_evaluation_and_a_mirror_keeps_it(picks in vec(any::<u8>(), 0..30)) {
+        fn swapping_colours_negates_the_evaluation_and_a_mirror_keeps_it(
+            picks in vec(any::<u8>(), 0..30),
+        ) {
             let board = played(ConnectFour::new(), &picks);
             prop_assert_eq!(evaluate(&board.mirrored()), evaluate(&board));
             prop_assert_eq!(evaluate_threats(&board.mirrored()), evaluate_threats(&board));

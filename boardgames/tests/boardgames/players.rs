@@ -104,11 +104,25 @@ mod properties {
         #![proptest_config(seeded())]
 
         #[test]
-        fn an_easy_level_takes_a_win_in_one_and_gives_none_away(picks in vec(any::<u8>(), 4..30), seed: u64, is_easy: bool) {
+        fn an_easy_level_takes_a_win_in_one_and_gives_none_away(
+            picks in vec(any::<u8>(), 4..30),
+            seed: u64,
+            is_easy: bool,
+        ) {
             let board = played(ConnectFour::new(), &picks);
-            let Some(column) = thinker(if is_easy { "easy" } else { "medium" }).choose(&board, seed) else { return Ok(()) };
-            let (before, after) = (minimax(&board, &no_evaluation, 2).value, minimax(&board.after(column), &no_evaluation, 1).value);
-            prop_assert_eq!((before.win_in().is_some(), before.loss_in().is_some()), (after.loss_in().is_some(), after.win_in().is_some()));
+            let Some(column) =
+                thinker(if is_easy { "easy" } else { "medium" }).choose(&board, seed)
+            else {
+                return Ok(());
+            };
+            let (before, after) = (
+                minimax(&board, &no_evaluation, 2).value,
+                minimax(&board.after(column), &no_evaluation, 1).value,
+            );
+            prop_assert_eq!(
+                (before.win_in().is_some(), before.loss_in().is_some()),
+                (after.loss_in().is_some(), after.win_in().is_some())
+            );
         }
     }
 }

@@ -59,21 +59,46 @@ mod properties {
         #![proptest_config(seeded())]
 
         #[test]
-        fn all_agree_on_connect_four(picks in vec(any::<u8>(), 0..40), depth in 0..6_u32, bytes in table_bytes()) {
-            let [position, earlier] = [&picks[..], &picks[..picks.len().saturating_sub(2)]].map(|picks| played(ConnectFour::new(), picks));
-            all_agree(&position, &earlier, &Hashed(connect4::evaluate, ConnectFour::key), depth, bytes);
+        fn all_agree_on_connect_four(
+            picks in vec(any::<u8>(), 0..40),
+            depth in 0..6_u32,
+            bytes in table_bytes(),
+        ) {
+            let [position, earlier] = [&picks[..], &picks[..picks.len().saturating_sub(2)]]
+                .map(|picks| played(ConnectFour::new(), picks));
+            all_agree(
+                &position,
+                &earlier,
+                &Hashed(connect4::evaluate, ConnectFour::key),
+                depth,
+                bytes,
+            );
         }
 
         #[test]
-        fn all_agree_on_othello(picks in vec(any::<u8>(), 0..64), depth in 0..4_u32, bytes in table_bytes()) {
+        fn all_agree_on_othello(
+            picks in vec(any::<u8>(), 0..64),
+            depth in 0..4_u32,
+            bytes in table_bytes(),
+        ) {
             let position = played(Othello::new(), &picks);
             all_agree(&position, &position, &Hashed(othello::evaluate, Othello::key), depth, bytes);
         }
 
         #[test]
-        fn all_agree_where_sides_move_twice_and_positions_repeat(seed: u64, depth in 0..10_u32, bytes in table_bytes()) {
+        fn all_agree_where_sides_move_twice_and_positions_repeat(
+            seed: u64,
+            depth in 0..10_u32,
+            bytes in table_bytes(),
+        ) {
             for state in 0..4 {
-                all_agree(&Maze { seed, state }, &Maze { seed, state: 1 }, &Hashed(Maze::evaluate, Maze::key), depth, bytes);
+                all_agree(
+                    &Maze { seed, state },
+                    &Maze { seed, state: 1 },
+                    &Hashed(Maze::evaluate, Maze::key),
+                    depth,
+                    bytes,
+                );
             }
         }
 
@@ -93,13 +118,21 @@ mod properties {
         }
 
         #[test]
-        fn a_legal_move_is_ready_on_any_budget_and_with_a_useless_hash(picks in vec(any::<u8>(), 0..40), budget in 0..300_u64) {
-            let (guide, mut engine) = (Hashed(connect4::evaluate, |_: &ConnectFour| 1), Engine::new(64).unwrap());
-            for (moves, budget) in [(picks.len() / 2, 500), (picks.len(), 0), (picks.len(), budget)] {
+        fn a_legal_move_is_ready_on_any_budget_and_with_a_useless_hash(
+            picks in vec(any::<u8>(), 0..40),
+            budget in 0..300_u64,
+        ) {
+            let (guide, mut engine) =
+                (Hashed(connect4::evaluate, |_: &ConnectFour| 1), Engine::new(64).unwrap());
+            for (moves, budget) in [(picks.len() / 2, 500), (picks.len(), 0), (picks.len(), budget)]
+            {
                 let position = played(ConnectFour::new(), &picks[..moves]);
                 engine.start(position, MAX_DEPTH);
                 engine.resume(&guide, budget);
-                prop_assert_eq!(engine.best_move().map(|column| position.can_play(column)), position.outcome().is_none().then_some(true));
+                prop_assert_eq!(
+                    engine.best_move().map(|column| position.can_play(column)),
+                    position.outcome().is_none().then_some(true)
+                );
             }
         }
     }

@@ -79,23 +79,37 @@ mod properties {
         #![proptest_config(seeded())]
 
         #[test]
-        fn scores_equal_those_of_a_search_of_everything(seed: u64, empty in 0..10_u32, size in 0..4_usize) {
+        fn scores_equal_those_of_a_search_of_everything(
+            seed: u64,
+            empty in 0..10_u32,
+            size in 0..4_usize,
+        ) {
             let sizes = [
-                equals_a_search_of_everything::<7, 6>, equals_a_search_of_everything::<5, 5>,
-                equals_a_search_of_everything::<9, 4>, equals_a_search_of_everything::<8, 7>,
+                equals_a_search_of_everything::<7, 6>,
+                equals_a_search_of_everything::<5, 5>,
+                equals_a_search_of_everything::<9, 4>,
+                equals_a_search_of_everything::<8, 7>,
             ];
             sizes[size](seed, empty);
         }
 
         #[test]
         fn scores_equal_those_of_the_engine(seed: u64, empty in 10..19_u32, size in 0..4_usize) {
-            [equals_the_engine::<7, 6>, equals_the_engine::<5, 5>, equals_the_engine::<9, 4>, equals_the_engine::<6, 7>][size](seed, empty);
+            [
+                equals_the_engine::<7, 6>,
+                equals_the_engine::<5, 5>,
+                equals_the_engine::<9, 4>,
+                equals_the_engine::<6, 7>,
+            ][size](seed, empty);
         }
 
         #[test]
         fn a_mirrored_position_has_the_same_score(seed: u64, empty in 10..24_u32) {
             let board = late::<7, 6>(seed, empty).0;
-            prop_assert_eq!(solver(1 << 16).solve(&board), solver(1 << 14).solve(&board.mirrored()));
+            prop_assert_eq!(
+                solver(1 << 16).solve(&board),
+                solver(1 << 14).solve(&board.mirrored())
+            );
         }
     }
 }

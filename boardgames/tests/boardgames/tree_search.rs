@@ -16,25 +16,41 @@ mod properties {
         #![proptest_config(seeded())]
 
         #[test]
-        fn slices_and_saves_equal_a_whole_search(seed: u64, slices in vec(0..200_u64, 0..8), bytes in 24..2000_usize) {
-            let start = TreeSearch::new(Maze { seed, state: 0 }, seed).with_max_bytes(bytes).unwrap();
+        fn slices_and_saves_equal_a_whole_search(
+            seed: u64,
+            slices in vec(0..200_u64, 0..8),
+            bytes in 24..2000_usize,
+        ) {
+            let start =
+                TreeSearch::new(Maze { seed, state: 0 }, seed).with_max_bytes(bytes).unwrap();
             let (mut whole, mut sliced) = (start.clone(), start);
             whole.resume(slices.iter().sum());
             for slice in slices {
                 sliced.resume(slice);
                 sliced = serde_json::from_str(&serde_json::to_string(&sliced).unwrap()).unwrap();
             }
-            prop_assert_eq!((sliced.statistics(), sliced.line(), sliced.nodes()), (whole.statistics(), whole.line(), whole.nodes()));
-            prop_assert_eq!(whole.best_move().is_some(), !Maze { seed, state: 0 }.legal_moves().is_empty());
+            prop_assert_eq!(
+                (sliced.statistics(), sliced.line(), sliced.nodes()),
+                (whole.statistics(), whole.line(), whole.nodes())
+            );
+            prop_assert_eq!(
+                whole.best_move().is_some(),
+                !Maze { seed, state: 0 }.legal_moves().is_empty()
+            );
         }
 
         #[test]
-        fn with_enough_rounds_it_plays_tic_tac_toe_perfectly(picks in vec(any::<u8>(), 1..7), seed: u64) {
-            let (position, mut search) = (played(TicTacToe::new(), &picks), TreeSearch::new(TicTacToe::new(), 0));
+        fn with_enough_rounds_it_plays_tic_tac_toe_perfectly(
+            picks in vec(any::<u8>(), 1..7),
+            seed: u64,
+        ) {
+            let (position, mut search) =
+                (played(TicTacToe::new(), &picks), TreeSearch::new(TicTacToe::new(), 0));
             search.resume(100);
             search.start(position, seed);
             search.resume(40_000);
-            let verdict = |position| alpha_beta(&position, &no_evaluation, 9).value.cmp(&Value::ZERO);
+            let verdict =
+                |position| alpha_beta(&position, &no_evaluation, 9).value.cmp(&Value::ZERO);
             prop_assert!(search.best_move().is_none_or(|cell| verdict(position.after(cell)) == verdict(position).reverse()));
         }
     }

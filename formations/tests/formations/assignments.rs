@@ -92,7 +92,9 @@ mod properties {
                 let mut fresh = Assigner::new().with_baseline_simd(true);
                 _ = (kept.repair(&members, &slots), fresh.solve(&members, &slots));
                 let [found, best] = [&kept, &fresh].map(|one| cost(&members, &slots, one.slots()));
-                prop_assert!((found.0, found.1) == (best.0, best.1) && (found.2 - best.2).abs() < 1e-5);
+                prop_assert!(
+                    (found.0, found.1) == (best.0, best.1) && (found.2 - best.2).abs() < 1e-5
+                );
             }
         }
 
@@ -105,12 +107,15 @@ mod properties {
             members.iter_mut().zip(assigner.slots()).for_each(|(one, &slot)| one.slot = Some(slot));
             members.reverse();
             _ = assigner.solve(&members, &slots);
-            prop_assert!(members.iter().zip(assigner.slots()).all(|(one, &slot)| one.slot == Some(slot)));
+            prop_assert!(
+                members.iter().zip(assigner.slots()).all(|(one, &slot)| one.slot == Some(slot))
+            );
         }
 
         #[test]
         fn baseline_instructions_give_the_same_answer((members, slots) in problem(40)) {
-            let [mut widest, mut baseline] = [false, true].map(|is| Assigner::new().with_baseline_simd(is));
+            let [mut widest, mut baseline] =
+                [false, true].map(|is| Assigner::new().with_baseline_simd(is));
             _ = (widest.solve(&members, &slots), baseline.solve(&members, &slots));
             prop_assert_eq!(widest.slots(), baseline.slots());
         }
@@ -120,11 +125,14 @@ mod properties {
         #![proptest_config(seeded())]
 
         #[test]
-        fn the_plain_and_the_tuned_assignment_cost_the_same(pairs in prop::collection::vec((point(), point()), 0..40)) {
+        fn the_plain_and_the_tuned_assignment_cost_the_same(
+            pairs in prop::collection::vec((point(), point()), 0..40),
+        ) {
             let members: Vec<Candidate> = pairs.iter().map(|pair| Candidate::at(pair.0)).collect();
             let mut slots = SingleFile::default().slots(pairs.len(), 1.0).unwrap();
             slots.iter_mut().zip(&pairs).for_each(|(slot, pair)| slot.offset = pair.1);
-            let plain = plain::assign(pairs.len(), |member, slot| squared(&members[member], &slots[slot]));
+            let plain =
+                plain::assign(pairs.len(), |member, slot| squared(&members[member], &slots[slot]));
             let tuned = cost(&members, &slots, Assigner::new().solve(&members, &slots).unwrap()).2;
             prop_assert!((cost(&members, &slots, &plain).2 - tuned).abs() <= 1e-9 * tuned);
         }

@@ -108,7 +108,9 @@ mod properties {
             for pattern in all(1.0, 1.0, 3, 1.0) {
                 let slots = pattern.slots(count, 2.0)?;
                 let placed: Vec<Slot> = slots.iter().map(|&slot| anchor.place(slot)).collect();
-                prop_assert!(pairs(&slots).zip(pairs(&placed)).all(|(old, new)| (old - new).abs() < 1e-3));
+                prop_assert!(
+                    pairs(&slots).zip(pairs(&placed)).all(|(old, new)| (old - new).abs() < 1e-3)
+                );
                 for (slot, placed) in slots.iter().zip(placed) {
                     prop_assert!(anchor.to_offset(placed.offset).distance(slot.offset) < 1e-3);
                 }

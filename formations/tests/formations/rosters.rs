@@ -39,10 +39,18 @@ mod properties {
                     roster.join(id, 0)?;
                 }
                 if is_assigned {
-                    roster.assign(matching, &Circle::default().slots(present.len(), 2.0)?, position)?;
-                    let slots: BTreeSet<_> = present.iter().filter_map(|&id| roster.slot_of(id)).collect();
+                    roster.assign(
+                        matching,
+                        &Circle::default().slots(present.len(), 2.0)?,
+                        position,
+                    )?;
+                    let slots: BTreeSet<_> =
+                        present.iter().filter_map(|&id| roster.slot_of(id)).collect();
                     prop_assert!(slots.into_iter().eq(0..present.len()));
-                    prop_assert_eq!(roster.leader().and_then(|id| roster.slot_of(id)), present.first().map(|_| 0));
+                    prop_assert_eq!(
+                        roster.leader().and_then(|id| roster.slot_of(id)),
+                        present.first().map(|_| 0)
+                    );
                     prop_assert!(leader.is_none() || leader == roster.leader());
                 }
             }

@@ -35,7 +35,10 @@ mod properties {
         #![proptest_config(seeded())]
 
         #[test]
-        fn peaks_and_discs_cover_what_is_reachable((world, seed) in worlds(14), radius in 0.0_f32..9.0) {
+        fn peaks_and_discs_cover_what_is_reachable(
+            (world, seed) in worlds(14),
+            radius in 0.0_f32..9.0,
+        ) {
             let (terrain, layer, mut reach) = (world.terrain(), world.noise(seed), Reach::new());
             for centre in [world.size / 2, world.size - 1, IVec2::ZERO] {
                 let expected = reachable(&world, centre, radius);
@@ -45,7 +48,10 @@ mod properties {
                 prop_assert_eq!(highest.map(|spot| spot.value), values().reduce(f32::max));
                 prop_assert_eq!(lowest.map(|spot| spot.value), values().reduce(f32::min));
                 for spot in highest.into_iter().chain(lowest) {
-                    prop_assert!(expected.contains(&spot.cell.to_array()) && layer.get(spot.cell) == spot.value);
+                    prop_assert!(
+                        expected.contains(&spot.cell.to_array())
+                            && layer.get(spot.cell) == spot.value
+                    );
                 }
 
                 let mut painted = Layer::new(&terrain);
@@ -53,8 +59,11 @@ mod properties {
                 painted.add_disc(&terrain, disc, &mut reach).unwrap();
                 for cell in cells(world.size) {
                     let most = f32::from(expected.contains(&cell.to_array()));
-                    let is_plain = world.open.iter().all(|&is_open| is_open) && world.costs.as_flattened().iter().all(|cost| cost.is_finite());
-                    prop_assert!(painted.get(cell) == most || !is_plain && painted.get(cell) == 0.0);
+                    let is_plain = world.open.iter().all(|&is_open| is_open)
+                        && world.costs.as_flattened().iter().all(|cost| cost.is_finite());
+                    prop_assert!(
+                        painted.get(cell) == most || !is_plain && painted.get(cell) == 0.0
+                    );
                 }
             }
         }
@@ -74,15 +83,24 @@ mod properties {
         }
 
         #[test]
-        fn uphill_and_downhill_are_the_best_cells_in_sight((world, seed) in worlds(12), radius in 0.0_f32..6.0) {
-            let (terrain, layer, point) = (world.terrain(), world.noise(seed), world.size.as_vec2() * 0.43);
+        fn uphill_and_downhill_are_the_best_cells_in_sight(
+            (world, seed) in worlds(12),
+            radius in 0.0_f32..6.0,
+        ) {
+            let (terrain, layer, point) =
+                (world.terrain(), world.noise(seed), world.size.as_vec2() * 0.43);
             let reachable = reachable(&world, point.as_ivec2(), radius);
             let in_sight = (reachable.iter().copied().map(IVec2::from))
                 .filter(|cell| terrain.is_clear(point, cell.as_vec2() + 0.5));
-            let lower = in_sight.clone().map(|cell| layer.get(cell)).filter(|&value| value < layer.get(point.as_ivec2()));
+            let lower = in_sight
+                .clone()
+                .map(|cell| layer.get(cell))
+                .filter(|&value| value < layer.get(point.as_ivec2()));
             let found = layer.downhill(&terrain, point, radius, &mut Reach::new()).unwrap();
             prop_assert_eq!(found.map(|spot| spot.value), lower.reduce(f32::min));
-            let higher = in_sight.map(|cell| layer.get(cell)).filter(|&value| value > layer.get(point.as_ivec2()));
+            let higher = in_sight
+                .map(|cell| layer.get(cell))
+                .filter(|&value| value > layer.get(point.as_ivec2()));
             let found = layer.uphill(&terrain, point, radius, &mut Reach::new()).unwrap();
             prop_assert_eq!(found.map(|spot| spot.value), higher.reduce(f32::max));
         }
@@ -91,9 +109,13 @@ mod properties {
         fn the_strongest_neighbour_is_one_step_away((world, seed) in worlds(10)) {
             let (terrain, layer) = (world.terrain(), world.noise(seed));
             for cell in cells(world.size + 2).map(|cell| cell - 1) {
-                let neighbours = steps().map(|step| cell + step).filter(|&to| world.cost(cell, to).is_some());
+                let neighbours =
+                    steps().map(|step| cell + step).filter(|&to| world.cost(cell, to).is_some());
                 let found = layer.strongest_neighbour(&terrain, cell).unwrap();
-                prop_assert_eq!(found.map(|spot| spot.value), neighbours.map(|to| layer.get(to)).reduce(f32::max));
+                prop_assert_eq!(
+                    found.map(|spot| spot.value),
+                    neighbours.map(|to| layer.get(to)).reduce(f32::max)
+                );
             }
         }
 
@@ -102,23 +124,34 @@ mod properties {
             (world, seed) in worlds(8), along in 0.001_f32..0.999,
         ) {
             let (terrain, layer) = (world.terrain(), world.noise(seed));
-            let read = |point| (layer.sample(&terrain, point).unwrap(), layer.gradient(&terrain, point).unwrap());
+            let read = |point| {
+                (layer.sample(&terrain, point).unwrap(), layer.gradient(&terrain, point).unwrap())
+            };
             for cell in cells(world.size).filter(|&cell| world.is_open(cell)) {
                 prop_assert_eq!(read(cell.as_vec2() + 0.5).0, layer.get(cell));
                 for step in [IVec2::X, IVec2::Y] {
                     if world.cost(cell, cell + step).and(world.cost(cell + step, cell)).is_some() {
                         let edge = (cell + step).as_vec2() + (1.0 - step.as_vec2()) * along;
-                        let [before, after] = [-1e-4, 1e-4].map(|off| read(edge + step.as_vec2() * off));
-                        prop_assert!((before.0 - after.0).abs() < 2e-3 && before.1.distance(after.1) < 4e-3);
+                        let [before, after] =
+                            [-1e-4, 1e-4].map(|off| read(edge + step.as_vec2() * off));
+                        prop_assert!(
+                            (before.0 - after.0).abs() < 2e-3 && before.1.distance(after.1) < 4e-3
+                        );
                     }
                 }
             }
         }
 
         #[test]
-        fn walls_do_not_dent_level_ground((world, _) in worlds(8), x in 0.0_f32..8.0, y in 0.0_f32..8.0) {
-            let values: Vec<f32> = world.open.iter().map(|&is_open| if is_open { 2.0 } else { 99.0 }).collect();
-            let (terrain, layer) = (world.terrain(), Layer::from_values(world.size, &values).unwrap());
+        fn walls_do_not_dent_level_ground(
+            (world, _) in worlds(8),
+            x in 0.0_f32..8.0,
+            y in 0.0_f32..8.0,
+        ) {
+            let values: Vec<f32> =
+                world.open.iter().map(|&is_open| if is_open { 2.0 } else { 99.0 }).collect();
+            let (terrain, layer) =
+                (world.terrain(), Layer::from_values(world.size, &values).unwrap());
             let expected = if terrain.is_open(ivec2(x as i32, y as i32)) { 2.0 } else { 0.0 };
             prop_assert!((layer.sample(&terrain, vec2(x, y)).unwrap() - expected).abs() < 1e-5);
             prop_assert_eq!(layer.gradient(&terrain, vec2(x, y)), Ok(Vec2::ZERO));
@@ -128,10 +161,15 @@ mod properties {
         fn a_plane_is_read_back_exactly(x in 0.5_f32..4.5, y in 0.5_f32..3.5) {
             let plane = |point: Vec2| 3.0 * point.x - 2.0 * point.y;
             let terrain = terrain(&".....\n".repeat(4));
-            let values: Vec<f32> = cells(terrain.size()).map(|cell| plane(cell.as_vec2() + 0.5)).collect();
+            let values: Vec<f32> =
+                cells(terrain.size()).map(|cell| plane(cell.as_vec2() + 0.5)).collect();
             let layer = Layer::from_values(terrain.size(), &values).unwrap();
-            prop_assert!((layer.sample(&terrain, vec2(x, y)).unwrap() - plane(vec2(x, y))).abs() < 1e-4);
-            prop_assert!(layer.gradient(&terrain, vec2(x, y)).unwrap().distance(vec2(3.0, -2.0)) < 1e-4);
+            prop_assert!(
+                (layer.sample(&terrain, vec2(x, y)).unwrap() - plane(vec2(x, y))).abs() < 1e-4
+            );
+            prop_assert!(
+                layer.gradient(&terrain, vec2(x, y)).unwrap().distance(vec2(3.0, -2.0)) < 1e-4
+            );
         }
     }
 }

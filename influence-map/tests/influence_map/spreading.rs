@@ -32,10 +32,12 @@ mod properties {
             for cell in cells(world.size) {
                 let arriving = steps().filter_map(|step| {
                     let from = cell - step;
-                    let cost = world.cost(from, cell)? / step_length(from, cell) * entry(&settings.kernel, step);
+                    let cost = world.cost(from, cell)? / step_length(from, cell)
+                        * entry(&settings.kernel, step);
                     Some(f64::from(old.get(from)) * libm::exp(-cost * f64::from(settings.decay)))
                 });
-                let (spread, momentum) = (arriving.fold(0.0, f64::max), f64::from(settings.momentum));
+                let (spread, momentum) =
+                    (arriving.fold(0.0, f64::max), f64::from(settings.momentum));
                 let expected = momentum * f64::from(old.get(cell)) + (1.0 - momentum) * spread;
                 let expected = if world.is_open(cell) { expected } else { 0.0 };
                 prop_assert!((f64::from(new.get(cell)) - expected).abs() < 1e-6, "at {}", cell);
@@ -86,12 +88,15 @@ mod properties {
             let (mut crept, mut flooded) = (Layer::new(&terrain), Layer::new(&terrain));
             for _ in 0..=world.open.len() {
                 crept.propagate(&terrain, &settings.with_momentum(0.0)).unwrap();
-                sources.clone().for_each(|(cell, value)| crept.raise(&terrain, cell, value).unwrap());
+                sources
+                    .clone()
+                    .for_each(|(cell, value)| crept.raise(&terrain, cell, value).unwrap());
             }
             let mut flood = Flood::new();
             flood.start(&mut flooded, &terrain, sources).unwrap();
             for slices in 1.. {
-                if flood.resume(&mut flooded, &terrain, &settings, budget) == Ok(Progress::Finished) {
+                if flood.resume(&mut flooded, &terrain, &settings, budget) == Ok(Progress::Finished)
+                {
                     prop_assert!(flood.spent() <= slices * budget);
                     break;
                 }
@@ -117,12 +122,16 @@ mod properties {
                 let values: Vec<f32> = cells(size).map(|cell| layer.get(turn(cell))).collect();
                 Layer::from_values(size, &values).unwrap()
             };
-            let turn_kernel = |kernel: &Kernel| Kernel([-1, 0, 1].map(|y| [-1, 0, 1].map(|x| {
-                entry(kernel, turn(ivec2(x, y)) - turn(IVec2::ZERO)) as f32
-            })));
+            let turn_kernel = |kernel: &Kernel| {
+                Kernel([-1, 0, 1].map(|y| {
+                    [-1, 0, 1].map(|x| entry(kernel, turn(ivec2(x, y)) - turn(IVec2::ZERO)) as f32)
+                }))
+            };
             let run = |mut layer: Layer, terrain: Terrain, centre, lengths, blur| {
                 for _ in 0..3 {
-                    layer.add_disc(&terrain, Disc::new(centre, 4.5, 1.0), &mut Reach::new()).unwrap();
+                    layer
+                        .add_disc(&terrain, Disc::new(centre, 4.5, 1.0), &mut Reach::new())
+                        .unwrap();
                     layer.propagate(&terrain, &settings.with_kernel(lengths)).unwrap();
                     layer.blur(&terrain, &blur).unwrap();
                 }
@@ -130,17 +139,24 @@ mod properties {
             };
             let (start, centre) = (world.noise(seed), world.size / 3);
             let turned = run(
-                turn_layer(&start), world.turned(size, turn).terrain(), turn(centre),
-                turn_kernel(&settings.kernel), turn_kernel(&blur),
+                turn_layer(&start),
+                world.turned(size, turn).terrain(),
+                turn(centre),
+                turn_kernel(&settings.kernel),
+                turn_kernel(&blur),
             );
-            prop_assert_eq!(turned, turn_layer(&run(start, world.terrain(), centre, settings.kernel, blur)));
+            prop_assert_eq!(
+                turned,
+                turn_layer(&run(start, world.terrain(), centre, settings.kernel, blur))
+            );
         }
 
         #[test]
         fn with_no_source_everything_fades_to_zero_and_is_never_subnormal(
             (world, seed) in worlds(8), decay in 0.5_f32..3.0, momentum in 0.0_f32..0.6,
         ) {
-            let (terrain, mut spread, mut dried) = (world.terrain(), world.noise(seed), world.noise(seed));
+            let (terrain, mut spread, mut dried) =
+                (world.terrain(), world.noise(seed), world.noise(seed));
             let settings = Propagation::default().with_decay(decay).with_momentum(momentum);
             for _ in 0..1000 {
                 spread.propagate(&terrain, &settings).unwrap();
@@ -153,16 +169,21 @@ mod properties {
         }
 
         #[test]
-        fn a_blur_hands_out_shares_and_keeps_the_total((world, seed) in worlds(20), kernel in kernels()) {
+        fn a_blur_hands_out_shares_and_keeps_the_total(
+            (world, seed) in worlds(20),
+            kernel in kernels(),
+        ) {
             let (old, mut new) = (world.noise(seed), world.noise(seed));
             new.blur(&world.terrain(), &kernel).unwrap();
             let sum: f64 = kernel.0.as_flattened().iter().copied().map(f64::from).sum();
             let mut expected = vec![0.0; world.open.len()];
             for cell in cells(world.size).filter(|&cell| world.is_open(cell)) {
                 for step in steps().chain([IVec2::ZERO]) {
-                    let is_joined = world.cost(cell, cell + step).and(world.cost(cell + step, cell));
+                    let is_joined =
+                        world.cost(cell, cell + step).and(world.cost(cell + step, cell));
                     let to = is_joined.map_or(cell, |_| cell + step);
-                    expected[world.index(to)] += f64::from(old.get(cell)) * entry(&kernel, step) / sum;
+                    expected[world.index(to)] +=
+                        f64::from(old.get(cell)) * entry(&kernel, step) / sum;
                 }
             }
             for (&found, expected) in new.values().iter().zip(expected) {

@@ -83,12 +83,21 @@ mod properties {
         #![proptest_config(seeded())]
 
         #[test]
-        fn a_line_of_sight_is_what_geometry_says_both_ways(grid in small_maps(), moves in moves(), from: Index) {
+        fn a_line_of_sight_is_what_geometry_says_both_ways(
+            grid in small_maps(),
+            moves in moves(),
+            from: Index,
+        ) {
             let (from, grid) = (*from.get(&cells(&grid)), grid.with_moves(moves));
             let may_brush = !matches!(moves, Moves::Four | Moves::Eight);
             for to in cells(&grid) {
                 let is_visible = is_visible(&grid, from * 2 + 1, to * 2 + 1, may_brush);
-                prop_assert_eq!([line_of_sight(&grid, from, to), line_of_sight(&grid, to, from)], [is_visible; 2], "{}", to);
+                prop_assert_eq!(
+                    [line_of_sight(&grid, from, to), line_of_sight(&grid, to, from)],
+                    [is_visible; 2],
+                    "{}",
+                    to
+                );
             }
         }
 
@@ -96,32 +105,44 @@ mod properties {
         fn an_any_angle_path_is_clear_and_never_dearer_than_the_grid_path(trip in trips()) {
             let (grid, start, goal) = (trip.grid(), trip.start, trip.goals[0]);
             let by_steps = find_path(grid, start, goal).unwrap().into_path();
-            let paths = [theta_star(grid, start, goal), by_steps.and_then(|path| path.smoothed(grid))];
+            let paths =
+                [theta_star(grid, start, goal), by_steps.and_then(|path| path.smoothed(grid))];
             let best = best_cost(grid, start, &[goal]);
             for path in paths {
                 prop_assert_eq!(path.is_some(), best.is_some());
                 let (Some(path), Some(best)) = (path, best) else { continue };
                 prop_assert!(path.cost() <= best * (1.0 + 1e-9), "{path:?} against {best}");
                 prop_assert!(path.is_clear(grid) && (path.start(), path.end()) == (start, goal));
-                let is_seen = |leg: &[IVec2]| line_of_sight(grid, leg[0], leg[1]) || step(grid, leg[0], leg[1]).is_some();
+                let is_seen = |leg: &[IVec2]| {
+                    line_of_sight(grid, leg[0], leg[1]) || step(grid, leg[0], leg[1]).is_some()
+                };
                 prop_assert!(path.points().windows(2).all(is_seen));
             }
         }
 
         #[test]
-        fn a_tight_string_is_clear_and_no_shorter_than_the_true_route(trip in trips_in(small_maps().prop_map(World::Bits))) {
+        fn a_tight_string_is_clear_and_no_shorter_than_the_true_route(
+            trip in trips_in(small_maps().prop_map(World::Bits)),
+        ) {
             let World::Bits(grid) = &trip.world else { unreachable!() };
             let by_steps = find_path(grid, trip.start, trip.goals[0]).unwrap().into_path();
             for path in by_steps.into_iter().chain(theta_star(grid, trip.start, trip.goals[0])) {
                 let string = path.pulled_tight(grid).unwrap();
-                let doubled: Vec<IVec2> = string.iter().map(|&point| (point * 2.0).as_ivec2()).collect();
-                prop_assert!(doubled.windows(2).all(|leg| is_visible(grid, leg[0], leg[1], true)), "{string:?}");
+                let doubled: Vec<IVec2> =
+                    string.iter().map(|&point| (point * 2.0).as_ivec2()).collect();
+                prop_assert!(
+                    doubled.windows(2).all(|leg| is_visible(grid, leg[0], leg[1], true)),
+                    "{string:?}"
+                );
                 let wraps_a_wall = |turn: &[Vec2]| {
                     let inward = (turn[0] - turn[1]).normalize() + (turn[2] - turn[1]).normalize();
                     !grid.is_open((turn[1] + inward.normalize() / 2.0).floor().as_ivec2())
                 };
                 prop_assert!(string.windows(3).all(wraps_a_wall), "{string:?}");
-                prop_assert!((true_length(grid, &path) - 1e-4..path.cost() + 1e-4).contains(&length_of(&string)));
+                prop_assert!(
+                    (true_length(grid, &path) - 1e-4..path.cost() + 1e-4)
+                        .contains(&length_of(&string))
+                );
             }
         }
 
@@ -135,7 +156,8 @@ mod properties {
             let walked: Vec<IVec2> = path.cells().collect();
             for wall in walls {
                 grid.set_open(*wall.get(&cells), false).unwrap();
-                let is_allowed = walked.windows(2).all(|pair| step(&grid, pair[0], pair[1]).is_some());
+                let is_allowed =
+                    walked.windows(2).all(|pair| step(&grid, pair[0], pair[1]).is_some());
                 prop_assert_eq!(path.is_clear(&grid), is_allowed && grid.is_open(path.start()));
             }
         }

@@ -63,7 +63,9 @@ mod properties {
             let goals: Vec<IVec2> = goals.iter().map(|goal| *goal.get(&cells)).collect();
             let mut derived = Derived::new(&grid, &goals);
             for round in edits {
-                round.iter().for_each(|(at, cost)| grid.set_open(*at.get(&cells), cost.is_finite()).unwrap());
+                round.iter().for_each(|(at, cost)| {
+                    grid.set_open(*at.get(&cells), cost.is_finite()).unwrap()
+                });
                 let changed: Vec<IVec2> = round.iter().map(|(at, _)| *at.get(&cells)).collect();
                 derived.repair_and_compare(&grid, &goals, &changed[forgets_one.into()..]);
             }
@@ -76,12 +78,16 @@ mod properties {
             let (cells, mut derived) = (cells(&grid), None::<Derived>);
             let goals = [*goal.get(&cells)];
             for round in edits {
-                round.iter().for_each(|(at, cost)| grid.set_open(*at.get(&cells), cost.is_finite()).unwrap());
+                round.iter().for_each(|(at, cost)| {
+                    grid.set_open(*at.get(&cells), cost.is_finite()).unwrap()
+                });
                 let changed: Vec<IVec2> = round.iter().map(|(at, _)| *at.get(&cells)).collect();
                 let clearance = Clearance::new(&grid, 3).unwrap();
                 let view = clearance.for_size(&grid, size).unwrap();
                 let view = npcraft_pathfinding::WithCosts::new(&view, |_, _, cost| 2.0 * cost);
-                derived.get_or_insert_with(|| Derived::new(&view, &goals)).repair_and_compare(&view, &goals, &changed);
+                derived
+                    .get_or_insert_with(|| Derived::new(&view, &goals))
+                    .repair_and_compare(&view, &goals, &changed);
             }
         }
 

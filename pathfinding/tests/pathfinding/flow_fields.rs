@@ -28,34 +28,50 @@ mod properties {
         #[test]
         fn following_a_field_reaches_a_goal_at_dijkstras_cost(trip in all_trips()) {
             let (grid, field) = (trip.grid(), toward(trip.grid(), &trip.goals));
-            let (path, cost) = (field.path_from(grid, trip.start).unwrap(), field.cost(grid, trip.start).unwrap());
+            let (path, cost) =
+                (field.path_from(grid, trip.start).unwrap(), field.cost(grid, trip.start).unwrap());
             match best_cost(grid, trip.start, &trip.goals) {
                 Some(best) => {
                     let path = path.unwrap();
                     assert_walkable(grid, &path, trip.start);
                     prop_assert!(trip.goals.contains(&path.end()));
-                    prop_assert!(is_near(path.cost(), best) && is_near(cost.unwrap(), best), "{cost:?} {best}");
+                    prop_assert!(
+                        is_near(path.cost(), best) && is_near(cost.unwrap(), best),
+                        "{cost:?} {best}"
+                    );
                 }
                 None => prop_assert_eq!((path, cost), (None, None)),
             }
         }
 
         #[test]
-        fn runs_give_every_cell_dijkstras_cost(trip in trips_in(towns(squares(20..130)).prop_map(World::Bits))) {
+        fn runs_give_every_cell_dijkstras_cost(
+            trip in trips_in(towns(squares(20..130)).prop_map(World::Bits)),
+        ) {
             let (grid, field) = (trip.grid(), toward(trip.grid(), &[trip.start]));
             let reached = costs_from(grid, trip.start);
-            prop_assert!(reached.iter().all(|&(cell, best)| is_near(field.cost(grid, cell).unwrap().unwrap(), best)));
-            let with_cost = cells(grid).into_iter().filter(|&cell| field.cost(grid, cell).unwrap().is_some());
+            prop_assert!(
+                reached
+                    .iter()
+                    .all(|&(cell, best)| is_near(field.cost(grid, cell).unwrap().unwrap(), best))
+            );
+            let with_cost =
+                cells(grid).into_iter().filter(|&cell| field.cost(grid, cell).unwrap().is_some());
             prop_assert_eq!(with_cost.count(), reached.len());
         }
 
         #[test]
         fn slicing_and_saving_change_nothing(trip in trips(), budget in 20..200u64, is_away: bool) {
             let (grid, cells) = (trip.grid(), trip.goals.clone());
-            let flow = if is_away { Flow::Away { threats: cells, boldness: 1.5 } } else { Flow::Toward(cells) };
+            let flow = if is_away {
+                Flow::Away { threats: cells, boldness: 1.5 }
+            } else {
+                Flow::Toward(cells)
+            };
             let mut field = FlowField::start(grid, flow.clone()).unwrap();
             while field.progress() == Progress::Paused {
-                let mut loaded: FlowField = serde_json::from_value(serde_json::json!(field)).unwrap();
+                let mut loaded: FlowField =
+                    serde_json::from_value(serde_json::json!(field)).unwrap();
                 prop_assert_eq!(loaded.resume(grid, budget), field.resume(grid, budget));
                 prop_assert_eq!(&loaded, &field);
                 let early = field.path_from(grid, trip.start).unwrap().filter(|_| !is_away);
@@ -78,42 +94,71 @@ mod properties {
                 prop_assert!((direction.length() - 1.0).abs() < 1e-4);
                 // A walker that cuts corners does touch them, so there a point must be deep to count.
                 let is_free = |point: Vec2| {
-                    let margin = if matches!(grid.moves(), Moves::Four | Moves::Eight) { 0.0 } else { 1e-3 };
-                    [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), -Vec2::ONE].into_iter().any(|way| {
-                        let cell = (point + way * margin).floor().as_ivec2();
-                        grid.contains(cell) && grid.is_open(cell)
-                    })
+                    let margin =
+                        if matches!(grid.moves(), Moves::Four | Moves::Eight) { 0.0 } else { 1e-3 };
+                    [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), -Vec2::ONE].into_iter().any(
+                        |way| {
+                            let cell = (point + way * margin).floor().as_ivec2();
+                            grid.contains(cell) && grid.is_open(cell)
+                        },
+                    )
                 };
-                prop_assert!((1..=10).all(|tenth| is_free(position + direction * 0.05 * tenth as f32)), "{position} {direction}");
+                prop_assert!(
+                    (1..=10).all(|tenth| is_free(position + direction * 0.05 * tenth as f32)),
+                    "{position} {direction}"
+                );
                 (position, strides) = (position + direction * stride, strides + stride);
                 prop_assert!(strides < 3.0 * cells(grid).len() as f32 + path.points().len() as f32);
             }
-            prop_assert!(trip.goals.contains(&position.floor().as_ivec2()), "stopped at {position}");
+            prop_assert!(
+                trip.goals.contains(&position.floor().as_ivec2()),
+                "stopped at {position}"
+            );
         }
 
         #[test]
-        fn fleeing_ends_where_the_threats_delay_most_outweighs_the_way(trip in trips(), boldness in 1.01..3.0) {
+        fn fleeing_ends_where_the_threats_delay_most_outweighs_the_way(
+            trip in trips(),
+            boldness in 1.01..3.0,
+        ) {
             let (grid, threat) = (trip.grid(), trip.goals[0]);
             prop_assume!(grid.is_open(threat));
-            let field = FlowField::new(grid, Flow::Away { threats: vec![threat], boldness }).unwrap();
+            let field =
+                FlowField::new(grid, Flow::Away { threats: vec![threat], boldness }).unwrap();
             let delays = costs_from(grid, threat);
             let furthest = delays[delays.len() - 1].1;
-            let danger = |cell| delays.iter().find(|visit| visit.0 == cell).map_or(0.0, |visit| boldness * (furthest - visit.1));
-            let least = costs_from(grid, trip.start).into_iter().map(|(cell, way)| way + danger(cell)).fold(f64::MAX, f64::min);
+            let danger = |cell| {
+                delays
+                    .iter()
+                    .find(|visit| visit.0 == cell)
+                    .map_or(0.0, |visit| boldness * (furthest - visit.1))
+            };
+            let least = costs_from(grid, trip.start)
+                .into_iter()
+                .map(|(cell, way)| way + danger(cell))
+                .fold(f64::MAX, f64::min);
             if let Some(path) = field.path_from(grid, trip.start).unwrap() {
                 assert_walkable(grid, &path, trip.start);
-                prop_assert!((path.cost() + danger(path.end()) - least).abs() <= 1e-9 * (1.0 + furthest));
+                prop_assert!(
+                    (path.cost() + danger(path.end()) - least).abs() <= 1e-9 * (1.0 + furthest)
+                );
             }
         }
 
         #[test]
-        fn the_reach_is_every_cell_within_the_cost(trip in trips(), limit in 0.0..12.0, end: Index) {
+        fn the_reach_is_every_cell_within_the_cost(
+            trip in trips(),
+            limit in 0.0..12.0,
+            end: Index,
+        ) {
             let (grid, start) = (trip.grid(), trip.start);
             let reach = Search::new().reach(grid, start, limit).unwrap();
             let mut within = costs_from(grid, start);
             within.retain(|&(_, cost)| cost <= limit && grid.is_open(start));
             prop_assert_eq!(reach.visits().len(), within.len());
-            prop_assert!(within.iter().all(|&(cell, cost)| is_near(reach.cost(cell).unwrap(), cost)));
+            prop_assert!(
+                within.iter().all(|&(cell, cost)| is_near(reach.cost(cell).unwrap(), cost))
+            );
             if !within.is_empty() {
                 assert_walkable(grid, &reach.path_to(end.get(&within).0).unwrap(), start);
             }

@@ -48,17 +48,26 @@ mod properties {
 
         /// Roads may be free, parallel, or lead back to their own town.
         #[test]
-        fn every_search_agrees_with_the_peer(roads in vec((0..12_u8, 0..12_u8, 0..6_u32), 0..50), goal in 0..12_u8) {
-            let leaving = |&town: &u8| roads.iter().filter(move |r| r.0 == town).map(|r| (r.1, r.2));
+        fn every_search_agrees_with_the_peer(
+            roads in vec((0..12_u8, 0..12_u8, 0..6_u32), 0..50),
+            goal in 0..12_u8,
+        ) {
+            let leaving =
+                |&town: &u8| roads.iter().filter(move |r| r.0 == town).map(|r| (r.1, r.2));
             let best = dijkstra(&0, leaving, |&town| town == goal).map(|(_, cost)| f64::from(cost));
-            let graph = Roads(roads.iter().map(|&(from, to, cost)| (from, to, cost.into())).collect());
+            let graph =
+                Roads(roads.iter().map(|&(from, to, cost)| (from, to, cost.into())).collect());
             for algorithm in GENERAL {
-                let outcome = Search::new().find(&graph, Query::new(0, goal).with_algorithm(algorithm))?;
+                let outcome =
+                    Search::new().find(&graph, Query::new(0, goal).with_algorithm(algorithm))?;
                 prop_assert_eq!(outcome.cost(), best);
                 if let Outcome::Found(path) = outcome {
                     let mut towns = path.points().to_vec();
                     towns.sort_unstable();
-                    prop_assert!(towns.windows(2).all(|pair| pair[0] != pair[1]), "a loop in {path:?}");
+                    prop_assert!(
+                        towns.windows(2).all(|pair| pair[0] != pair[1]),
+                        "a loop in {path:?}"
+                    );
                 }
             }
         }

@@ -24,10 +24,16 @@ mod properties {
             for cell in oracle::cells(&grid).into_iter().filter(|&cell| is_open(cell)) {
                 let sides = [IVec2::X, IVec2::Y, -IVec2::X, -IVec2::Y].into_iter();
                 // An edge is known by twice its middle.
-                expected.extend(sides.filter(|&side| !is_open(cell + side)).map(|side| (2 * cell + 1 + side).to_array()));
+                expected.extend(
+                    sides
+                        .filter(|&side| !is_open(cell + side))
+                        .map(|side| (2 * cell + 1 + side).to_array()),
+                );
             }
             let mut found = Vec::new();
-            for [start, end] in outline(&grid).into_iter().map(|ends| ends.map(|end| end.as_ivec2())) {
+            for [start, end] in
+                outline(&grid).into_iter().map(|ends| ends.map(|end| end.as_ivec2()))
+            {
                 let (way, length) = ((end - start).signum(), (end - start).abs().max_element());
                 found.extend((0..length).map(|step| (2 * start + way * (2 * step + 1)).to_array()));
             }
@@ -47,7 +53,8 @@ mod properties {
             let mut heights = HeightMap::new(size, values.clone(), 1.0)?;
             let cells = oracle::cells(&bits);
             for (place, value) in edits {
-                let (cell, before) = (*place.get(&cells), std::mem::replace(place.get_mut(&mut values), value));
+                let (cell, before) =
+                    (*place.get(&cells), std::mem::replace(place.get_mut(&mut values), value));
                 let revisions = [bits.revision(), costs.revision(), heights.revision()];
                 bits.set_open(cell, value < 2.0)?;
                 costs.set_cost(cell, value)?;
@@ -56,7 +63,12 @@ mod properties {
                 prop_assert_eq!(costs.revision() == revisions[1], before == value);
                 prop_assert_eq!(heights.revision() == revisions[2], before == value);
             }
-            prop_assert!(cells.iter().zip(&values).all(|(&cell, &value)| bits.is_open(cell) == (value < 2.0)));
+            prop_assert!(
+                cells
+                    .iter()
+                    .zip(&values)
+                    .all(|(&cell, &value)| bits.is_open(cell) == (value < 2.0))
+            );
             prop_assert_eq!(&bits, &BitGrid::from_ascii(&bits.to_string())?);
             let least = values.iter().copied().fold(f64::INFINITY, f64::min);
             prop_assert_eq!(costs.cheapest_step(), CheapestStep::per_length(least));

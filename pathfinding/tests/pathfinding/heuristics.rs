@@ -41,9 +41,12 @@ mod properties {
         }
 
         #[test]
-        fn the_terrain_heuristic_is_safe(trip in trips_in(crate::worlds::height_maps().prop_map(World::Heights))) {
+        fn the_terrain_heuristic_is_safe(
+            trip in trips_in(crate::worlds::height_maps().prop_map(World::Heights)),
+        ) {
             let World::Heights(map) = &trip.world else { unreachable!() };
-            let climb = |from, to| map.scale() * (map.height(to).unwrap() - map.height(from).unwrap());
+            let climb =
+                |from, to| map.scale() * (map.height(to).unwrap() - map.height(from).unwrap());
             assert_safe(&trip, |from, to| terrain(chebyshev(from, to), climb(from, to)));
         }
 

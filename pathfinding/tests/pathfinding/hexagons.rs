@@ -38,7 +38,11 @@ mod properties {
         #![proptest_config(seeded())]
 
         #[test]
-        fn every_search_is_exact_on_hexagons(grid in cost_grids(), stagger in staggers(), ends: [Index; 2]) {
+        fn every_search_is_exact_on_hexagons(
+            grid in cost_grids(),
+            stagger in staggers(),
+            ends: [Index; 2],
+        ) {
             let [start, goal] = ends.map(|end| *end.get(&cells(&grid)));
             let best = best_cost(&grid, stagger, start, goal).min(1e9);
             for algorithm in GENERAL {
@@ -49,7 +53,10 @@ mod properties {
         }
 
         #[test]
-        fn the_distance_is_exact_on_open_ground(stagger in staggers(), ends in [(0..9, 0..9), (0..9, 0..9)]) {
+        fn the_distance_is_exact_on_open_ground(
+            stagger in staggers(),
+            ends in [(0..9, 0..9), (0..9, 0..9)],
+        ) {
             let (grid, [start, goal]) = (BitGrid::new(ivec2(9, 9)).unwrap(), ends.map(IVec2::from));
             let query = Query::new(start, goal).with_algorithm(Algorithm::Dijkstra);
             let cost = Search::new().find(&HexGrid::new(&grid, stagger), query).unwrap().cost();
@@ -57,9 +64,14 @@ mod properties {
         }
 
         #[test]
-        fn a_point_is_in_the_hexagon_whose_centre_is_nearest(stagger in staggers(), x in -9.0..9.0f32, y in -9.0..9.0f32) {
+        fn a_point_is_in_the_hexagon_whose_centre_is_nearest(
+            stagger in staggers(),
+            x in -9.0..9.0f32,
+            y in -9.0..9.0f32,
+        ) {
             let distance = |cell| stagger.centre(cell).distance(vec2(x, y));
-            let least = (0..625).map(|at| distance(ivec2(at % 25, at / 25) - 12)).fold(f32::MAX, f32::min);
+            let least =
+                (0..625).map(|at| distance(ivec2(at % 25, at / 25) - 12)).fold(f32::MAX, f32::min);
             prop_assert_eq!(stagger.cell_at(vec2(x, y)).map(distance), Some(least));
         }
     }

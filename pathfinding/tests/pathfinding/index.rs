@@ -58,7 +58,9 @@ mod properties {
 
         #[test]
         fn every_method_equals_dijkstra(grid in maps(), start: Index) {
-            for index in indexes(&grid).iter().filter(|index| index.method() != IndexMethod::JumpPoint) {
+            for index in
+                indexes(&grid).iter().filter(|index| index.method() != IndexMethod::JumpPoint)
+            {
                 assert_exact_from(&grid, index, *start.get(&cells(&grid)));
             }
         }
@@ -68,7 +70,8 @@ mod properties {
             let mut builder = IndexBuilder::new(&grid, IndexSettings::default()).unwrap();
             for budget in budgets {
                 let progress = builder.resume(budget);
-                let loaded: IndexBuilder = serde_json::from_value(serde_json::json!(builder)).unwrap();
+                let loaded: IndexBuilder =
+                    serde_json::from_value(serde_json::json!(builder)).unwrap();
                 prop_assert_eq!(loaded.spent(), builder.spent());
                 builder = loaded;
                 prop_assert_eq!(builder.resume(0), progress);
@@ -76,15 +79,22 @@ mod properties {
             prop_assert_eq!(builder.finish().to_bytes(), PathIndex::new(&grid).unwrap().to_bytes());
             for index in indexes(&grid) {
                 let loaded = PathIndex::from_bytes(&index.to_bytes(), &grid).unwrap();
-                prop_assert_eq!((loaded.method(), loaded.to_bytes()), (index.method(), index.to_bytes()));
+                prop_assert_eq!(
+                    (loaded.method(), loaded.to_bytes()),
+                    (index.method(), index.to_bytes())
+                );
             }
         }
 
         #[test]
-        fn an_indexed_query_can_be_sliced_saved_and_settle_for_the_closest(grid in maps(), ends: [Index; 2]) {
+        fn an_indexed_query_can_be_sliced_saved_and_settle_for_the_closest(
+            grid in maps(),
+            ends: [Index; 2],
+        ) {
             let [start, goal] = ends.map(|end| *end.get(&cells(&grid)));
             let query = Query::new(start, goal).or_closest();
-            let plain = Search::new().find(&grid, query.with_algorithm(Algorithm::Dijkstra)).unwrap();
+            let plain =
+                Search::new().find(&grid, query.with_algorithm(Algorithm::Dijkstra)).unwrap();
             for index in indexes(&grid) {
                 let (map, mut search) = (index.on(&grid), Search::new());
                 let whole = search.find(&map, query).unwrap();
@@ -108,13 +118,20 @@ mod properties {
             let (cells, mut search) = (cells(&grid), Search::new());
             let mut map = LiveMap::new(grid, IndexSettings::default()).unwrap();
             for (round, (budget, ends)) in edits.into_iter().zip(frames) {
-                round.iter().for_each(|(at, cost)| map.set_open(*at.get(&cells), cost.is_finite()).unwrap());
+                round.iter().for_each(|(at, cost)| {
+                    map.set_open(*at.get(&cells), cost.is_finite()).unwrap()
+                });
                 let mut loaded: LiveMap = serde_json::from_value(serde_json::json!(map)).unwrap();
                 let progress = map.prepare(budget);
-                prop_assert_eq!((loaded.prepare(budget), map.is_indexed()), (progress, progress == Progress::Finished));
+                prop_assert_eq!(
+                    (loaded.prepare(budget), map.is_indexed()),
+                    (progress, progress == Progress::Finished)
+                );
 
                 let [start, goal] = ends.map(|end| *end.get(&cells));
-                let outcome = search.find(&map, Query::new(start, goal).with_algorithm(Algorithm::Indexed)).unwrap();
+                let outcome = search
+                    .find(&map, Query::new(start, goal).with_algorithm(Algorithm::Indexed))
+                    .unwrap();
                 let best = best_cost(map.grid(), start, &[goal]);
                 prop_assert!(is_near(outcome.cost().unwrap_or(1e9), best.unwrap_or(1e9)));
                 prop_assert!(outcome != Outcome::Unreachable || search.expanded() == 0);

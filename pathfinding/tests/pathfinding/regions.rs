@@ -16,14 +16,16 @@ mod properties {
         fn two_cells_share_a_region_exactly_when_a_path_joins_them(trip in trips()) {
             let (grid, start) = (trip.grid(), trip.start);
             let regions = Regions::new(grid).unwrap();
-            let reached: Vec<_> = costs_from(grid, start).into_iter().map(|(cell, _)| cell).collect();
+            let reached: Vec<_> =
+                costs_from(grid, start).into_iter().map(|(cell, _)| cell).collect();
             let is_one_way = matches!(trip.world, World::OneWay(_));
             for cell in cells(grid) {
                 let has_path = grid.is_open(start) && reached.contains(&cell);
                 let are_joined = regions.are_joined(grid, start, cell).unwrap();
                 prop_assert!(are_joined == has_path || are_joined && is_one_way, "{cell}");
             }
-            let size = regions.region(grid, start).unwrap().map(|region| regions.cell_count(region));
+            let size =
+                regions.region(grid, start).unwrap().map(|region| regions.cell_count(region));
             prop_assert!(is_one_way || size == grid.is_open(start).then_some(reached.len()));
         }
 
@@ -35,7 +37,10 @@ mod properties {
             let query = if or_closest { query.or_closest() } else { query };
             let outcome = search.find(&regions.on(grid), query).unwrap();
             if outcome == Outcome::Unreachable && !matches!(trip.world, World::OneWay(_)) {
-                prop_assert_eq!((search.expanded(), best_cost(grid, trip.start, &trip.goals)), (0, None));
+                prop_assert_eq!(
+                    (search.expanded(), best_cost(grid, trip.start, &trip.goals)),
+                    (0, None)
+                );
             }
             prop_assert_eq!(outcome, search.find(grid, query).unwrap());
         }

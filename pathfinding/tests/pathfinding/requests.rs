@@ -35,7 +35,10 @@ mod properties {
             let (index, queries) = (PathIndex::new(&grid).unwrap(), queries(&grid, &ends));
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             let alone = queries.iter().map(|&query| Search::new().find(&index.on(&grid), query));
-            prop_assert_eq!(pool.install(|| Batch::new().find(&index.on(&grid), &queries)), alone.collect::<Vec<_>>());
+            prop_assert_eq!(
+                pool.install(|| Batch::new().find(&index.on(&grid), &queries)),
+                alone.collect::<Vec<_>>()
+            );
         }
 
         #[test]
@@ -52,10 +55,12 @@ mod properties {
                 .collect();
             let (cancelled, mut answered) = (cancelled.get(&due).0, Vec::new());
             while !requests.is_empty() {
-                let mut loaded: Requests = serde_json::from_value(serde_json::json!(requests)).unwrap();
+                let mut loaded: Requests =
+                    serde_json::from_value(serde_json::json!(requests)).unwrap();
                 let mut twin = answered.clone();
                 let before = requests.spent();
-                let progress = requests.resume(&grid, budget, |ticket, outcome| answered.push((ticket, outcome)));
+                let progress = requests
+                    .resume(&grid, budget, |ticket, outcome| answered.push((ticket, outcome)));
                 loaded.resume(&grid, budget, |ticket, outcome| twin.push((ticket, outcome)));
                 prop_assert!(twin == answered && loaded.spent() == requests.spent());
                 prop_assert_eq!(progress == Progress::Finished, requests.is_empty());

@@ -30,7 +30,10 @@ mod properties {
         fn saving_and_resuming_equals_not_stopping(trip in trips(), pause in 0..50_u64) {
             for algorithm in trip.all_algorithms() {
                 let (grid, mut search) = (trip.grid(), Search::new());
-                search.start(grid, Query::new(trip.start, trip.goals[0]).with_algorithm(algorithm).or_closest())?;
+                search.start(
+                    grid,
+                    Query::new(trip.start, trip.goals[0]).with_algorithm(algorithm).or_closest(),
+                )?;
                 let _ = search.resume(grid, pause)?;
                 let mut loaded: Search = from_str(&to_string(&search)?)?;
                 prop_assert_eq!(loaded.resume(grid, u64::MAX)?, search.resume(grid, u64::MAX)?);
@@ -41,25 +44,42 @@ mod properties {
         #[test]
         fn grids_come_back_whole(trip in trips()) {
             match trip.world {
-                World::Bits(grid) => prop_assert_eq!(&from_str::<BitGrid>(&to_string(&grid)?)?, &grid),
-                World::Costs(grid) => prop_assert_eq!(&from_str::<CostGrid>(&to_string(&grid)?)?, &grid),
-                World::Heights(grid) => prop_assert_eq!(&from_str::<HeightMap>(&to_string(&grid)?)?, &grid),
+                World::Bits(grid) => {
+                    prop_assert_eq!(&from_str::<BitGrid>(&to_string(&grid)?)?, &grid)
+                }
+                World::Costs(grid) => {
+                    prop_assert_eq!(&from_str::<CostGrid>(&to_string(&grid)?)?, &grid)
+                }
+                World::Heights(grid) => {
+                    prop_assert_eq!(&from_str::<HeightMap>(&to_string(&grid)?)?, &grid)
+                }
                 World::OneWay(_) => {}
             }
         }
 
         #[test]
-        fn an_altered_search_is_refused_or_ends_on_the_map(place: Index, number in -1..30, pause in 0..9_u64) {
+        fn an_altered_search_is_refused_or_ends_on_the_map(
+            place: Index,
+            number in -1..30,
+            pause in 0..9_u64,
+        ) {
             let grid = BitGrid::from_ascii(".....\n.##..\n...#.\n.#...\n.....")?;
             for algorithm in [Algorithm::AStar, Algorithm::Bidirectional, Algorithm::JumpPoint] {
                 let mut search = Search::new();
-                search.start(&grid, Query::new(ivec2(0, 0), ivec2(4, 4)).with_algorithm(algorithm).or_closest())?;
+                search.start(
+                    &grid,
+                    Query::new(ivec2(0, 0), ivec2(4, 4)).with_algorithm(algorithm).or_closest(),
+                )?;
                 let _ = search.resume(&grid, pause)?;
                 let mut saved = to_value(&search)?;
                 **place.get_mut(&mut numbers(&mut saved)) = json!(number);
-                if let Ok(Ok(outcome)) = from_value::<Search>(saved).map(|mut s| s.resume(&grid, 1000)) {
+                if let Ok(Ok(outcome)) =
+                    from_value::<Search>(saved).map(|mut s| s.resume(&grid, 1000))
+                {
                     prop_assert_ne!(&outcome, &Outcome::OutOfBudget);
-                    let on_map = |path: &Path| path.cells().all(|c| c.min_element() >= 0 && c.max_element() < 5);
+                    let on_map = |path: &Path| {
+                        path.cells().all(|c| c.min_element() >= 0 && c.max_element() < 5)
+                    };
                     prop_assert!(outcome.path().is_none_or(on_map));
                 }
             }

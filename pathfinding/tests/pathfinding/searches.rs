@@ -79,20 +79,27 @@ mod properties {
             let best = tuned.find(grid, query)?.cost().unwrap_or(f64::INFINITY);
             let _ = plain.find(&grid.with_heuristic(octile), query)?;
             let [tuned, plain] = [tuned, plain].map(|search| {
-                let below_best = |visit: &Visit| visit.cost_so_far + octile(visit.node, goal) < best - 1e-6;
+                let below_best =
+                    |visit: &Visit| visit.cost_so_far + octile(visit.node, goal) < best - 1e-6;
                 search.closed(grid).filter(below_best).collect::<Vec<_>>()
             });
             prop_assert_eq!(tuned.len(), plain.len());
             for (tuned, plain) in tuned.iter().zip(&plain) {
-                prop_assert!(tuned.node == plain.node && is_near(tuned.cost_so_far, plain.cost_so_far));
+                prop_assert!(
+                    tuned.node == plain.node && is_near(tuned.cost_so_far, plain.cost_so_far)
+                );
             }
         }
 
         #[test]
-        fn the_nearest_of_several_goals_is_found(trip in trips(), copies in prop_oneof![Just(1), Just(20)]) {
+        fn the_nearest_of_several_goals_is_found(
+            trip in trips(),
+            copies in prop_oneof![Just(1), Just(20)],
+        ) {
             // With many copies, each shifted along, there are too many goals to estimate.
             let shifted = |copy| trip.goals.iter().map(move |goal| *goal + copy);
-            let goals: Vec<IVec2> = (0..copies).flat_map(shifted).map(|g| g % trip.grid().size()).collect();
+            let goals: Vec<IVec2> =
+                (0..copies).flat_map(shifted).map(|g| g % trip.grid().size()).collect();
             let best = best_cost(trip.grid(), trip.start, &goals);
             for algorithm in GENERAL {
                 let query = Query::nearest(trip.start, &goals).with_algorithm(algorithm);
@@ -102,7 +109,8 @@ mod properties {
 
         #[test]
         fn weighted_astar_stays_within_its_bound(trip in trips(), weight in 1.0..4.0) {
-            let query = Query::nearest(trip.start, &trip.goals).with_algorithm(Algorithm::Weighted(weight));
+            let query =
+                Query::nearest(trip.start, &trip.goals).with_algorithm(Algorithm::Weighted(weight));
             let best = best_cost(trip.grid(), trip.start, &trip.goals);
             check(&trip, &trip.goals, &Search::new().find(trip.grid(), query)?, best, weight);
         }
@@ -112,24 +120,32 @@ mod properties {
             let best = best_cost(trip.grid(), trip.start, &trip.goals);
             let guided = trip.grid().with_heuristic(erratic(&trip, best));
             let exact = GENERAL.map(|algorithm| (algorithm, 1.0));
-            for (algorithm, weight) in exact.into_iter().chain([(Algorithm::Weighted(weight), weight)]) {
+            for (algorithm, weight) in
+                exact.into_iter().chain([(Algorithm::Weighted(weight), weight)])
+            {
                 let query = Query::nearest(trip.start, &trip.goals).with_algorithm(algorithm);
                 check(&trip, &trip.goals, &Search::new().find(&guided, query)?, best, weight);
             }
         }
 
         #[test]
-        fn the_closest_cell_is_the_closest_and_then_the_cheapest(trip in trips(), count in 1..3_usize) {
+        fn the_closest_cell_is_the_closest_and_then_the_cheapest(
+            trip in trips(),
+            count in 1..3_usize,
+        ) {
             let (grid, goals) = (trip.grid(), &trip.goals[..count.min(trip.goals.len())]);
             prop_assume!(grid.is_open(trip.start));
-            let gap = |cell: IVec2| goals.iter().map(|goal| goal.distance_squared(cell)).min().unwrap();
+            let gap =
+                |cell: IVec2| goals.iter().map(|goal| goal.distance_squared(cell)).min().unwrap();
             // The oracle lists cells from the cheapest up, and `min_by_key` keeps the first.
             let reached = oracle::costs_from(grid, trip.start);
             let (cell, cost) = reached.into_iter().min_by_key(|&(cell, _)| gap(cell)).unwrap();
 
-            let algorithms = if goals.len() == 1 { trip.exact_algorithms() } else { GENERAL.to_vec() };
+            let algorithms =
+                if goals.len() == 1 { trip.exact_algorithms() } else { GENERAL.to_vec() };
             for algorithm in algorithms {
-                let query = Query::nearest(trip.start, goals).with_algorithm(algorithm).or_closest();
+                let query =
+                    Query::nearest(trip.start, goals).with_algorithm(algorithm).or_closest();
                 let outcome = Search::new().find(grid, query)?;
                 let path = outcome.path().unwrap();
                 assert_walkable(grid, path, trip.start);
@@ -140,7 +156,11 @@ mod properties {
         }
 
         #[test]
-        fn a_sliced_search_equals_a_whole_one(trip in trips(), slice in 1..40_u64, or_closest: bool) {
+        fn a_sliced_search_equals_a_whole_one(
+            trip in trips(),
+            slice in 1..40_u64,
+            or_closest: bool,
+        ) {
             for algorithm in trip.all_algorithms() {
                 let query = Query::new(trip.start, trip.goals[0]).with_algorithm(algorithm);
                 let query = if or_closest { query.or_closest() } else { query };
@@ -151,7 +171,11 @@ mod properties {
                 let mut outcome = sliced.resume(trip.grid(), 0)?;
                 prop_assert_eq!(sliced.expanded(), 0);
                 while outcome == Outcome::OutOfBudget {
-                    assert_walkable(trip.grid(), &sliced.best_so_far(trip.grid()).unwrap(), trip.start);
+                    assert_walkable(
+                        trip.grid(),
+                        &sliced.best_so_far(trip.grid()).unwrap(),
+                        trip.start,
+                    );
                     let before = sliced.expanded();
                     outcome = sliced.resume(trip.grid(), slice)?;
                     prop_assert!(sliced.expanded() - before <= slice);
@@ -163,7 +187,10 @@ mod properties {
         }
 
         #[test]
-        fn a_reused_search_equals_a_fresh_one(trips in vec(trips(), 2..4), abandon_after in 0..30_u64) {
+        fn a_reused_search_equals_a_fresh_one(
+            trips in vec(trips(), 2..4),
+            abandon_after in 0..30_u64,
+        ) {
             let mut reused = Search::new();
             for trip in &trips {
                 for algorithm in trip.all_algorithms() {
@@ -181,16 +208,24 @@ mod properties {
         }
 
         #[test]
-        fn astar_expands_each_cell_once_and_its_frontier_surrounds_them(trip in trips(), budget in 1..60_u64) {
+        fn astar_expands_each_cell_once_and_its_frontier_surrounds_them(
+            trip in trips(),
+            budget in 1..60_u64,
+        ) {
             let (grid, mut search) = (trip.grid(), Search::new());
             let plain = grid.with_heuristic(|from, to| grid.estimate(from, to));
-            search.start(&plain, Query::new(trip.start, trip.goals[0]).with_algorithm(Algorithm::AStar))?;
+            search.start(
+                &plain,
+                Query::new(trip.start, trip.goals[0]).with_algorithm(Algorithm::AStar),
+            )?;
             if search.resume(&plain, budget)? == Outcome::OutOfBudget {
                 let costs = oracle::costs_from(grid, trip.start);
                 let closed: Vec<_> = search.closed(grid).collect();
                 prop_assert_eq!(closed.len() as u64, budget);
                 for visit in &closed {
-                    prop_assert!(costs.iter().any(|c| c.0 == visit.node && is_near(c.1, visit.cost_so_far)));
+                    prop_assert!(
+                        costs.iter().any(|c| c.0 == visit.node && is_near(c.1, visit.cost_so_far))
+                    );
                 }
                 let mut border = oracle::cells(grid);
                 border.retain(|&cell| {

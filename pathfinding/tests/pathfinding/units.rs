@@ -24,25 +24,44 @@ mod properties {
             ends: [Index; 2],
         ) {
             let side = i32::from(size);
-            let fits = |at: IVec2| (0..side * side).all(|place| grid.is_open(at + ivec2(place % side, place / side)));
+            let fits = |at: IVec2| {
+                (0..side * side).all(|place| grid.is_open(at + ivec2(place % side, place / side)))
+            };
             let shrunk = BitGrid::from_fn(grid.size(), fits).unwrap();
             let clearance = Clearance::new(&grid, 4).unwrap();
-            prop_assert!(cells(&grid).into_iter().all(|at| (clearance.at(&grid, at).unwrap() >= size) == fits(at)));
+            prop_assert!(
+                cells(&grid)
+                    .into_iter()
+                    .all(|at| (clearance.at(&grid, at).unwrap() >= size) == fits(at))
+            );
 
             let [start, goal] = ends.map(|end| *end.get(&cells(&grid)));
-            let outcome = find_path(&clearance.for_size(&grid, size).unwrap(), start, goal).unwrap();
-            prop_assert!(is_near(outcome.cost().unwrap_or(1e9), best_cost(&shrunk, start, &[goal]).unwrap_or(1e9)));
+            let outcome =
+                find_path(&clearance.for_size(&grid, size).unwrap(), start, goal).unwrap();
+            prop_assert!(is_near(
+                outcome.cost().unwrap_or(1e9),
+                best_cost(&shrunk, start, &[goal]).unwrap_or(1e9)
+            ));
             outcome.path().inspect(|path| assert_walkable(&shrunk, path, start));
         }
 
         #[test]
-        fn wrapped_costs_equal_a_grid_that_holds_them(grid in bit_grids(squares(2..20)), ends: [Index; 2]) {
+        fn wrapped_costs_equal_a_grid_that_holds_them(
+            grid in bit_grids(squares(2..20)),
+            ends: [Index; 2],
+        ) {
             let rate = |cell: IVec2| f64::from(1 + (cell.x * 7 + cell.y * 3) % 5) / 2.0;
-            let copy = CostGrid::from_fn(grid.size(), |at| if grid.is_open(at) { rate(at) } else { f64::INFINITY });
-            let wrapped = WithCosts::new(&grid, |_, to, cost| cost * rate(to)).with_cheapest_step(CheapestStep::per_length(0.5));
+            let copy = CostGrid::from_fn(grid.size(), |at| {
+                if grid.is_open(at) { rate(at) } else { f64::INFINITY }
+            });
+            let wrapped = WithCosts::new(&grid, |_, to, cost| cost * rate(to))
+                .with_cheapest_step(CheapestStep::per_length(0.5));
             let [start, goal] = ends.map(|end| *end.get(&cells(&grid)));
             let cost = find_path(&wrapped, start, goal).unwrap().cost();
-            prop_assert!(is_near(cost.unwrap_or(1e9), best_cost(&copy.unwrap(), start, &[goal]).unwrap_or(1e9)));
+            prop_assert!(is_near(
+                cost.unwrap_or(1e9),
+                best_cost(&copy.unwrap(), start, &[goal]).unwrap_or(1e9)
+            ));
         }
     }
 }

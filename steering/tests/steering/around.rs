@@ -134,17 +134,31 @@ mod properties {
             ends in prop::collection::vec((points(), points()), 0..30),
             (from, to, radius) in (points(), points(), 0.02..1.0f32),
         ) {
-            let walls = Walls::new(ends.iter().map(|(a, b)| [a.truncate(), (*a + *b / 4.0).truncate()])).unwrap();
+            let walls =
+                Walls::new(ends.iter().map(|(a, b)| [a.truncate(), (*a + *b / 4.0).truncate()]))
+                    .unwrap();
             let (from, to) = (from.truncate(), to.truncate());
             let least_up_to = |end: Vec2| {
-                (0..=2000).map(|step| distance_to_walls(from.lerp(end, step as f32 / 2000.0), &walls)).fold(9.0, f32::min)
+                (0..=2000)
+                    .map(|step| distance_to_walls(from.lerp(end, step as f32 / 2000.0), &walls))
+                    .fold(9.0, f32::min)
             };
             let least = least_up_to(to);
-            prop_assert!(walls.is_clear(from, to, radius) == (least > radius) || (least - radius).abs() < 0.01);
+            prop_assert!(
+                walls.is_clear(from, to, radius) == (least > radius)
+                    || (least - radius).abs() < 0.01
+            );
 
             let mut count = 0;
             walls.for_each_near(from, 3.0, |_| count += 1);
-            prop_assert_eq!(count, walls.segments().iter().filter(|&&wall| distance_to_segment(from, wall) <= 3.0).count());
+            prop_assert_eq!(
+                count,
+                walls
+                    .segments()
+                    .iter()
+                    .filter(|&&wall| distance_to_segment(from, wall) <= 3.0)
+                    .count()
+            );
 
             let (way, length) = (to - from).normalize_and_length();
             let is_crossed = |end: Vec2, &[a, b]: &[Vec2; 2]| {
@@ -154,7 +168,11 @@ mod properties {
             let hit = walls.cast(from, way, length);
             let free = hit.map_or(length, |hit| (hit.distance - 0.01).max(0.0));
             prop_assert!(!walls.segments().iter().any(|wall| is_crossed(from + way * free, wall)));
-            prop_assert!(hit.is_none_or(|hit| distance_to_walls(from + way * hit.distance, &walls) < 1e-3 && hit.normal.dot(way) <= 0.0));
+            prop_assert!(hit.is_none_or(|hit| distance_to_walls(
+                from + way * hit.distance,
+                &walls
+            ) < 1e-3
+                && hit.normal.dot(way) <= 0.0));
         }
     }
 }

@@ -234,17 +234,26 @@ mod properties {
             wall in (points(), points()),
         ) {
             let bodies: Vec<Body> = swarm(count, side, seed).iter().map(flat).collect();
-            let mut intents: Vec<_> = bodies.iter().map(|body| Intent::new(body.heading * 3.0)).collect();
-            let (walls, mut crowd) = (Walls::new([[wall.0.truncate(), wall.1.truncate()]]).unwrap(), Crowd::new());
+            let mut intents: Vec<_> =
+                bodies.iter().map(|body| Intent::new(body.heading * 3.0)).collect();
+            let (walls, mut crowd) =
+                (Walls::new([[wall.0.truncate(), wall.1.truncate()]]).unwrap(), Crowd::new());
             crowd.step(&Avoidance::default(), &walls, &bodies, &mut intents, 0.1).unwrap();
 
             let (decision, chosen) = (crowd.explain(0, &walls).unwrap(), crowd.velocity(0));
-            let worst = |limits: &[HalfPlane], velocity| limits.iter().map(|limit| limit.violation(velocity)).fold(0.0, f32::max);
+            let worst = |limits: &[HalfPlane], velocity| {
+                limits.iter().map(|limit| limit.violation(velocity)).fold(0.0, f32::max)
+            };
             prop_assert!(worst(&decision.hard, chosen) < 1e-4);
-            for tried in (0..3721).map(|index| vec2((index / 61 - 30) as f32, (index % 61 - 30) as f32) * 0.05) {
+            for tried in (0..3721)
+                .map(|index| vec2((index / 61 - 30) as f32, (index % 61 - 30) as f32) * 0.05)
+            {
                 if tried.length() <= 1.5 && worst(&decision.hard, tried) == 0.0 {
-                    prop_assert!(worst(&decision.soft, chosen) <= worst(&decision.soft, tried) + 1e-3);
-                    let is_better = tried.distance(decision.aim) < chosen.distance(decision.aim) - 1e-3;
+                    prop_assert!(
+                        worst(&decision.soft, chosen) <= worst(&decision.soft, tried) + 1e-3
+                    );
+                    let is_better =
+                        tried.distance(decision.aim) < chosen.distance(decision.aim) - 1e-3;
                     prop_assert!(!(is_better && worst(&decision.soft, tried) == 0.0));
                 }
             }

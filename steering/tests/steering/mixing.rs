@@ -33,8 +33,13 @@ mod properties {
         #![proptest_config(seeded())]
 
         #[test]
-        fn a_behaviour_of_zero_strength_changes_nothing(parts in parts(), way in points(), place in 0..6usize) {
-            for silent in [(0.0, Steering::new(way)), (100.0, Steering::new(way).with_weight(0.0))] {
+        fn a_behaviour_of_zero_strength_changes_nothing(
+            parts in parts(),
+            way in points(),
+            place in 0..6usize,
+        ) {
+            for silent in [(0.0, Steering::new(way)), (100.0, Steering::new(way).with_weight(0.0))]
+            {
                 let mut more = parts.clone();
                 more.insert(place.min(parts.len()), silent);
                 prop_assert_eq!(mixes(&more), mixes(&parts));
@@ -43,9 +48,12 @@ mod properties {
 
         #[test]
         fn scaling_all_weights_changes_nothing(parts in parts(), power in -30.0..8.0f32) {
-            let scaled: Vec<_> = parts.iter().map(|&(weight, wish)| (weight * libm::exp10f(power), wish)).collect();
+            let scaled: Vec<_> =
+                parts.iter().map(|&(weight, wish)| (weight * libm::exp10f(power), wish)).collect();
             for (a, b) in mixes(&parts).into_iter().zip(mixes(&scaled)) {
-                prop_assert!(a.velocity().distance(b.velocity()) < 1e-4 && a.weight() == b.weight());
+                prop_assert!(
+                    a.velocity().distance(b.velocity()) < 1e-4 && a.weight() == b.weight()
+                );
             }
         }
     }

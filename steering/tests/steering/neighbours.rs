@@ -47,7 +47,8 @@ mod properties {
         ) {
             let mut bodies = swarm(count, side, seed);
             for body in &mut bodies {
-                body.position = if is_whole { body.position.round() } else { body.position } + shift;
+                body.position =
+                    if is_whole { body.position.round() } else { body.position } + shift;
             }
             bodies.push(Body::at(Vec3::splat(-1e9)));
             check(&bodies, cell_size, range, wanted);

@@ -145,12 +145,16 @@ mod properties {
         ) {
             let following = PathFollowing::default().with_half_width(half_width);
             for is_smooth in [false, true] {
-                let (body, mut progress) = (Body { max_speed, ..Body::at(Vec2::ZERO) }, RouteState::new());
+                let (body, mut progress) =
+                    (Body { max_speed, ..Body::at(Vec2::ZERO) }, RouteState::new());
                 let steps = run(Legs::default(), body, 10, 80, |me, _| match is_smooth {
                     true => following.steer(me, &route, &mut progress),
                     false => Waypoints::default().steer(me, &route, &mut progress),
                 });
-                prop_assert!(progress.is_done() && steps[799].position.distance(route[route.len() - 1]) < 0.04);
+                prop_assert!(
+                    progress.is_done()
+                        && steps[799].position.distance(route[route.len() - 1]) < 0.04
+                );
             }
         }
     }

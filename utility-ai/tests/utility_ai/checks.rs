@@ -66,14 +66,26 @@ mod properties {
         #![proptest_config(seeded())]
 
         #[test]
-        fn a_task_that_is_said_never_to_win_is_never_ahead(tasks in tasks(), boards in vec(values(), 200)) {
+        fn a_task_that_is_said_never_to_win_is_never_ahead(
+            tasks in tasks(),
+            boards in vec(values(), 200),
+        ) {
             let reasoner = reasoner(tasks);
-            let is_hopeless = |warning: &Warning| matches!(warning.concern, Concern::NeverWins | Concern::Unmeetable);
-            for task in reasoner.warnings().into_iter().filter(is_hopeless).filter_map(|warning| warning.task) {
+            let is_hopeless = |warning: &Warning| {
+                matches!(warning.concern, Concern::NeverWins | Concern::Unmeetable)
+            };
+            for task in reasoner
+                .warnings()
+                .into_iter()
+                .filter(is_hopeless)
+                .filter_map(|warning| warning.task)
+            {
                 for &values in &boards {
                     let mut scores: Vec<_> = reasoner.scores(&board(values)).unwrap().collect();
                     let own = scores.remove(task);
-                    prop_assert!(own.is_none_or(|own| scores.iter().flatten().any(|&other| other >= own - 2e-3)));
+                    prop_assert!(own.is_none_or(|own| {
+                        scores.iter().flatten().any(|&other| other >= own - 2e-3)
+                    }));
                 }
             }
         }

@@ -209,13 +209,16 @@ mod properties {
             steps in vec((values(), 0..6_usize), 1..30),
         ) {
             for (task, habit) in tasks.iter_mut().zip(habits) {
-                (task.must_finish, task.min_seconds) = (habit == 0, if habit == 1 { 1.0 } else { 0.0 });
+                (task.must_finish, task.min_seconds) =
+                    (habit == 0, if habit == 1 { 1.0 } else { 0.0 });
                 task.cooldown_seconds = if habit == 2 { 1.0 } else { 0.0 };
             }
             let policy = Policy::default().with_inertia(25.0).with_best_few(few, 30.0);
-            let (Agent(reasoner, mut state), mut batch) = (Agent::new(tasks, policy, 3), Batch::new());
+            let (Agent(reasoner, mut state), mut batch) =
+                (Agent::new(tasks, policy, 3), Batch::new());
             for (values, outcome) in steps {
-                let mut twin: State = serde_json::from_str(&serde_json::to_string(&state).unwrap()).unwrap();
+                let mut twin: State =
+                    serde_json::from_str(&serde_json::to_string(&state).unwrap()).unwrap();
                 let decision = reasoner.decide(&mut state, &board(values), 0.3).unwrap();
                 batch.score(&reasoner, &[board(values)]).unwrap();
                 prop_assert_eq!(batch.decide(&reasoner, 0, &mut twin, 0.3).unwrap(), decision);
@@ -223,7 +226,9 @@ mod properties {
                 match decision {
                     Decision::Start(choice) => prop_assert!(batch.get(0, choice.task).is_some()),
                     Decision::Continue(choice) => {
-                        let told = reasoner.explain(choice.task, &board(values), state.standing()).unwrap();
+                        let told = reasoner
+                            .explain(choice.task, &board(values), state.standing())
+                            .unwrap();
                         prop_assert_eq!(told.score.unwrap_or(0.0), choice.score);
                     }
                     Decision::Nothing => prop_assert_eq!(state.standing().task(), None),

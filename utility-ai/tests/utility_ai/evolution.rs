@@ -123,15 +123,25 @@ mod properties {
         #![proptest_config(seeded())]
 
         #[test]
-        fn elitism_never_loses_the_best_and_genes_keep_their_bounds(seed: u64, population in 2..12_usize, mutation in 0.0..=1_f32) {
-            let mut evolution = start(Breeding::default().with_population(population, 1).with_mutation(mutation, 1.0), seed);
+        fn elitism_never_loses_the_best_and_genes_keep_their_bounds(
+            seed: u64,
+            population in 2..12_usize,
+            mutation in 0.0..=1_f32,
+        ) {
+            let mut evolution = start(
+                Breeding::default().with_population(population, 1).with_mutation(mutation, 1.0),
+                seed,
+            );
             let mut record = f64::MIN;
             for _ in 0..8 {
-                let fitness: Vec<f64> = evolution.untested().iter().map(|genes| bumps(genes)).collect();
+                let fitness: Vec<f64> =
+                    evolution.untested().iter().map(|genes| bumps(genes)).collect();
                 record = fitness.iter().copied().fold(record, f64::max);
                 prop_assert_eq!(evolution.rank(&fitness).unwrap().fitness, record);
                 prop_assert_eq!(evolution.population().len(), population);
-                prop_assert!(evolution.untested().iter().flatten().all(|gene| (-3.0..=5.0).contains(gene)));
+                prop_assert!(
+                    evolution.untested().iter().flatten().all(|gene| (-3.0..=5.0).contains(gene))
+                );
             }
         }
     }

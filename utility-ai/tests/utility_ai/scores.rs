@@ -22,21 +22,33 @@ mod properties {
             for (task, score) in tasks.iter().zip(scores(&reasoner(tasks.clone()), values)) {
                 let expected = naive_score(task, values);
                 prop_assert_eq!(score.is_some(), expected.is_some());
-                prop_assert!((f64::from(score.unwrap_or(0.0)) - expected.unwrap_or(0.0)).abs() < 1e-3);
+                prop_assert!(
+                    (f64::from(score.unwrap_or(0.0)) - expected.unwrap_or(0.0)).abs() < 1e-3
+                );
             }
         }
 
         #[test]
-        fn scores_lie_from_0_to_the_priority(tasks in tasks(), values in values(), rank in 0..3_usize) {
+        fn scores_lie_from_0_to_the_priority(
+            tasks in tasks(),
+            values in values(),
+            rank in 0..3_usize,
+        ) {
             let priority = [Priority::High, Priority::Medium, Priority::Low][rank];
             let reasoner = reasoner(tasks.into_iter().map(|task| task.with_priority(priority)));
             let highest = (100.0 * priority.total() + 1e-4).min(100.0);
-            prop_assert!(scores(&reasoner, values).iter().flatten().all(|score| (0.0..=highest).contains(score)));
+            prop_assert!(
+                scores(&reasoner, values)
+                    .iter()
+                    .flatten()
+                    .all(|score| (0.0..=highest).contains(score))
+            );
         }
 
         #[test]
         fn weights_that_add_up_to_1_never_round_past_100(weights in vec(0.01..1_f32, 1..20)) {
-            let task = Task::new("T", weights.iter().map(|&weight| ("A", weight))).with_priority(Priority::High);
+            let task = Task::new("T", weights.iter().map(|&weight| ("A", weight)))
+                .with_priority(Priority::High);
             let score = reasoner([task]).best(&of(&[100.0])).unwrap().unwrap().score;
             prop_assert!((99.999..=100.0).contains(&score));
         }
@@ -48,24 +60,40 @@ mod properties {
             let mut attribute = Attribute::new("A", weight);
             attribute.curve = curve;
             let attributes = [attribute, Attribute::new("B", 0.5)];
-            let reasoner = reasoner([Task::new("sum", attributes.clone()), Task::product("product", attributes)]);
+            let reasoner = reasoner([
+                Task::new("sum", attributes.clone()),
+                Task::product("product", attributes),
+            ]);
             let [low, high] = [pair[0].min(pair[1]), pair[0].max(pair[1])]
                 .map(|value| scores(&reasoner, [Some(value), Some(other), None, None]));
             for (low, high) in low.iter().zip(high) {
-                prop_assert!(if weight < 0.0 { high <= *low } else { high >= *low }, "{:?} {:?}", low, high);
+                prop_assert!(
+                    if weight < 0.0 { high <= *low } else { high >= *low },
+                    "{:?} {:?}",
+                    low,
+                    high
+                );
             }
         }
 
         #[test]
-        fn the_best_is_the_first_of_the_highest_and_the_default_loses_ties(tasks in tasks(), values in values()) {
+        fn the_best_is_the_first_of_the_highest_and_the_default_loses_ties(
+            tasks in tasks(),
+            values in values(),
+        ) {
             let reasoner = reasoner(tasks.clone());
             let mut ranked: Vec<_> = (scores(&reasoner, values).into_iter().enumerate())
                 .filter_map(|(task, score)| Some((task, score?)))
                 .collect();
-            ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(tasks[a.0].is_default.cmp(&tasks[b.0].is_default)));
+            ranked.sort_by(|a, b| {
+                b.1.total_cmp(&a.1).then(tasks[a.0].is_default.cmp(&tasks[b.0].is_default))
+            });
             let best = reasoner.best(&board(values)).unwrap();
             prop_assert_eq!(best.map(|best| (best.task, best.score)), ranked.first().copied());
-            prop_assert_eq!(reasoner.decide(&mut reasoner.new_state(0), &board(values), 0.1).unwrap().choice(), best);
+            prop_assert_eq!(
+                reasoner.decide(&mut reasoner.new_state(0), &board(values), 0.1).unwrap().choice(),
+                best
+            );
         }
 
         #[test]
@@ -74,7 +102,8 @@ mod properties {
             values in values(),
         ) {
             let (one, other) = (reasoner(tasks), reasoner(shuffled));
-            let winner = other.best(&board(values)).unwrap().map(|best| &other.tasks()[best.task].name);
+            let winner =
+                other.best(&board(values)).unwrap().map(|best| &other.tasks()[best.task].name);
             let its_score = winner.and_then(|name| scores(&one, values)[one.find(name)?]);
             prop_assert_eq!(its_score, one.best(&board(values)).unwrap().map(|best| best.score));
         }
@@ -91,14 +120,22 @@ mod properties {
         }
 
         #[test]
-        fn a_batch_equals_one_agent_at_a_time(tasks in tasks(), agents in vec(values(), 0..150), is_baseline: bool) {
-            let (reasoner, boards) = (reasoner(tasks), Vec::from_iter(agents.iter().copied().map(board)));
-            let columns = [0, 1, 2, 3].map(|key| Vec::from_iter(agents.iter().map(|values| values[key])));
+        fn a_batch_equals_one_agent_at_a_time(
+            tasks in tasks(),
+            agents in vec(values(), 0..150),
+            is_baseline: bool,
+        ) {
+            let (reasoner, boards) =
+                (reasoner(tasks), Vec::from_iter(agents.iter().copied().map(board)));
+            let columns =
+                [0, 1, 2, 3].map(|key| Vec::from_iter(agents.iter().map(|values| values[key])));
             let mut batches = [(); 2].map(|()| Batch::new().with_baseline_simd(is_baseline));
             batches[0].score(&reasoner, &boards).unwrap();
             batches[1].score_columns(&reasoner, agents.len(), |key| &columns[key.index()]).unwrap();
             for batch in batches {
-                prop_assert!(batch.best().eq(boards.iter().map(|board| reasoner.best(board).unwrap())));
+                prop_assert!(
+                    batch.best().eq(boards.iter().map(|board| reasoner.best(board).unwrap()))
+                );
                 for (agent, &values) in agents.iter().enumerate() {
                     let batched = (0..reasoner.tasks().len()).map(|task| batch.get(agent, task));
                     prop_assert!(batched.eq(scores(&reasoner, values)));

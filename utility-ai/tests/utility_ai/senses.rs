@@ -142,21 +142,37 @@ mod properties {
         #![proptest_config(seeded())]
 
         #[test]
-        fn sight_is_symmetric_and_follows_the_formula(sight in sight(), degrees in 0.0..180_f32, distance in 0.0..30_f32, turn in 0.0..7_f32) {
+        fn sight_is_symmetric_and_follows_the_formula(
+            sight in sight(),
+            degrees in 0.0..180_f32,
+            distance in 0.0..30_f32,
+            turn in 0.0..7_f32,
+        ) {
             let unit = |radians: f32| vec2(libm::cosf(radians), libm::sinf(radians));
             let place = distance * unit(degrees.to_radians());
             let ahead = Eye::new(Vec2::ZERO, Vec2::X);
-            prop_assert_eq!(sight.covers(ahead, place), sight.covers(ahead, place * vec2(1.0, -1.0)));
+            prop_assert_eq!(
+                sight.covers(ahead, place),
+                sight.covers(ahead, place * vec2(1.0, -1.0))
+            );
 
-            let fading = (sight.max_distance - degrees * sight.angle_weight).max(sight.min_distance);
+            let fading =
+                (sight.max_distance - degrees * sight.angle_weight).max(sight.min_distance);
             let reach = if degrees <= 90.0 { fading } else { sight.min_distance };
             prop_assume!((distance - reach).abs() > 1e-3);
             let eye = Eye::new(vec2(3.0, 4.0), 7.0 * unit(turn));
-            prop_assert_eq!(sight.covers(eye, vec2(3.0, 4.0) + unit(turn).rotate(place)), distance < reach);
+            prop_assert_eq!(
+                sight.covers(eye, vec2(3.0, 4.0) + unit(turn).rotate(place)),
+                distance < reach
+            );
         }
 
         #[test]
-        fn sight_never_grows_with_the_angle(sight in sight(), one in -180.0..180_f32, other in -180.0..180_f32) {
+        fn sight_never_grows_with_the_angle(
+            sight in sight(),
+            one in -180.0..180_f32,
+            other in -180.0..180_f32,
+        ) {
             prop_assert!(one.abs() > other.abs() || sight.reach(one) >= sight.reach(other));
         }
     }

@@ -45,7 +45,10 @@ mod properties {
             let document = Document::parse(&text).unwrap();
             let again = Document::parse(&document.to_xml()).unwrap();
             prop_assert_eq!(&again, &document);
-            prop_assert_eq!(load(&again).unwrap().0.fingerprint(), load(&document).unwrap().0.fingerprint());
+            prop_assert_eq!(
+                load(&again).unwrap().0.fingerprint(),
+                load(&document).unwrap().0.fingerprint()
+            );
             prop_assert_eq!(play(&again, 6), play(&document, 6));
         }
     }

@@ -65,7 +65,7 @@ pub fn execute(arguments: &Arguments) -> Result<()> {
     for assignment in &arguments.set {
         let origin = format!("--set {assignment}");
         let (key, text) =
-            assignment.split_once('=').with_context(|| format!("{origin}: expected KEY=VALUE"))?;
+            assignment.rsplit_once('=').with_context(|| format!("{origin}: expected KEY=VALUE"))?;
         match case.unused(key.trim()) {
             Some(complaint) => warnings.push(format!("{origin}: {complaint}")),
             None => case.set(
@@ -147,8 +147,11 @@ impl<'a> Case<'a> {
             bail!(complaint);
         }
         let mut table = csv::Writer::from_writer(Vec::new());
-        let names = self.reasoner.tasks().iter().map(|task| &*task.name);
-        table.write_record([key].into_iter().chain(names).chain(["best"]).map(as_text))?;
+        let titles = self.reasoner.tasks().iter().map(|task| match &*task.name {
+            name if name == key || name == "best" => as_text(&format!("{name} (task)")),
+            name => as_text(name),
+        });
+        table.write_record([as_text(key)].into_iter().chain(titles).chain(["best".into()]))?;
         for value in 0..=100 {
             self.set(key, value.into());
             let cell = |told: Explanation| told.score.map(|score| rounded(score).to_string());
@@ -161,11 +164,14 @@ impl<'a> Case<'a> {
     }
 }
 
-/// A spreadsheet would take a name that begins so for a formula.
+/// Keeps a spreadsheet from taking a name for a formula. One that is set to another separator sees no
+/// quotes, and begins a cell after each of those.
 fn as_text(name: &str) -> String {
-    let is_formula =
-        name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r']);
-    format!("{}{name}", if is_formula { "'" } else { "" })
+    let guarded = |part: &str| {
+        let is_formula = part.trim_start().starts_with(['=', '+', '-', '@']);
+        format!("{}{part}", if is_formula { "'" } else { "" })
+    };
+    name.split_inclusive([';', '\t', '\r', '\n']).map(guarded).collect()
 }
 
 /// To four decimals. Beyond them an `f32` of this size holds only the noise of rounding.

@@ -55,8 +55,8 @@ fn section(about: &About, summary: &str) -> String {
 <img src="{name}.gif" alt="An animation: {title}">
 <dl>
 <dt>Result</dt><dd>{summary}</dd>
-<dt>Settings</dt><dd><code>cargo run --release -- run {name} --print-config</code></dd>
-<dt>Your turn</dt><dd><code>cargo run --release -- run {name} --seed 2 --gif {name}.gif</code></dd>
+<dt>Settings</dt><dd><code>npcraft run {name} --print-config</code></dd>
+<dt>Your turn</dt><dd><code>npcraft run {name} --seed 2 --gif {name}.gif</code></dd>
 </dl>
 </section>
 "#

@@ -1,12 +1,14 @@
 //! Columns of numbers, as a spreadsheet saves them.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use csv::{ReaderBuilder, StringRecord, Trim};
+use csv::{ReaderBuilder, StringRecord};
 
 use super::InputFile;
 
-/// The header is looked for in this many rows.
-const MAX_TITLE_ROWS: usize = 32;
+/// The most rows above the header.
+const MAX_TITLE_ROWS: usize = 31;
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// The named columns of one row.
 pub struct Row<const N: usize> {
@@ -23,19 +25,20 @@ pub fn read<const N: usize>(
 ) -> Result<Vec<Row<N>>> {
     // The reader counts only `\n` as a line, and not one that it has yet to pass.
     let text = file.text()?.replace("\r\n", "\n").replace('\r', "\n");
-    for separator in *b",;\t|" {
-        let mut builder = ReaderBuilder::new();
-        builder.delimiter(separator).has_headers(false).flexible(true).trim(Trim::All);
-        let mut records = builder.from_reader(text.as_bytes()).into_records().flatten();
-        let is_header =
-            |record: &StringRecord| names.iter().all(|name| columns(record, name).count() > 0);
-        if let Some(header) = records.by_ref().take(MAX_TITLE_ROWS).find(is_header) {
-            return rows(&text, &header, records, names, max_rows, separator)
-                .with_context(|| file.name());
+    for separator in SEPARATORS {
+        let mut records = records(&text, separator);
+        let is_header = |record: &StringRecord| lacking(record, &names).is_empty();
+        if let Some(header) = records.by_ref().take(MAX_TITLE_ROWS + 1).find(is_header) {
+            return rows(&text, &header, records, names, max_rows).with_context(|| file.name());
         }
     }
-    let (file, names) = (file.name(), names.join(","));
-    bail!("{file}: line 1: the first {MAX_TITLE_ROWS} rows have no header with the columns {names}")
+    Err(why_no_header(&text, &names).context(file.name()))
+}
+
+fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true);
+    builder.from_reader(text.as_bytes()).into_records().flatten()
 }
 
 fn rows<const N: usize>(
@@ -44,42 +47,131 @@ fn rows<const N: usize>(
     records: impl Iterator<Item = StringRecord>,
     names: [&str; N],
     max_rows: usize,
-    separator: u8,
 ) -> Result<Vec<Row<N>>> {
+    check_quotes(header, text)?;
     if let Some(name) = names.iter().find(|name| columns(header, name).count() > 1) {
         bail!("line {}: there are two columns `{name}`", line_of(header, text));
     }
     let places = names.map(|name| columns(header, name).next().unwrap_or_default());
-    let mut rows = Vec::new();
-    for record in records.filter(|record| record.iter().any(|field| !field.is_empty())) {
-        let mut row = Row { line: line_of(&record, text), values: [0.0; N] };
-        ensure!(rows.len() < max_rows, "line {}: there are more than {max_rows} rows", row.line);
-        let has_surplus = record.iter().skip(header.len()).any(|field| !field.is_empty());
-        ensure!(!has_surplus, "line {}: it has more fields than the header", row.line);
-        for ((value, name), place) in row.values.iter_mut().zip(names).zip(places) {
-            let field = record.get(place).unwrap_or_default();
-            // Where a comma separates no fields, it is the decimal sign.
-            let number =
-                if separator == b',' { field.parse() } else { field.replace(',', ".").parse() };
-            *value = number.ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| {
-                anyhow!("line {}: `{name}` is `{field:.40}`, but must be a finite number", row.line)
+    let (width, mut signs, mut rows) = (width_of(header), DecimalSigns::default(), Vec::new());
+    for record in records.filter(|record| width_of(record) > 0) {
+        check_quotes(&record, text)?;
+        let (line, mut values) = (line_of(&record, text), [0.0; N]);
+        ensure!(rows.len() < max_rows, "line {line}: there are more than {max_rows} rows");
+        ensure!(
+            width_of(&record) <= width,
+            "line {line}: it has more fields than the header names; \
+             among commas, a number with a decimal comma needs quotes"
+        );
+        ensure!(
+            record.len() > 1 || width == 1,
+            "line {line}: it has one field, and lacks the separator of the header"
+        );
+        for ((value, name), place) in values.iter_mut().zip(names).zip(places) {
+            let field = record.get(place).unwrap_or_default().trim();
+            let number = field.replace(',', ".").parse().ok().filter(|it: &f32| it.is_finite());
+            *value = number.with_context(|| {
+                format!("line {line}: `{name}` is `{field:.40}`, but must be a finite number")
             })?;
+            signs.note(field, line);
         }
-        rows.push(row);
+        rows.push(Row { line, values });
     }
-    Ok(rows)
+    signs.check().map(|()| rows)
 }
 
+/// The first lines with each kind of number. In `1,200` the comma may be either kind of sign, so the
+/// other numbers must tell.
+#[derive(Default)]
+struct DecimalSigns {
+    point: Option<u64>,
+    comma: Option<u64>,
+    has_sure_comma: bool,
+}
+
+impl DecimalSigns {
+    fn note(&mut self, number: &str, line: u64) {
+        if let Some((whole, rest)) = number.trim_start_matches(['-', '+']).split_once(',') {
+            let may_group =
+                (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3;
+            self.has_sure_comma |= !may_group;
+            self.comma.get_or_insert(line);
+        } else if number.contains('.') {
+            self.point.get_or_insert(line);
+        }
+    }
+
+    fn check(&self) -> Result<()> {
+        let advice = "write the numbers with a decimal point, and no sign between thousands";
+        match (self.comma, self.point) {
+            (Some(comma), Some(point)) => {
+                bail!(
+                    "line {comma}: a number has a comma, and one in line {point} a point: {advice}"
+                )
+            }
+            (Some(comma), None) if !self.has_sure_comma => {
+                bail!("line {comma}: the comma may mark decimals or thousands: {advice}")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The reader takes a quote that is never closed, and all the rows after it, for one field. So a field
+/// of several lines must stand in the text whole, between two quotes.
+fn check_quotes(record: &StringRecord, text: &str) -> Result<()> {
+    let mut rest = &text[start_of(record)..];
+    for field in record.iter().filter(|field| field.contains('\n')) {
+        let quoted = format!("\"{}\"", field.replace('"', "\"\""));
+        let unclosed = || format!("line {}: a quote is not closed", line_of(record, text));
+        rest = rest.split_once(&quoted).with_context(unclosed)?.1;
+    }
+    Ok(())
+}
+
+/// Blames the row that is most like a header, or else a quote that hides the header.
+fn why_no_header(text: &str, names: &[&str]) -> anyhow::Error {
+    let top = || SEPARATORS.into_iter().flat_map(|it| records(text, it).take(MAX_TITLE_ROWS + 1));
+    let nearest = top().min_by_key(|record| lacking(record, names).len());
+    if let Some(record) = nearest.filter(|record| lacking(record, names).len() < names.len()) {
+        let lacking = lacking(&record, names).join("`, `");
+        return anyhow!("line {}: the header lacks `{lacking}`", line_of(&record, text));
+    }
+    top().find_map(|record| check_quotes(&record, text).err()).unwrap_or_else(|| {
+        anyhow!(
+            "line 1: there is no header with the columns {}, below at most {MAX_TITLE_ROWS} rows \
+             and separated by commas, semicolons, tabs or bars",
+            names.join(",")
+        )
+    })
+}
+
+fn lacking<'a>(header: &StringRecord, names: &[&'a str]) -> Vec<&'a str> {
+    names.iter().copied().filter(|name| columns(header, name).next().is_none()).collect()
+}
+
+/// `goal_x`, `Goal X` and `GoalX` are one name.
 fn columns(header: &StringRecord, name: &str) -> impl Iterator<Item = usize> {
-    let is_named = move |field: &str| field.replace([' ', '-'], "_").eq_ignore_ascii_case(name);
-    header.iter().enumerate().filter(move |(_, field)| is_named(field)).map(|(place, _)| place)
+    let letters = |text: &str| text.trim().replace([' ', '-', '_', '"'], "").to_lowercase();
+    let name = letters(name);
+    header
+        .iter()
+        .enumerate()
+        .filter(move |(_, field)| letters(field) == name)
+        .map(|(place, _)| place)
+}
+
+/// The number of fields, without the blank ones at the end.
+fn width_of(record: &StringRecord) -> usize {
+    record.len() - record.iter().rev().take_while(|field| field.trim().is_empty()).count()
+}
+
+fn start_of(record: &StringRecord) -> usize {
+    record.position().map_or(0, |position| position.byte() as usize)
 }
 
 /// A record's position is that of the blank lines before it.
 fn line_of(record: &StringRecord, text: &str) -> u64 {
-    record.position().map_or(0, |position| {
-        let blank_lines =
-            text.as_bytes()[position.byte() as usize..].iter().take_while(|&&byte| byte == b'\n');
-        position.line() + blank_lines.count() as u64
-    })
+    let blank_lines = text[start_of(record)..].bytes().take_while(|&byte| byte == b'\n');
+    record.position().map_or(0, |position| position.line() + blank_lines.count() as u64)
 }

@@ -139,6 +139,8 @@ fn a_table_as_a_spreadsheet_saves_it_gives_the_same_crowd() {
         "\u{feff}X;Y;Goal X;Goal Y\r\n0;0,5;3;0,5\r\n3;0;0;0\r\n;;;\r\n",
         "My crowd\n\nname\tgoal_y\tgoal_x\ty\tx\nAda\t0.5\t3\t0.5\t0\n\nBo\t0\t0\t0\t3",
         "\"x\",\"y\",\"goal_x\",\"goal_y\"\r 0, .5, 3, 5e-1,\r3,0,0,0,\r",
+        "x, y, \"GoalX\", GoalY\n0,\"0,5\",3,\"0,500\"\n3,0,0,0",
+        "x;y;goal_x;goal_y;note\n0;0,5;3,000;0,5;\"a \"\"long\"\"\nnote\"\n3;0;0;0;6\" tall\n",
     ] {
         assert_eq!(trace_of(table), clean, "{table:?}");
     }
@@ -160,8 +162,26 @@ fn a_bad_table_is_refused_with_its_line_and_cause() {
             &["agents.csv", line, cause],
         );
     }
-    folder.write("agents.csv", "1,1,0,0\n");
-    folder.fails("run crowd --set agents=agents.csv", &["agents.csv", "no header"]);
+}
+
+#[test]
+fn a_table_that_could_be_misread_is_refused_with_the_cause() {
+    let folder = Folder::new();
+    for (table, cause) in [
+        ("1,1,0,0\n", "no header"),
+        ("Crowd\nx,y,goal_x,gaol_y\n1,1,0,0", "line 2: the header lacks `goal_y`"),
+        ("\"Crowd\nx,y,goal_x,goal_y\n1,1,0,0", "line 1: a quote is not closed"),
+        ("x,y,goal_x,goal_y,\"note\n1,1,0,0,", "line 1: a quote is not closed"),
+        ("x,y,goal_x,goal_y,note\n1,1,0,0,\"big\n2,2,5,5,", "line 2: a quote is not closed"),
+        ("id,x,y,goal_x,goal_y\n\"A,1,1,0,0\n\"B,2,2,5,5", "line 2: a quote is not closed"),
+        ("x,y,goal_x,goal_y,\n1,5,1,0,0", "line 2: it has more fields"),
+        ("x,y,goal_x,goal_y\n1;1;0;0", "line 2: it has one field"),
+        ("x;y;goal_x;goal_y\n0.5;0;0;0\n1,200;0;9;9", "line 3: a number has a comma"),
+        ("x\ty\tgoal_x\tgoal_y\n1,200\t0\t9\t9", "line 2: the comma may mark"),
+    ] {
+        folder.write("agents.csv", table);
+        folder.fails("run crowd --set agents=agents.csv", &["agents.csv", cause]);
+    }
 }
 
 #[test]

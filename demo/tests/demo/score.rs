@@ -57,6 +57,14 @@ fn a_sweep_shows_where_the_winner_changes_and_keeps_names_as_text() {
 }
 
 #[test]
+fn a_sweep_has_no_formula_under_any_separator_and_no_title_twice() {
+    let tasks = TASKS.replace("Attack player", "x;=3\\t@4").replace("Seek health pack", "best");
+    let table =
+        with(&tasks.replace("\"Health\"", "\"=H\"")).run("score t.toml --set =H=3 --sweep =H");
+    assert_eq!(table.lines().next(), Some("'=H,best (task),x;'=3\t'@4,best"));
+}
+
+#[test]
 fn a_fault_names_its_line_its_task_and_its_key() {
     let (seek, attack) =
         ("task `Seek health pack`, key `Health`", "task `Attack player`, key `PlayerDistance`");

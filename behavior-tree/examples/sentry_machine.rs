@@ -43,7 +43,7 @@ fn main() -> Result<(), Error> {
         ],
     )?;
     if std::env::args().any(|argument| argument == "--dot") {
-        print!("{}", machine.dot(None));
+        print!("{}", machine.dot());
         return Ok(());
     }
 

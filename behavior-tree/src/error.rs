@@ -12,9 +12,9 @@ pub enum Error {
     /// A tree is nested too deeply to be ticked safely.
     #[error("the tree is more than {MAX_DEPTH} nodes deep")]
     TooDeep,
-    /// A tree is too large.
-    #[error("the tree has more than {MAX_NODES} nodes")]
-    TooManyNodes,
+    /// There is more of something than the crate allows.
+    #[error("there are more than {max} {things}")]
+    TooMany { things: &'static str, max: usize },
     /// A node has the wrong number of children, or a setting that makes no sense.
     #[error("{label}: {reason}")]
     BadNode { node: NodeId, label: String, reason: String },
@@ -30,11 +30,19 @@ pub enum Error {
     /// A state was made by another machine, or has been damaged.
     #[error("the state belongs to another machine, or is damaged")]
     WrongMachine,
-    /// A time step is negative, infinite or NaN.
-    #[error("the time step is {dt}, but it must be finite, zero or more")]
-    BadTimeStep { dt: f32 },
+    /// A setting or an argument is out of its range, or NaN.
+    #[error("`{name}` is {value:?}, but must be {expected}")]
+    BadValue { name: &'static str, value: f32, expected: &'static str },
     /// A node reported a [`Fault`](crate::Fault). Every running node has been halted, so the next
     /// tick starts from the root.
     #[error("{label}: {message}")]
     Fault { node: NodeId, label: String, message: String },
+}
+
+impl Error {
+    pub(crate) const TOO_MANY_NODES: Self = Self::TooMany { things: "nodes", max: MAX_NODES };
+
+    pub(crate) fn time_step(dt: f32) -> Self {
+        Self::BadValue { name: "dt", value: dt, expected: "finite, zero or more" }
+    }
 }

@@ -33,7 +33,7 @@ impl<C: Context> Tree<C> {
     /// Checks the nodes, and lays out the state that an agent needs for them.
     ///
     /// # Errors
-    /// [`Error::BadNode`], [`Error::TooDeep`] or [`Error::TooManyNodes`].
+    /// [`Error::BadNode`], [`Error::TooDeep`] or [`Error::TooMany`].
     pub fn new(root: Behavior<C>) -> Result<Self, Error> {
         let (nodes, children) = level_by_level(root)?;
         let rules: Vec<_> = nodes.iter().map(|node| node.rule).collect();
@@ -51,7 +51,7 @@ impl<C: Context> Tree<C> {
 
             let run = if route.is_top { Box::new(Shortcut(run)) } else { run };
             state_size = state_size.saturating_add(table_size);
-            let memory = u32::try_from(state_size).map_err(|_| Error::TooManyNodes)?;
+            let memory = u32::try_from(state_size).map_err(|_| Error::TOO_MANY_NODES)?;
             let (id, table_size) = (slots.len() as u32, table_size as u32);
             slots.push(Slot { run, id, children, memory, table_size, route });
             labels.push(label);
@@ -73,7 +73,7 @@ impl<C: Context> Tree<C> {
     /// the next tick starts again from the top.
     ///
     /// # Errors
-    /// [`Error::WrongTree`] or [`Error::BadTimeStep`], which change nothing; or [`Error::Fault`].
+    /// [`Error::WrongTree`] or [`Error::BadValue`], which change nothing; or [`Error::Fault`].
     #[inline]
     pub fn tick(&self, state: &mut State, world: &mut C::Of<'_>, dt: f32) -> Result<Status, Error> {
         self.tick_root(&mut self.begin(state, dt, None)?, world)
@@ -174,7 +174,7 @@ impl<C: Context> Tree<C> {
     ) -> Result<Tick<'a, C>, Error> {
         self.check(state)?;
         if !(0.0..=f32::MAX).contains(&dt) {
-            return Err(Error::BadTimeStep { dt });
+            return Err(Error::time_step(dt));
         }
         state.clock = state.clock.saturating_add(timer::step(dt));
         let slots = if observer.is_some() { &self.observed_slots } else { &self.slots };
@@ -239,7 +239,7 @@ fn level_by_level<C: Context>(
         } else if depth > MAX_DEPTH {
             return Err(Error::TooDeep);
         } else if end > MAX_NODES {
-            return Err(Error::TooManyNodes);
+            return Err(Error::TOO_MANY_NODES);
         }
         waiting.extend(node.children.0.drain(..).map(|child| (child, depth + 1)));
         nodes.push(node);

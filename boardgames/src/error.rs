@@ -25,7 +25,10 @@ pub enum Error {
         "a table or a tree cannot have {bytes} bytes: {}", if bytes < least { alloc::format!("it needs {least}") } else { "that is too much".into() }
     )]
     BadSize { bytes: usize, least: usize },
-    /// A setting is out of its range, or a name is unknown.
+    /// A setting or an argument is out of its range, or NaN.
+    #[error("`{name}` is {value:?}, but must be {expected}")]
+    BadValue { name: &'static str, value: f32, expected: &'static str },
+    /// A player or a position makes no sense.
     #[error("{reason}")]
     BadSetting { reason: String },
 }

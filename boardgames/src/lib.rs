@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 extern crate alloc;
 #[cfg(feature = "std")]
@@ -27,5 +28,5 @@ pub use game::{Game, Outcome, Side};
 pub use guide::{Guide, Hashed, no_evaluation};
 pub use minimax::minimax;
 pub use perft::perft;
-pub use playout::{MAX_PLAYOUT, best_by_playouts};
+pub use playout::{MAX_PLAYOUT_MOVES, best_by_playouts};
 pub use tree_search::{MoveStatistics, TreeSearch};

@@ -8,7 +8,7 @@ use rand_pcg::Pcg32;
 use crate::{Game, Outcome, Side};
 
 /// A playout that is still going after this many moves counts as a draw.
-pub const MAX_PLAYOUT: u64 = 10_000;
+pub const MAX_PLAYOUT_MOVES: u64 = 10_000;
 
 /// Shares the playouts evenly among the moves, and picks the move that did best; in a tie, the first.
 /// A finished game has none.
@@ -39,7 +39,7 @@ pub(crate) fn play_out<G: Game>(
     random: &mut Pcg32,
     moves: &mut Vec<G::Move>,
 ) -> (Outcome, u64) {
-    for played in 0..MAX_PLAYOUT {
+    for played in 0..MAX_PLAYOUT_MOVES {
         if let Some(outcome) = position.outcome() {
             return (outcome, played);
         }
@@ -48,7 +48,7 @@ pub(crate) fn play_out<G: Game>(
         let Some(&chosen) = pick(moves, random) else { return (Outcome::Draw, played) };
         position.play(chosen);
     }
-    (Outcome::Draw, MAX_PLAYOUT)
+    (Outcome::Draw, MAX_PLAYOUT_MOVES)
 }
 
 /// 2 for a win, and 1 for a draw.

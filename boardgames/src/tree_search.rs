@@ -115,7 +115,7 @@ impl<G: Game> TreeSearch<G> {
     /// deeper into the favourite, and may miss a better one.
     ///
     /// # Errors
-    /// [`Error::BadSetting`].
+    /// [`Error::BadValue`].
     pub fn with_exploration(self, exploration: f32) -> Result<Self, Error> {
         Ok(Self { exploration: check_exploration(exploration)?, ..self })
     }
@@ -285,9 +285,10 @@ impl<G: Game> TreeSearch<G> {
 }
 
 fn check_exploration(exploration: f32) -> Result<f32, Error> {
-    let reason = || alloc::format!("`exploration` is {exploration}, but must be from 0 to 100");
+    let refusal =
+        Error::BadValue { name: "exploration", value: exploration, expected: "from 0 to 100" };
     let is_sound = (0.0..=100.0).contains(&exploration);
-    if is_sound { Ok(exploration) } else { Err(Error::BadSetting { reason: reason() }) }
+    if is_sound { Ok(exploration) } else { Err(refusal) }
 }
 
 #[cfg(feature = "serde")]

@@ -17,7 +17,7 @@ pub enum Error {
     BadValue { name: &'static str, value: f32, expected: &'static str },
     /// A member's agent has a number that is out of its range, or NaN.
     #[error("member {id}: {cause}")]
-    BadMember { id: u64, cause: npcraft_steering::BadValue },
+    BadMember { id: u64, cause: npcraft_steering::Flaw },
     /// From the walls, or from moving a [`Troop`](crate::Troop).
     #[error(transparent)]
     Steering(#[from] npcraft_steering::Error),
@@ -27,9 +27,9 @@ pub enum Error {
     /// An id is unknown.
     #[error("{id} is no member")]
     NoMember { id: u64 },
-    /// There are more than [`MAX_MEMBERS`].
-    #[error("there are {count} members or slots, and at most {MAX_MEMBERS} are allowed")]
-    TooMany { count: usize },
+    /// There is more of something than the crate allows.
+    #[error("there are more than {max} {things}")]
+    TooMany { things: &'static str, max: usize },
     /// An assignment needs one slot for each member.
     #[error("there are {members} members, but {slots} slots")]
     UnequalLengths { members: usize, slots: usize },
@@ -82,5 +82,6 @@ pub(crate) fn check_positive(name: &'static str, value: f32) -> Result<(), Error
 }
 
 pub(crate) fn check_count(count: usize) -> Result<(), Error> {
-    if count <= MAX_MEMBERS { Ok(()) } else { Err(Error::TooMany { count }) }
+    let too_many = Error::TooMany { things: "members or slots", max: MAX_MEMBERS };
+    if count <= MAX_MEMBERS { Ok(()) } else { Err(too_many) }
 }

@@ -89,7 +89,7 @@ impl Troop {
         formation.step(drill, ground, |id| Some(soldiers[find(id)?].body), plan, dt)?;
 
         let legs = Legs::default();
-        let dt = dt.min(legs.max_step);
+        let dt = dt.min(legs.max_dt);
         bodies.clear();
         intents.clear();
         for Soldier { id, body, intent } in soldiers.iter_mut() {

@@ -24,7 +24,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     for is_gate_open in [false, true] {
         grid.set_open(gate, is_gate_open)?;
-        terrain.update(&grid, gate)?;
+        terrain.repair(&grid, &[gate])?;
         for _frame in 0..600 {
             for _ in clock.advance(1.0 / 60.0)? {
                 spread(&mut ours, &terrain, &OURS)?;

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 extern crate alloc;
 #[cfg(feature = "std")]
@@ -30,7 +31,7 @@ pub use flood::Flood;
 pub use kernel::Kernel;
 pub use layer::Layer;
 pub use npcraft_pathfinding::{
-    BitGrid, CostGrid, Grid, IVec2, Layout, Progress, Vec2, glam, ivec2, vec2,
+    self as pathfinding, BitGrid, CostGrid, Grid, IVec2, Layout, Progress, Vec2, glam, ivec2, vec2,
 };
 pub use peaks::Spot;
 pub use propagation::Propagation;

@@ -19,7 +19,7 @@ fn main() -> Result<(), Error> {
     loop {
         let outcome = search.resume(&grid, 30)?;
         println!("After {} expansions:\n{}", search.expanded(), picture(&grid, &search));
-        if outcome != Outcome::OutOfBudget {
+        if outcome != Outcome::Paused {
             println!("The path costs {:.2}.", outcome.cost().unwrap_or(f64::INFINITY));
             return Ok(());
         }

@@ -37,22 +37,22 @@ use crate::{CheapestStep, Error, Graph, Grid, Moves};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Clearance {
     edition: Edition,
-    largest: u8,
+    max_size: u8,
     sides: Vec<u8>,
 }
 
 impl Clearance {
-    /// Measures the grid for units of up to `largest` cells a side. The time of a repair grows with
+    /// Measures the grid for units of up to `max_size` cells a side. The time of a repair grows with
     /// the square of that.
     ///
     /// # Errors
-    /// [`Error::BadSize`], or [`Error::BadUnitSize`] if `largest` is zero.
-    pub fn new(grid: &(impl Grid + ?Sized), largest: u8) -> Result<Self, Error> {
+    /// [`Error::BadSize`], or [`Error::BadUnitSize`] if `max_size` is zero.
+    pub fn new(grid: &(impl Grid + ?Sized), max_size: u8) -> Result<Self, Error> {
         let edition = Edition::of(grid)?;
-        if largest == 0 {
-            return Err(Error::BadUnitSize { size: 0, largest: u8::MAX });
+        if max_size == 0 {
+            return Err(Error::BadUnitSize { size: 0, max_size: u8::MAX });
         }
-        let mut clearance = Self { edition, largest, sides: vec![0; grid.node_count()] };
+        let mut clearance = Self { edition, max_size, sides: vec![0; grid.node_count()] };
         clearance.measure(grid, IVec2::ZERO, edition.size - 1);
         Ok(clearance)
     }
@@ -81,8 +81,8 @@ impl Clearance {
         size: u8,
     ) -> Result<ForSize<'a, G>, Error> {
         self.edition.check(grid)?;
-        if !(1..=self.largest).contains(&size) {
-            return Err(Error::BadUnitSize { size, largest: self.largest });
+        if !(1..=self.max_size).contains(&size) {
+            return Err(Error::BadUnitSize { size, max_size: self.max_size });
         }
         Ok(ForSize { grid, clearance: self, size })
     }
@@ -93,7 +93,7 @@ impl Clearance {
     /// [`Error::CellOffMap`] or [`Error::BadSize`]. The clearance is then as it was.
     pub fn repair(&mut self, grid: &(impl Grid + ?Sized), changed: &[IVec2]) -> Result<(), Error> {
         let changed = &affected(grid, changed)?;
-        let reach = i32::from(self.largest) - 1;
+        let reach = i32::from(self.max_size) - 1;
         let is_few = changed.len().saturating_mul((reach * reach) as usize) <= self.sides.len();
         if self.edition.is_explained_by(grid, changed, |index| self.sides[index] > 0)? && is_few {
             self.edition = Edition::of(grid)?;
@@ -101,7 +101,7 @@ impl Clearance {
                 self.measure(grid, (cell - reach).max(IVec2::ZERO), cell);
             }
         } else {
-            *self = Self::new(grid, self.largest)?;
+            *self = Self::new(grid, self.max_size)?;
         }
         Ok(())
     }
@@ -110,7 +110,7 @@ impl Clearance {
     fn measure(&mut self, grid: &(impl Grid + ?Sized), first: IVec2, last: IVec2) {
         for cell in cells(last - first + 1).map(|back| last - back) {
             let beyond = [ivec2(1, 0), ivec2(0, 1), ivec2(1, 1)].map(|to| self.side(cell + to));
-            let side = beyond[0].min(beyond[1]).min(beyond[2]).min(self.largest - 1) + 1;
+            let side = beyond[0].min(beyond[1]).min(beyond[2]).min(self.max_size - 1) + 1;
             let index = (cell.y * self.edition.size.x + cell.x) as usize;
             self.sides[index] = if grid.is_open(cell) { side } else { 0 };
         }
@@ -124,7 +124,7 @@ impl Clearance {
 
 impl fmt::Debug for Clearance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Clearance").field("largest", &self.largest).finish_non_exhaustive()
+        f.debug_struct("Clearance").field("max_size", &self.max_size).finish_non_exhaustive()
     }
 }
 

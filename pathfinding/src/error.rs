@@ -13,6 +13,9 @@ use crate::{MAX_NODES, MAX_SIDE};
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message explains its fields")]
 pub enum Error {
+    /// A setting or an argument is out of its range, or NaN.
+    #[error("`{name}` is {value:?}, but must be {expected}")]
+    BadValue { name: &'static str, value: f64, expected: &'static str },
     /// A grid is empty or too large.
     #[error(
         "a grid cannot be {} × {}: each side must be from 1 to {MAX_SIDE}, \
@@ -31,42 +34,30 @@ pub enum Error {
     /// A height is infinite or NaN.
     #[error("the cell {cell} has the height {height}, but a height must be finite")]
     BadHeight { cell: IVec2, height: f64 },
-    /// A height map's scale is infinite or NaN.
-    #[error("the scale is {scale}, but it must be finite")]
-    BadScale { scale: f64 },
     /// A height map is too steep for its scale.
     #[error(
         "at the scale {scale}, the cost of the rise of {rise} beside the cell {cell} overflows: \
-         use a scale of at most {largest_scale}"
+         use a scale of at most {max_scale}"
     )]
-    ScaleOverflow { scale: f64, rise: f64, cell: IVec2, largest_scale: f64 },
+    ScaleOverflow { scale: f64, rise: f64, cell: IVec2, max_scale: f64 },
     /// A layout's origin or cell size makes no sense.
     #[error(
         "a layout needs a finite origin and a finite cell size above zero, \
          not {origin} and {cell_size}"
     )]
     BadLayout { origin: Vec2, cell_size: f32 },
-    /// A graph is too large to search.
-    #[error("the graph has {count} nodes, but a search takes at most {MAX_NODES}")]
-    TooManyNodes { count: usize },
+    /// There is more of something than the crate allows.
+    #[error("there are more than {max} {things}")]
+    TooMany { things: &'static str, max: usize },
     /// A start, a goal or a step's end is not part of the graph.
     #[error("the {role} {node} is off the map")]
     OffMap { role: &'static str, node: String },
     /// A query has an empty list of goals.
     #[error("the query has no goal")]
     NoGoal,
-    /// A weight is below one, infinite or NaN.
-    #[error("the weight is {weight}, but it must be finite and at least 1")]
-    BadWeight { weight: f64 },
-    /// A limit on the cost is negative or NaN.
-    #[error("the limit is {limit}, but it must be zero or more")]
-    BadLimit { limit: f64 },
-    /// A field for fleeing has a boldness out of its range.
-    #[error("the boldness is {boldness}, but it must be above 1 and at most 1000")]
-    BadBoldness { boldness: f64 },
     /// A unit has no size, or is larger than the clearance was measured for.
-    #[error("the size of a unit is {size}, but it must be from 1 to {largest}")]
-    BadUnitSize { size: u8, largest: u8 },
+    #[error("the size of a unit is {size}, but it must be from 1 to {max_size}")]
+    BadUnitSize { size: u8, max_size: u8 },
     /// A step's cost is negative or NaN.
     #[error("the step from {from} to {to} costs {cost}, but a cost must be zero or more")]
     BadStepCost { from: String, to: String, cost: f64 },
@@ -106,6 +97,10 @@ pub enum Error {
     /// Text that should hold a map does not.
     #[error(transparent)]
     Parse(#[from] ParseError),
+}
+
+impl Error {
+    pub(crate) const TOO_MANY_NODES: Self = Self::TooMany { things: "nodes", max: MAX_NODES };
 }
 
 /// A fault in the text of a map or a scenario.

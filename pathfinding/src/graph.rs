@@ -109,7 +109,8 @@ pub trait Graph {
         WithHeuristic { graph: self, heuristic }
     }
 
-    // The remaining methods let grids tell a search what only they know.
+    // The remaining methods let grids tell a search what only they know. They are no part of the API,
+    // and may change in any release.
 
     /// The least that the heuristic assumes this step to cost.
     #[doc(hidden)]

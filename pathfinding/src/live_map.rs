@@ -10,7 +10,7 @@ static NO_INDEX: PathIndex = PathIndex::EMPTY;
 /// Walls and floor that can be edited, and always answer by the fastest search that is right.
 ///
 /// An edit repairs the regions at once, so an unreachable goal never costs a flood. It makes the
-/// index stale, and queries use jump point search until [`prepare`](Self::prepare) has made a new
+/// index stale, and queries use jump point search until [`resume`](Self::resume) has made a new
 /// one. The old index is kept meanwhile, and serves again if the edit is undone.
 ///
 /// ```
@@ -23,7 +23,7 @@ static NO_INDEX: PathIndex = PathIndex::EMPTY;
 /// let meanwhile = search.find(&map, query)?.cost();
 /// assert_eq!(search.algorithm(), Some(Algorithm::JumpPoint));
 ///
-/// while map.prepare(10_000) == Progress::Paused {} // Once a frame.
+/// while map.resume(10_000) == Progress::Paused {} // Once a frame.
 /// assert_eq!(search.find(&map, query)?.cost(), meanwhile);
 /// assert_eq!(search.algorithm(), Some(Algorithm::Indexed));
 /// # Ok::<(), npcraft_pathfinding::Error>(())
@@ -72,7 +72,7 @@ impl LiveMap {
 
     /// Works on the index, for about `budget` expansions, unless it is current. After an edit the
     /// work begins again, so a map that never rests is never indexed.
-    pub fn prepare(&mut self, budget: u64) -> Progress {
+    pub fn resume(&mut self, budget: u64) -> Progress {
         if self.is_indexed() {
             return Progress::Finished;
         }

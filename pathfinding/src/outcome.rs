@@ -20,7 +20,7 @@ pub enum Outcome<Node = IVec2> {
     /// This end is inside a wall. If both are, it is the start.
     Blocked(End),
     /// The budget ran out. [`Search::resume`](crate::Search::resume) goes on from here.
-    OutOfBudget,
+    Paused,
 }
 
 /// Why work with a budget has returned.

@@ -128,7 +128,7 @@ impl<Node: Copy> Requests<Node> {
     /// Spends up to `budget` expansions, and hands each request that ends to `deliver`. A request
     /// costs at least one. It has finished when none is left.
     ///
-    /// An outcome is never [`OutOfBudget`](Outcome::OutOfBudget), and an error concerns only its own
+    /// An outcome is never [`Paused`](Outcome::Paused), and an error concerns only its own
     /// request. A search that began before the map changed goes to the end of the line, so every
     /// answer is for the map as it is now. One that needs longer than the map ever rests does not
     /// end, but holds up no other.
@@ -153,7 +153,7 @@ impl<Node: Copy> Requests<Node> {
             if matches!(outcome, Err(Error::MapChanged)) && !is_new {
                 self.waiting.push_back(request.clone());
                 self.retire(0);
-            } else if !matches!(outcome, Ok(Outcome::OutOfBudget)) {
+            } else if !matches!(outcome, Ok(Outcome::Paused)) {
                 deliver(request.ticket, outcome);
                 self.retire(0);
             } else if self.turn_spent >= TURN {

@@ -49,7 +49,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             person.position += person.velocity * DT;
         }
 
-        let arrived = journeys.iter().filter(|journey| journey.progress().is_done()).count();
+        let arrived = journeys.iter().filter(|journey| journey.route_state().is_finished()).count();
         if step % 50 == 0 || arrived == people.len() {
             println!("{:4.1} s: {arrived} of {} have arrived", step as f32 * DT, people.len());
         }

@@ -1,15 +1,18 @@
 //! The ranges of numbers. NaN is in none of them.
 
-use crate::{Agent, BadValue, Error, Vector};
+use crate::{Agent, Error, Flaw, Vector};
 
 /// The largest size of a coordinate, a radius or a speed. Products of four such fit in an `f32`.
 pub const MAX_COORDINATE: f32 = 1e9;
 
-pub(crate) type Check = Result<(), BadValue>;
+/// The most agents of one grid, flock or crowd, and the most walls. They are numbered in 32 bits.
+pub const MAX_AGENTS: usize = 1 << 30;
+
+pub(crate) type Check = Result<(), Flaw>;
 
 #[inline]
 pub(crate) fn that(holds: bool, name: &'static str, value: f32, expected: &'static str) -> Check {
-    if holds { Ok(()) } else { Err(BadValue { name, value, expected }) }
+    if holds { Ok(()) } else { Err(Flaw { name, value, expected }) }
 }
 
 #[inline(always)]
@@ -70,7 +73,8 @@ pub(crate) fn fields(agent: &impl Agent, names: [&'static str; 6]) -> Check {
 }
 
 pub(crate) fn count(count: usize) -> Result<(), Error> {
-    if count <= 1 << 30 { Ok(()) } else { Err(Error::TooMany { count }) }
+    let too_many = Error::TooMany { things: "agents or walls", max: MAX_AGENTS };
+    if count <= MAX_AGENTS { Ok(()) } else { Err(too_many) }
 }
 
 /// The position of an agent that is sound.

@@ -6,7 +6,7 @@ use alloc::string::String;
 #[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
 #[error("`{name}` is {value:?}, but must be {expected}")]
 #[non_exhaustive]
-pub struct BadValue {
+pub struct Flaw {
     /// The argument, field or setting.
     pub name: &'static str,
     /// The number; of a vector, the part that is to blame.
@@ -20,22 +20,28 @@ pub struct BadValue {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message explains its fields")]
 pub enum Error {
-    /// A setting, an argument, or the one agent of a call.
-    #[error(transparent)]
-    BadValue(#[from] BadValue),
+    /// A setting, an argument or the one agent of a call has a number that is out of its range, or NaN.
+    #[error("`{name}` is {value:?}, but must be {expected}")]
+    BadValue { name: &'static str, value: f32, expected: &'static str },
     /// The first bad one of many agents. All such are left out, and the others have their results.
     #[error("agent {index}: {cause}")]
-    BadAgent { index: usize, cause: BadValue },
+    BadAgent { index: usize, cause: Flaw },
     /// A behaviour was given bad input, or has a bad weight.
     #[error("the behaviour {behaviour}: {cause}")]
-    BadBehaviour { behaviour: String, cause: BadValue },
+    BadBehaviour { behaviour: String, cause: Flaw },
     /// A wall's end is not finite, or too far out.
     #[error("wall {index}: {cause}")]
-    BadWall { index: usize, cause: BadValue },
+    BadWall { index: usize, cause: Flaw },
     /// A crowd needs one intent for each agent.
     #[error("there are {agents} agents, but {intents} intents")]
     UnequalLengths { agents: usize, intents: usize },
-    /// Agents and walls are numbered in 32 bits.
-    #[error("there are {count} agents or walls, and at most 2^30 are allowed")]
-    TooMany { count: usize },
+    /// There is more of something than the crate allows.
+    #[error("there are more than {max} {things}")]
+    TooMany { things: &'static str, max: usize },
+}
+
+impl From<Flaw> for Error {
+    fn from(Flaw { name, value, expected }: Flaw) -> Self {
+        Self::BadValue { name, value, expected }
+    }
 }

@@ -21,7 +21,7 @@ pub struct Legs {
     pub max_turn_rate: f32,
     /// A longer step counts as this many seconds, so that a pause scatters nobody. It is 0.2 by
     /// default. With more, [`arrive`](crate::arrive) can overshoot.
-    pub max_step: f32,
+    pub max_dt: f32,
 }
 
 /// How turning and moving go together.
@@ -38,14 +38,14 @@ pub enum Gait {
 
 impl Default for Legs {
     fn default() -> Self {
-        Self { gait: Gait::Free, max_turn_rate: 12.0, max_step: 0.2 }
+        Self { gait: Gait::Free, max_turn_rate: 12.0, max_dt: 0.2 }
     }
 }
 
 with_methods!(Legs {
     with_gait => gait: Gait,
     with_max_turn_rate => max_turn_rate: f32,
-    with_max_step => max_step: f32,
+    with_max_dt => max_dt: f32,
 });
 
 impl Legs {
@@ -63,11 +63,11 @@ impl Legs {
     ) -> Result<Body<A::Vector>, Error> {
         check::agent(agent)?;
         check::limit("max_turn_rate", self.max_turn_rate)?;
-        check::positive("max_step", self.max_step)?;
+        check::positive("max_dt", self.max_dt)?;
         check::amount("dt", dt)?;
         wish.flaw.map_or(Ok(()), Err)?;
 
-        let (mut body, dt) = (Body::of(agent), dt.min(self.max_step));
+        let (mut body, dt) = (Body::of(agent), dt.min(self.max_dt));
         if dt == 0.0 {
             return Ok(body);
         }

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 extern crate alloc;
 #[cfg(feature = "std")]
@@ -23,9 +24,9 @@ mod walls;
 
 pub use agent::{Agent, Body};
 pub use behaviours::*;
-pub use check::MAX_COORDINATE;
-pub use crowd::{Avoidance, Crowd, Decision, HalfPlane, Intent};
-pub use error::{BadValue, Error};
+pub use check::{MAX_AGENTS, MAX_COORDINATE};
+pub use crowd::{Avoidance, Crowd, CrowdDecision, HalfPlane, Intent};
+pub use error::{Error, Flaw};
 pub use flock::Flock;
 pub use glam::{self, Vec2, Vec3, vec2, vec3};
 pub use legs::{Gait, Legs};

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::check::{self, Check};
-use crate::{Agent, BadValue, Vector};
+use crate::{Agent, Flaw, Vector};
 
 /// One behaviour's wish for this frame: a velocity, a facing or both, and its **internal weight**.
 ///
@@ -17,7 +17,7 @@ pub struct Steering<V = Vec2> {
     pub(crate) velocity: Option<V>,
     pub(crate) facing: Option<V>,
     pub(crate) weight: f32,
-    pub(crate) flaw: Option<BadValue>,
+    pub(crate) flaw: Option<Flaw>,
 }
 
 impl<V: Vector> Steering<V> {
@@ -50,8 +50,7 @@ impl<V: Vector> Steering<V> {
     #[inline]
     pub fn with_weight(self, weight: f32) -> Self {
         let has_say = weight > 0.0 && self.weight > 0.0;
-        let changed =
-            if has_say { Self { weight, ..self } } else { Self { flaw: self.flaw, ..Self::NONE } };
+        let changed = if has_say { Self { weight, ..self } } else { Self::NONE };
         changed.given(self.flaw.map_or(check::amount("internal weight", weight), Err))
     }
 
@@ -75,7 +74,7 @@ impl<V: Vector> Steering<V> {
 
     /// What was wrong with the behaviour's input, if anything.
     #[inline]
-    pub fn flaw(&self) -> Option<BadValue> {
+    pub fn flaw(&self) -> Option<Flaw> {
         self.flaw
     }
 
@@ -87,7 +86,7 @@ impl<V: Vector> Steering<V> {
     }
 
     #[inline]
-    pub(crate) fn flawed(flaw: BadValue) -> Self {
+    pub(crate) fn flawed(flaw: Flaw) -> Self {
         Self { flaw: Some(flaw), ..Self::NONE }
     }
 

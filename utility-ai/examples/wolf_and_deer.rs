@@ -58,7 +58,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let tasks = [
         Task::new("Hunt", [appetite, Attribute::new("Distance", -0.3).of_target()]).over("Deer"),
         Task::new("Sleep", [Attribute::new("Fatigue", 0.9).at_least(50.0)]).with_must_finish(true),
-        Task::fallback("Loaf"),
+        Task::by_default("Loaf"),
     ];
     let reasoner = Arc::new(Reasoner::new(tasks, &mut Keys::from_iter(NAMES))?);
 

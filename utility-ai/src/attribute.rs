@@ -4,6 +4,7 @@ use alloc::string::String;
 use core::fmt;
 
 use crate::Curve;
+use crate::Error;
 use crate::error::within;
 
 /// A blackboard value from 0 to 100, and how much it counts for a task.
@@ -108,9 +109,9 @@ impl Attribute {
         })
     }
 
-    pub(crate) fn check(&self) -> Result<(), String> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         if self.key.trim().is_empty() {
-            return Err("the key is blank".into());
+            return Err(Error::setting("the key is blank"));
         }
         within("weight", self.weight, -1.0..=1.0)?;
         for (field, limit) in self.bounds().map(Bound::parts) {

@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch};
 
 use crate::decide::Contest;
 use crate::values::{ABSENT, present, read};
-use crate::{Blackboard, Choice, Decision, Error, Key, ReadOnly, Reasoner, State};
+use crate::{Blackboard, Choice, Decision, Error, Key, ReadOnly, Reasoner, ReasonerState};
 
 /// The agents in a block. A row of their scores fills half of the registers of AVX2.
 const LANES: usize = 64;
@@ -135,12 +135,12 @@ impl Batch {
     /// What [`Reasoner::decide`] does, from the scores of the agent with this index.
     ///
     /// # Errors
-    /// [`Error::Mismatch`], or [`Error::BadSetting`] for `agent` or `dt`. They change nothing.
+    /// [`Error::Mismatch`], [`Error::BadSetting`] for `agent`, or [`Error::BadValue`] for `dt`. They change nothing.
     pub fn decide(
         &self,
         reasoner: &Reasoner,
         agent: usize,
-        state: &mut State,
+        state: &mut ReasonerState,
         dt: f32,
     ) -> Result<Decision, Error> {
         if agent >= self.agents {
@@ -197,7 +197,8 @@ impl Batch {
             }
             if !dispatch!(level, _ => self.score_block(reasoner, block)) {
                 (first..count.min(first + LANES)).try_for_each(|agent| {
-                    check(agent).map_err(|error| Error::BadAgent { agent, error: error.into() })
+                    check(agent)
+                        .map_err(|cause| Error::BadAgent { index: agent, cause: cause.into() })
                 })?;
             }
         }

@@ -1,9 +1,9 @@
 //! Response curves: how much a value matters, where that is not in proportion.
 
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 
+use crate::Error;
 use crate::error::within;
 
 /// The most points of a [piecewise](Curve::Piecewise) curve.
@@ -82,7 +82,7 @@ impl Curve {
         points.iter().map(|&[value, _]| value)
     }
 
-    pub(crate) fn check(&self) -> Result<(), String> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         match *self {
             Self::Linear { slope, intercept } => {
                 within("slope", slope, -1e3..=1e3)?;
@@ -111,15 +111,19 @@ fn between_points(points: &[[f32; 2]], value: f32) -> f32 {
     }
 }
 
-fn check_points(points: &[[f32; 2]]) -> Result<(), String> {
+fn check_points(points: &[[f32; 2]]) -> Result<(), Error> {
     if !(2..=MAX_POINTS).contains(&points.len()) {
-        return Err(format!("a curve needs 2 to {MAX_POINTS} `points`, not {}", points.len()));
+        return Err(Error::setting(format!(
+            "a curve needs 2 to {MAX_POINTS} `points`, not {}",
+            points.len()
+        )));
     }
     points.as_flattened().iter().try_for_each(|&number| within("points", number, 0.0..=100.0))?;
     match points.array_windows().find(|[left, right]| left[0] >= right[0]) {
-        Some([left, right]) => {
-            Err(format!("the values of `points` must rise, but {} follows {}", right[0], left[0]))
-        }
+        Some([left, right]) => Err(Error::setting(format!(
+            "the values of `points` must rise, but {} follows {}",
+            right[0], left[0]
+        ))),
         None => Ok(()),
     }
 }

@@ -18,15 +18,15 @@ use crate::error::check_step;
 use crate::state::{Run, wait_bytes};
 use crate::targets::no_targets;
 use crate::{
-    Blackboard, Choice, Decision, Error, MAX_FEW, MAX_KEYS, Offer, Reasoner, Standing, State,
-    Status, chance,
+    Blackboard, Choice, Decision, Error, MAX_FEW, MAX_KEYS, Offer, Reasoner, ReasonerState,
+    Standing, Status, chance,
 };
 
 impl Reasoner {
     /// The state of an agent that has not begun. The seed decides its random choices, so give each
     /// agent its own.
-    pub fn new_state(&self, seed: u64) -> State {
-        State {
+    pub fn new_state(&self, seed: u64) -> ReasonerState {
+        ReasonerState {
             fingerprint: self.fingerprint,
             seed,
             draws: 0,
@@ -41,11 +41,11 @@ impl Reasoner {
     /// a tie. When that task ends, say so with [`report`](Self::report).
     ///
     /// # Errors
-    /// [`Error::BadValue`], [`Error::Mismatch`], or [`Error::BadSetting`] for `dt`. They change nothing.
+    /// [`Error::BadEntry`], [`Error::Mismatch`], or [`Error::BadValue`] for `dt`. They change nothing.
     #[inline]
     pub fn decide(
         &self,
-        state: &mut State,
+        state: &mut ReasonerState,
         board: &(impl Blackboard + ?Sized),
         dt: f32,
     ) -> Result<Decision, Error> {
@@ -60,7 +60,7 @@ impl Reasoner {
     /// As for [`decide`](Self::decide). After a target's bad value, the time has passed.
     pub fn decide_among(
         &self,
-        state: &mut State,
+        state: &mut ReasonerState,
         board: &(impl Blackboard + ?Sized),
         mut targets: impl FnMut(&mut Offer<'_>),
         dt: f32,
@@ -82,7 +82,7 @@ impl Reasoner {
     ///
     /// # Errors
     /// [`Error::Mismatch`].
-    pub fn report(&self, state: &mut State, status: Status) -> Result<(), Error> {
+    pub fn report(&self, state: &mut ReasonerState, status: Status) -> Result<(), Error> {
         self.check(state)?;
         if status != Status::Running {
             state.ledger().end(&self.tasks, status);
@@ -95,7 +95,7 @@ impl Reasoner {
     /// # Errors
     /// [`Error::Mismatch`].
     #[inline]
-    pub fn check(&self, state: &State) -> Result<(), Error> {
+    pub fn check(&self, state: &ReasonerState) -> Result<(), Error> {
         let fits = state.fingerprint == self.fingerprint
             && state.waits.len() == wait_bytes(self.tasks.len())
             && state.run.is_none_or(|run| run.task() < self.tasks.len());
@@ -103,7 +103,7 @@ impl Reasoner {
     }
 
     #[inline]
-    pub(crate) fn advance(&self, state: &mut State, dt: f32) -> Result<(), Error> {
+    pub(crate) fn advance(&self, state: &mut ReasonerState, dt: f32) -> Result<(), Error> {
         self.check(state)?;
         check_step(dt)?;
         state.pass(dt);
@@ -111,7 +111,7 @@ impl Reasoner {
     }
 
     #[inline]
-    pub(crate) fn conclude(&self, state: &mut State, verdict: Verdict) -> Decision {
+    pub(crate) fn conclude(&self, state: &mut ReasonerState, verdict: Verdict) -> Decision {
         let decision = verdict.decision(|| {
             state.draws = state.draws.wrapping_add(1);
             chance::generator(state.seed, state.draws).random()

@@ -18,16 +18,19 @@ pub enum Error {
     /// A blackboard holds NaN, a number out of range, or no number. `name` is that of the first
     /// task that uses the key.
     #[error("task `{name}`, key `{key}`: the value is {value}, but must be a number from 0 to 100")]
-    BadValue { name: String, key: String, value: String },
+    BadEntry { name: String, key: String, value: String },
     /// The same, for the agent at this index of a batch.
-    #[error("agent {agent}: {error}")]
-    BadAgent { agent: usize, error: alloc::boxed::Box<Error> },
+    #[error("agent {index}: {cause}")]
+    BadAgent { index: usize, cause: alloc::boxed::Box<Error> },
     /// A setting or an argument is out of its range, or NaN.
+    #[error("`{name}` is {value:?}, but must be {expected}")]
+    BadValue { name: &'static str, value: f32, expected: String },
+    /// A count, a list or a name among the settings or the arguments makes no sense.
     #[error("{reason}")]
     BadSetting { reason: String },
     /// There is more of something than the crate allows.
-    #[error("there may be at most {limit} {things}")]
-    TooMany { things: &'static str, limit: usize },
+    #[error("there are more than {max} {things}")]
+    TooMany { things: &'static str, max: usize },
     /// A state or a batch does not belong to the definition that it was given to.
     #[error("the {what} was made for other {definition}")]
     Mismatch { what: &'static str, definition: &'static str },
@@ -42,13 +45,18 @@ impl Error {
     }
 }
 
-/// Checks that a number lies in its range, which NaN never does. The error is a reason.
+/// Checks that a number lies in its range, which NaN never does.
 #[inline]
-pub(crate) fn within(name: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), String> {
+pub(crate) fn within(
+    name: &'static str,
+    value: f32,
+    range: RangeInclusive<f32>,
+) -> Result<(), Error> {
     if range.contains(&value) {
         return Ok(());
     }
-    Err(format!("`{name}` is {value}, but must be from {} to {}", range.start(), range.end()))
+    let expected = format!("from {} to {}", range.start(), range.end());
+    Err(Error::BadValue { name, value, expected })
 }
 
 /// Any duration. The longest is eleven and a half days.
@@ -56,9 +64,9 @@ pub(crate) const SECONDS: RangeInclusive<f32> = 0.0..=1e6;
 
 #[inline]
 pub(crate) fn check_step(dt: f32) -> Result<(), Error> {
-    within("dt", dt, SECONDS).map_err(Error::setting)
+    within("dt", dt, SECONDS)
 }
 
-pub(crate) fn at_most(count: usize, limit: usize, things: &'static str) -> Result<(), Error> {
-    if count <= limit { Ok(()) } else { Err(Error::TooMany { things, limit }) }
+pub(crate) fn at_most(count: usize, max: usize, things: &'static str) -> Result<(), Error> {
+    if count <= max { Ok(()) } else { Err(Error::TooMany { things, max }) }
 }

@@ -62,17 +62,17 @@ pub enum Veto {
 
 impl Reasoner {
     /// Breaks down the score of the task with this index. `standing` comes from the agent's
-    /// [`State`](crate::State::standing); `Standing::default()` gives the bare score. It allocates.
+    /// [`ReasonerState`](crate::ReasonerState::standing); `Standing::default()` gives the bare score. It allocates.
     ///
     /// # Errors
-    /// [`Error::BadValue`], or [`Error::BadSetting`] if there is no such task.
+    /// [`Error::BadEntry`], or [`Error::BadSetting`] if there is no such task.
     pub fn explain(
         &self,
         task: usize,
-        board: &impl Blackboard,
+        board: &(impl Blackboard + ?Sized),
         standing: Standing<'_>,
     ) -> Result<Explanation<'_>, Error> {
-        self.work_out(task, board, None, standing)
+        self.work_out(task, board, None::<(u64, &dyn Blackboard)>, standing)
     }
 
     /// Like [`explain`](Self::explain), for a target with its id and its blackboard.
@@ -82,8 +82,8 @@ impl Reasoner {
     pub fn explain_target(
         &self,
         task: usize,
-        board: &impl Blackboard,
-        (id, target): (u64, &impl Blackboard),
+        board: &(impl Blackboard + ?Sized),
+        (id, target): (u64, &(impl Blackboard + ?Sized)),
         standing: Standing<'_>,
     ) -> Result<Explanation<'_>, Error> {
         self.work_out(task, board, Some((id, target)), standing)
@@ -92,8 +92,8 @@ impl Reasoner {
     fn work_out(
         &self,
         index: usize,
-        board: &dyn Blackboard,
-        target: Option<(u64, &dyn Blackboard)>,
+        board: &(impl Blackboard + ?Sized),
+        target: Option<(u64, &(impl Blackboard + ?Sized))>,
         standing: Standing<'_>,
     ) -> Result<Explanation<'_>, Error> {
         let task = (self.tasks.get(index))
@@ -102,8 +102,11 @@ impl Reasoner {
 
         let (mut total, mut terms) = (task.start(), Vec::new());
         for (attribute, term) in task.attributes.iter().zip(&self.formulas[index].terms) {
-            let source = if attribute.of_target { target.map(|pair| pair.1) } else { Some(board) };
-            let value = source.map_or(Ok(ABSENT), |board| self.value(term.slot.into(), board))?;
+            let value = match (attribute.of_target, target) {
+                (false, _) => self.value(term.slot.into(), board)?,
+                (true, Some((_, target))) => self.value(term.slot.into(), target)?,
+                (true, None) => ABSENT,
+            };
             terms.push(weigh(task, attribute, present(value), &mut total));
         }
 

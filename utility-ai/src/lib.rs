@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 extern crate alloc;
 #[cfg(feature = "std")]
@@ -43,7 +44,7 @@ pub use npcraft_behavior_tree::blackboard::{Blackboard, Key, Keys, MapBlackboard
 pub use policy::{MAX_FEW, Policy};
 pub use reasoner::{MAX_KEYS, MAX_TASKS, Reasoner};
 pub use selector::{UtilitySelector, utility_selector};
-pub use state::{Standing, State};
+pub use state::{ReasonerState, Standing};
 pub use targets::Offer;
 pub use task::{Combine, MAX_ATTRIBUTES, Priority, Task};
 pub use values::ReadOnly;

@@ -1,8 +1,8 @@
 //! How a reasoner gets from scores to a decision.
 
 use alloc::format;
-use alloc::string::String;
 
+use crate::Error;
 use crate::error::within;
 
 /// The most tasks that a weighted choice is made among.
@@ -39,15 +39,24 @@ impl Policy {
         Self { inertia, ..self }
     }
 
-    /// Draws among the best [few](Self::few) that are within a [margin](Self::margin).
+    /// Sets how [few](Self::few) of the best a task is drawn from.
     #[must_use]
-    pub fn with_best_few(self, few: usize, margin: f32) -> Self {
-        Self { few, margin, ..self }
+    pub fn with_few(self, few: usize) -> Self {
+        Self { few, ..self }
     }
 
-    pub(crate) fn check(&self) -> Result<(), String> {
+    /// Sets the [margin](Self::margin).
+    #[must_use]
+    pub fn with_margin(self, margin: f32) -> Self {
+        Self { margin, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
         if !(1..=MAX_FEW).contains(&self.few) {
-            return Err(format!("`few` is {}, but must be from 1 to {MAX_FEW}", self.few));
+            return Err(Error::setting(format!(
+                "`few` is {}, but must be from 1 to {MAX_FEW}",
+                self.few
+            )));
         }
         within("inertia", self.inertia, 0.0..=100.0)?;
         within("margin", self.margin, 0.0..=100.0)

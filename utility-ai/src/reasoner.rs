@@ -22,7 +22,7 @@ pub(crate) type Values = [[f32; 1]; MAX_KEYS];
 /// Scores tasks, and chooses one. It is immutable, `Send` and `Sync`: all agents share it.
 ///
 /// [`best`](Self::best) needs only a blackboard. [`decide`](Self::decide) also takes the agent's
-/// [`State`](crate::State), and so knows of inertia, failures and cooldowns. Neither allocates.
+/// [`ReasonerState`](crate::ReasonerState), and so knows of inertia, failures and cooldowns. Neither allocates.
 #[derive(Debug, Clone)]
 pub struct Reasoner {
     pub(crate) tasks: Vec<Task>,
@@ -77,9 +77,9 @@ impl Reasoner {
     /// Replaces the default [`Policy`].
     ///
     /// # Errors
-    /// [`Error::BadSetting`].
+    /// [`Error::BadValue`] or [`Error::BadSetting`].
     pub fn with_policy(self, policy: Policy) -> Result<Self, Error> {
-        policy.check().map_err(Error::setting)?;
+        policy.check()?;
         Ok(Self { policy, ..self })
     }
 
@@ -102,7 +102,7 @@ impl Reasoner {
     /// is [over](Task::over) targets is.
     ///
     /// # Errors
-    /// [`Error::BadValue`].
+    /// [`Error::BadEntry`].
     pub fn scores<B: Blackboard + ?Sized>(
         &self,
         board: &B,
@@ -119,7 +119,7 @@ impl Reasoner {
     /// unless it is the default task.
     ///
     /// # Errors
-    /// [`Error::BadValue`].
+    /// [`Error::BadEntry`].
     #[inline]
     pub fn best(&self, board: &(impl Blackboard + ?Sized)) -> Result<Option<Choice>, Error> {
         self.best_among(board, no_targets)
@@ -129,7 +129,7 @@ impl Reasoner {
     /// called to [offer](Offer) them.
     ///
     /// # Errors
-    /// [`Error::BadValue`].
+    /// [`Error::BadEntry`].
     #[inline]
     pub fn best_among(
         &self,
@@ -205,7 +205,7 @@ impl Reasoner {
             Some(number) => number.to_string(),
             None => board.get(key_of_slot).as_ref().map_or_else(String::new, ToString::to_string),
         };
-        Error::BadValue { name, key, value: if value.is_empty() { "empty".into() } else { value } }
+        Error::BadEntry { name, key, value: if value.is_empty() { "empty".into() } else { value } }
     }
 }
 

@@ -30,7 +30,7 @@ use crate::{
 /// use npcraft_utility_ai::*;
 ///
 /// let mut keys = Keys::new();
-/// let tasks = [Task::new("Eat", [("Hunger", 1.0)]), Task::fallback("Rest")];
+/// let tasks = [Task::new("Eat", [("Hunger", 1.0)]), Task::by_default("Rest")];
 /// let reasoner = Reasoner::new(tasks, &mut keys)?;
 /// let tree = Tree::<MapBlackboard>::new(utility_selector(reasoner, [
 ///     ("Eat", fail()), // The larder is empty.

@@ -35,7 +35,7 @@ const PENALTY: usize = 1;
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub struct State {
+pub struct ReasonerState {
     pub(crate) fingerprint: u64,
     pub(crate) seed: u64,
     pub(crate) draws: u64,
@@ -66,7 +66,7 @@ impl Run {
     }
 }
 
-impl State {
+impl ReasonerState {
     /// A view of what runs and what waits.
     #[inline]
     pub fn standing(&self) -> Standing<'_> {
@@ -133,7 +133,7 @@ impl Standing<'_> {
     }
 }
 
-/// The same, to be changed. It is borrowed from a [`State`], or from a tree's.
+/// The same, to be changed. It is borrowed from a [`ReasonerState`], or from a tree's.
 pub(crate) struct Ledger<'a> {
     pub run: &'a mut Option<Run>,
     pub waits: &'a mut [u8],

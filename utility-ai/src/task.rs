@@ -1,7 +1,7 @@
 //! Something that an agent could do, and what speaks for it.
 
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use crate::error::{SECONDS, within};
@@ -153,14 +153,14 @@ impl Task {
     }
 
     /// A [default](Self::is_default) task with no attributes.
-    pub fn fallback(name: impl Into<String>) -> Self {
+    pub fn by_default(name: impl Into<String>) -> Self {
         Self { name: name.into(), is_default: true, ..Self::default() }
     }
 
-    /// Makes it the [default](Self::is_default) task.
+    /// Sets whether it is the [default](Self::is_default) task.
     #[must_use]
-    pub fn as_default(self) -> Self {
-        Self { is_default: true, ..self }
+    pub fn with_default(self, is_default: bool) -> Self {
+        Self { is_default, ..self }
     }
 
     /// Sets the [priority](Self::priority).
@@ -214,18 +214,20 @@ impl Task {
 
     /// `index` is its place among the tasks.
     pub(crate) fn check(&self, index: usize) -> Result<(), Error> {
-        self.check_settings().map_err(|reason| self.error(index, reason))?;
+        self.check_settings().map_err(|cause| self.error(index, cause.to_string()))?;
         for (number, attribute) in self.attributes.iter().enumerate() {
             let verdict = match attribute.of_target && self.over.is_none() {
-                true => Err("it is `of_target`, but the task is not `over` any targets".into()),
+                true => {
+                    Err(Error::setting("it is `of_target`, but the task is not `over` any targets"))
+                }
                 false => attribute.check(),
             };
-            verdict.map_err(|reason| Error::BadAttribute {
+            verdict.map_err(|cause| Error::BadAttribute {
                 task: index,
                 name: self.name.clone(),
                 attribute: number,
                 key: attribute.key.clone(),
-                reason,
+                reason: cause.to_string(),
             })?;
         }
         Ok(())
@@ -235,11 +237,11 @@ impl Task {
         Error::BadTask { task: index, name: self.name.clone(), reason: reason.into() }
     }
 
-    fn check_settings(&self) -> Result<(), String> {
+    fn check_settings(&self) -> Result<(), Error> {
         if self.name.trim().is_empty() {
-            return Err("it needs a `name`".into());
+            return Err(Error::setting("it needs a `name`"));
         } else if self.attributes.len() > MAX_ATTRIBUTES {
-            return Err(format!("it may have at most {MAX_ATTRIBUTES} attributes"));
+            return Err(Error::setting(format!("it may have at most {MAX_ATTRIBUTES} attributes")));
         }
         within("penalty", self.penalty, 0.0..=100.0)?;
         within("penalty_seconds", self.penalty_seconds, SECONDS)?;

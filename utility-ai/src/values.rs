@@ -13,7 +13,7 @@ use crate::{Blackboard, Error, Key, Refused, Value};
 ///
 /// let mut keys = Keys::from_iter(["Hunger", "PreyDistance"]); // So these have the indices 0 and 1.
 /// let hunt = Task::new("Hunt", [("Hunger", 0.5), ("PreyDistance", -0.5)]);
-/// let reasoner = Reasoner::new([hunt, Task::fallback("Sleep")], &mut keys)?;
+/// let reasoner = Reasoner::new([hunt, Task::by_default("Sleep")], &mut keys)?;
 ///
 /// let wolf = Wolf { hunger: 90.0, prey_distance: None };
 /// let board = ReadOnly(|key| *[Some(wolf.hunger), wolf.prey_distance].get(key.index())?);

@@ -54,9 +54,9 @@ impl Watchdog {
     /// A watchdog that waits for this many seconds.
     ///
     /// # Errors
-    /// [`Error::BadSetting`].
+    /// [`Error::BadValue`].
     pub fn new(patience: f32) -> Result<Self, Error> {
-        within("patience", patience, SECONDS).map_err(Error::setting)?;
+        within("patience", patience, SECONDS)?;
         Ok(Self { patience, situation: None, seconds: 0.0, has_reported: false })
     }
 
@@ -65,7 +65,7 @@ impl Watchdog {
     /// a target are seen through the score.
     ///
     /// # Errors
-    /// [`Error::BadValue`], [`Error::Mismatch`], or [`Error::BadSetting`] for `dt`.
+    /// [`Error::BadEntry`], [`Error::Mismatch`], or [`Error::BadValue`] for `dt`.
     pub fn watch<'a>(
         &mut self,
         reasoner: &'a Reasoner,

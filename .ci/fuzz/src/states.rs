@@ -131,7 +131,7 @@ fn tree_search(changes: &[u8]) -> Option<()> {
 
 fn evolution(changes: &[u8]) -> Option<()> {
     let fitness = |genes: &[f32]| genes.iter().map(|&gene| f64::from(gene)).sum();
-    let breeding = Breeding::default().with_population(4, 1);
+    let breeding = Breeding::default().with_population(4).with_elite(1);
     let mut sound = Evolution::new([0.0..=1.0, -1.0..=1.0], breeding, 1).unwrap();
     sound.step(fitness).unwrap();
     let mut evolution = reloaded(&sound, changes)?;

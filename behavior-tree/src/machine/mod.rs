@@ -52,6 +52,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 pub use definition::{StateDefinition, Time, Transition, state};
+pub use print::PrintedMachine;
 pub use progress::MachineState;
 
 use crate::fingerprint::Fingerprint;
@@ -130,7 +131,7 @@ impl<C: Context, Id: Copy + PartialEq + fmt::Debug> Machine<C, Id> {
     /// Returns `Running`, unless that state [ends](StateDefinition::ends) the machine.
     ///
     /// # Errors
-    /// [`Error::WrongMachine`] or [`Error::BadTimeStep`], which change nothing.
+    /// [`Error::WrongMachine`] or [`Error::BadValue`], which change nothing.
     #[inline]
     pub fn tick(
         &self,
@@ -140,7 +141,7 @@ impl<C: Context, Id: Copy + PartialEq + fmt::Debug> Machine<C, Id> {
     ) -> Result<Status, Error> {
         self.check(state)?;
         if !(0.0..=f32::MAX).contains(&dt) {
-            return Err(Error::BadTimeStep { dt });
+            return Err(Error::time_step(dt));
         }
         Ok(self.advance(&mut state.progress, world, dt))
     }

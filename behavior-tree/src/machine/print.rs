@@ -1,19 +1,37 @@
 //! A machine as Graphviz.
 
 use alloc::format;
-use alloc::string::{String, ToString};
 use core::fmt::{self, Debug, Write};
 
 use super::{Edge, Machine, MachineState};
 use crate::print::escape_for_dot;
 use crate::{Context, Status};
 
+/// A machine ready to be displayed, from [`Machine::dot`].
+#[derive(Debug)]
+#[must_use]
+pub struct PrintedMachine<'a, C: Context, Id> {
+    machine: &'a Machine<C, Id>,
+    current: Option<Id>,
+}
+
+impl<C: Context, Id: Copy + PartialEq + Debug> PrintedMachine<'_, C, Id> {
+    /// Also shows one agent's current state, in colour.
+    pub fn with_state(self, state: &MachineState) -> Self {
+        Self { current: self.machine.current(state), ..self }
+    }
+}
+
+impl<C: Context, Id: Copy + PartialEq + Debug> fmt::Display for PrintedMachine<'_, C, Id> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.machine.write_dot(f, self.current)
+    }
+}
+
 impl<C: Context, Id: Copy + PartialEq + Debug> Machine<C, Id> {
-    /// The machine in the language of Graphviz, with an agent's current state in colour if one is
-    /// given. `dot -Tpng` draws it.
-    pub fn dot(&self, state: Option<&MachineState>) -> String {
-        let current = state.and_then(|state| self.current(state));
-        fmt::from_fn(|dot| self.write_dot(dot, current)).to_string()
+    /// The machine in the language of Graphviz. `dot -Tpng` draws it.
+    pub fn dot(&self) -> PrintedMachine<'_, C, Id> {
+        PrintedMachine { machine: self, current: None }
     }
 
     fn write_dot(&self, dot: &mut impl Write, current: Option<Id>) -> fmt::Result {

@@ -22,7 +22,7 @@ pub use gates::{precondition, run_once};
 pub use leaves::{action, condition, fail, succeed};
 pub use outcome::{force_failure, force_success, invert, keep_running_until_failure, subtree};
 pub use parallel::{ALL, parallel, parallel_all};
-pub use random::{random_selector, weighted_selector};
+pub use random::{MAX_RANDOM_CHILDREN, random_selector, weighted_selector};
 pub use reactive::{reactive_selector, reactive_sequence};
 pub use repeat::{FOREVER, repeat, retry};
 pub use sequence::{selector, sequence, yielding_selector, yielding_sequence};

@@ -7,8 +7,11 @@ use alloc::vec::Vec;
 use super::check_children;
 use crate::{Behavior, Context, Fault, Node, Status, Tick};
 
+/// The most children of a random or a weighted selector. Its memory is a bit for each.
+pub const MAX_RANDOM_CHILDREN: usize = u64::BITS as usize;
+
 /// A [`selector`](crate::selector) that picks its next child at random from those that this run has
-/// not tried. A running child is resumed. It takes up to 64 children.
+/// not tried. A running child is resumed. It takes up to [`MAX_RANDOM_CHILDREN`].
 pub fn random_selector<C: Context>(children: impl IntoIterator<Item = Behavior<C>>) -> Behavior<C> {
     weighted_selector(children.into_iter().map(|child| (1.0, child))).labelled("RandomSelector", "")
 }
@@ -75,7 +78,7 @@ impl<C: Context> Node<C> for Lottery {
     }
 
     fn check(&self, children: usize) -> Result<(), String> {
-        check_children(children, 1..=u64::BITS as usize)?;
+        check_children(children, 1..=MAX_RANDOM_CHILDREN)?;
         if let Some(weight) =
             self.weights.iter().find(|weight| !(0.0..f32::INFINITY).contains(weight))
         {

@@ -53,7 +53,7 @@ fn a_very_wide_tree_does_not_overflow_the_stack() {
 #[test]
 fn too_many_nodes_are_refused() {
     let root = sequence::<World>((0..MAX_NODES).map(|_| succeed()));
-    assert_eq!(Tree::new(root).unwrap_err(), Error::TooManyNodes);
+    assert_eq!(Tree::new(root).unwrap_err(), Error::TooMany { things: "nodes", max: 1 << 20 });
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn a_bad_time_step_changes_nothing() {
     let tree = Tree::new(leaf("a", "R")).unwrap();
     let (mut state, mut world) = (tree.new_state(0), World::default());
     for dt in [-0.1, f32::NAN, f32::INFINITY] {
-        assert!(matches!(tree.tick(&mut state, &mut world, dt), Err(Error::BadTimeStep { .. })));
+        assert!(matches!(tree.tick(&mut state, &mut world, dt), Err(Error::BadValue { .. })));
     }
     assert_eq!((state, world), (tree.new_state(0), World::default()));
 }

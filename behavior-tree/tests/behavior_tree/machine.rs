@@ -117,7 +117,8 @@ fn an_order_overrides_the_transitions_and_restarts_the_time() {
     machine.switch_to(&mut state, &mut world, 2).unwrap();
     assert_eq!((machine.current(&state), machine.previous(&state)), (Some(2), Some(0)));
     assert_eq!(state.time_in_state(), 0.0);
-    assert!(machine.dot(Some(&state)).contains("s2 [label=\"2\", peripheries=1, fillcolor=gold]"));
+    let dot = machine.dot().with_state(&state).to_string();
+    assert!(dot.contains("s2 [label=\"2\", peripheries=1, fillcolor=gold]"));
 }
 
 #[test]

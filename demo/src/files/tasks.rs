@@ -52,7 +52,9 @@ impl<'a> TaskFile<'a> {
             Error::BadAttribute { task, attribute, .. } => {
                 self.written_tasks().get(task).and_then(|task| attributes(task).get(attribute))
             }
-            Error::BadSetting { .. } => self.document.get_ref().get("policy"),
+            Error::BadValue { .. } | Error::BadSetting { .. } => {
+                self.document.get_ref().get("policy")
+            }
             _ => None,
         };
         let place =

@@ -59,6 +59,6 @@ fn distance_to_cell(point: Vec2, cell: IVec2) -> f32 {
 
 /// What is left of a journey, from `position` on.
 pub fn way_ahead(position: Vec2, journey: &Journey) -> impl Iterator<Item = Vec2> {
-    let ahead = journey.route().iter().skip(journey.progress().passed() as usize);
+    let ahead = journey.route().iter().skip(journey.route_state().passed() as usize);
     std::iter::once(position).chain(ahead.copied())
 }

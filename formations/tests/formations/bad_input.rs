@@ -45,7 +45,7 @@ fn other_bad_input_is_named() {
     assert_says(Anchor::new(Vec2::NAN, Vec2::X), "`position`");
     assert_says(Anchor::new(Vec2::X, Vec2::INFINITY), "`heading`");
     assert_says(Ground::new([[Vec2::NAN, Vec2::X]], 1.0), "NaN");
-    assert_says(Line.slots(usize::MAX, 1.0), "at most 4096");
+    assert_says(Line.slots(usize::MAX, 1.0), "more than 4096");
     assert_says(Assigner::new().solve(&[Candidate::at(Vec2::X)], &[]), "1 members, but 0 slots");
     assert_says(Assigner::new().solve(&[Candidate::at(Vec2::NAN)], &[Slot::at(Vec2::X)]), "NaN");
     assert_says(troop.formation.march([Vec2::NAN]), "`route`");

@@ -4,6 +4,7 @@ mod open_bits;
 mod row;
 mod sight;
 
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -31,7 +32,7 @@ use crate::{Error, Grid, IVec2, ivec2};
 /// let (mut grid, door) = (BitGrid::from_ascii(".#.")?, ivec2(1, 0));
 /// let mut terrain = Terrain::new(&grid)?;
 /// grid.set_open(door, true)?;
-/// terrain.update(&grid, door)?;
+/// terrain.repair(&grid, &[door])?;
 /// assert!(terrain.is_open(door));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -67,20 +68,22 @@ impl Terrain {
         Ok(terrain)
     }
 
-    /// Reads the grid again after a change to one cell, or to the steps into it or out of it. That
-    /// takes the time of three rows. Influence in a new wall is gone after its layer's next step,
+    /// Reads the grid again after a change to these cells, or to the steps into them or out of them.
+    /// Each takes the time of three rows. Influence in a new wall is gone after its layer's next step,
     /// or after [`clear_walls`](crate::Layer::clear_walls).
     ///
     /// # Errors
     /// [`Error::UnequalSizes`], [`Error::CellOffMap`] or [`Error::BadStepCost`].
-    pub fn update(&mut self, grid: &(impl Grid + ?Sized), cell: IVec2) -> Result<(), Error> {
+    pub fn repair(&mut self, grid: &(impl Grid + ?Sized), changed: &[IVec2]) -> Result<(), Error> {
         same_size(self.size, grid.size())?;
-        self.check_on_map(cell)?;
-        let (mut usual, ys) = (self.usual, (cell.y - 1).max(0)..(cell.y + 2).min(self.size.y));
-        let rows = ys.clone().map(|y| Row::read(grid, y, self.has_diagonals, &mut usual));
+        changed.iter().try_for_each(|&cell| self.check_on_map(cell))?;
+        let beside = |cell: &IVec2| (cell.y - 1).max(0)..(cell.y + 2).min(self.size.y);
+        let ys: BTreeSet<i32> = changed.iter().flat_map(beside).collect();
+        let mut usual = self.usual;
+        let rows = ys.iter().map(|&y| Row::read(grid, y, self.has_diagonals, &mut usual));
         let rows: Vec<Row> = rows.collect::<Result<_, _>>()?;
         self.usual = usual;
-        ys.zip(rows).for_each(|(y, row)| self.set_row(y, row));
+        ys.into_iter().zip(rows).for_each(|(y, row)| self.set_row(y, row));
         Ok(())
     }
 

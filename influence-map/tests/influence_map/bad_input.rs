@@ -73,7 +73,7 @@ fn sizes_must_match_even_when_the_areas_do() {
     refused(message, |layer, _| layer.highest_within(&tall, cell, 1.0, &mut Reach::new()));
     refused(message, |layer, _| layer.multiply(&other));
     refused(message, |layer, _| layer.set_weighted_sum(&[(1.0, &other)]));
-    refused(message, |_, terrain| terrain.clone().update(&World::random(tall.size(), 0), cell));
+    refused(message, |_, terrain| terrain.clone().repair(&World::random(tall.size(), 0), &[cell]));
     refused("off the 3 × 1 map", |layer, terrain| layer.add(terrain, ivec2(3, 0), 1.0));
     refused("from 2 values", |_, _| Layer::from_values(ivec2(3, 1), &[0.0; 2]));
     for size in [ivec2(0, 5), ivec2(-2, -2), ivec2(65_537, 1), IVec2::splat(8193), IVec2::MAX] {
@@ -89,7 +89,7 @@ fn a_bad_step_cost_is_refused_and_leaves_the_terrain() {
         let mut terrain = world.terrain();
         (world.open[1], world.costs[1]) = (true, [cost; 9]);
         assert!(matches!(Terrain::new(&world), Err(Error::BadStepCost { .. })));
-        assert!(terrain.update(&world, IVec2::X).is_err() && !terrain.is_open(IVec2::X));
+        assert!(terrain.repair(&world, &[IVec2::X]).is_err() && !terrain.is_open(IVec2::X));
     }
 }
 

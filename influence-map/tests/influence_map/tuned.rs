@@ -77,11 +77,11 @@ mod properties {
                     3 => settings = other_settings,
                     _ => layer.set_tension(&world.noise(place.into()), &layer.clone()).unwrap(),
                 }
-                terrain.update(&world, cell).unwrap();
+                terrain.repair(&world, &[cell]).unwrap();
                 layer.raise(&terrain, cell, 5.0).unwrap();
                 if is_then_undone {
                     world = before;
-                    terrain.update(&world, cell).unwrap();
+                    terrain.repair(&world, &[cell]).unwrap();
                 }
                 let mut fresh = Layer::from_values(world.size, layer.values()).unwrap();
                 plain::propagate(&mut fresh, &world.terrain(), &settings).unwrap();

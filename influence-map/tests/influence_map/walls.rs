@@ -53,7 +53,7 @@ fn a_sealed_room_stays_bounded_and_leaks_once_its_door_opens() {
     let mut layer = Layer::new(&terrain);
     let mut run = |is_open: bool| {
         grid.set_open(door, is_open).unwrap();
-        terrain.update(&grid, door).unwrap();
+        terrain.repair(&grid, &[door]).unwrap();
         (0..2000).for_each(|_| spread(&mut layer, &terrain, ivec2(1, 1), &Propagation::default()));
         assert!(layer.values().iter().all(|value| (0.0..=1.0).contains(value)));
         [door, ivec2(6, 0)].map(|cell| layer.get(cell) > 0.0)
@@ -78,4 +78,18 @@ fn walls_can_be_cleared_without_a_step() {
     let mut layer = crate::worlds::row(&[1.0, 2.0]);
     layer.clear_walls(&crate::worlds::terrain(".#")).unwrap();
     assert_eq!(layer.values(), [1.0, 0.0]);
+}
+
+#[test]
+fn one_repair_serves_many_cells_and_a_refused_one_changes_nothing() {
+    let mut grid = BitGrid::from_ascii(&".....\n".repeat(9)).unwrap();
+    let (mut terrain, walls) =
+        (Terrain::new(&grid).unwrap(), [ivec2(1, 8), ivec2(2, 0), ivec2(3, 4)]);
+    walls.iter().for_each(|&cell| grid.set_open(cell, false).unwrap());
+    assert!(terrain.repair(&grid, &[walls[0], ivec2(5, 0)]).is_err() && terrain.is_open(walls[0]));
+    terrain.repair(&grid, &walls).unwrap();
+    let fresh = Terrain::new(&grid).unwrap();
+    for cell in cells(fresh.size()) {
+        assert!(terrain.neighbours(cell).eq(fresh.neighbours(cell)), "{cell}");
+    }
 }

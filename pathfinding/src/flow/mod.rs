@@ -101,7 +101,7 @@ impl FlowField {
     /// Begins a field, with one quick pass over the map. [`resume`](Self::resume) does the work.
     ///
     /// # Errors
-    /// [`Error::NoGoal`], [`Error::OffMap`], [`Error::BadBoldness`] or [`Error::BadSize`].
+    /// [`Error::NoGoal`], [`Error::OffMap`], [`Error::BadValue`] or [`Error::BadSize`].
     pub fn start(grid: &(impl Grid + ?Sized), flow: Flow) -> Result<Self, Error> {
         let (edition, costs, queue) = Default::default();
         let mut field = Self { flow: flow.clone(), edition, costs, queue, stage: Stage::Finished };
@@ -216,7 +216,11 @@ impl Flow {
         if let Self::Away { boldness, .. } = self
             && !(boldness > 1.0 && boldness <= 1000.0)
         {
-            return Err(Error::BadBoldness { boldness });
+            return Err(Error::BadValue {
+                name: "boldness",
+                value: boldness,
+                expected: "above 1 and at most 1000",
+            });
         }
         let role = if matches!(self, Self::Toward(_)) { "goal" } else { "threat" };
         let (Self::Toward(cells) | Self::Away { threats: cells, .. }) = &mut self;

@@ -44,12 +44,12 @@ impl HeightMap {
     /// A map from its heights, row by row.
     ///
     /// # Errors
-    /// [`Error::BadSize`], [`Error::WrongCellCount`], [`Error::BadHeight`] or [`Error::BadScale`];
+    /// [`Error::BadSize`], [`Error::WrongCellCount`], [`Error::BadHeight`] or [`Error::BadValue`];
     /// and [`Error::ScaleOverflow`] if some step would cost more than e^690.
     pub fn new(size: IVec2, heights: Vec<f64>, scale: f64) -> Result<Self, Error> {
         size::check_filled(size, heights.len())?;
         if !scale.is_finite() {
-            return Err(Error::BadScale { scale });
+            return Err(Error::BadValue { name: "scale", value: scale, expected: "finite" });
         }
         let fingerprint = revision::of_cells(&heights);
         let map = Self { size, moves: Moves::Eight, scale, heights, fingerprint };
@@ -131,11 +131,11 @@ impl HeightMap {
                 }
             }
         }
-        let largest_scale = LARGEST_EXPONENT / rise;
-        if rise.is_finite() && self.scale.abs() <= largest_scale {
+        let max_scale = LARGEST_EXPONENT / rise;
+        if rise.is_finite() && self.scale.abs() <= max_scale {
             return Ok(());
         }
-        Err(Error::ScaleOverflow { scale: self.scale, rise, cell: steepest, largest_scale })
+        Err(Error::ScaleOverflow { scale: self.scale, rise, cell: steepest, max_scale })
     }
 
     /// The scaled height gained between two cells. Nothing off the map can be climbed to.

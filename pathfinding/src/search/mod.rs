@@ -64,7 +64,7 @@ pub fn find_path<G: Graph + ?Sized>(
 /// search.start(&grid, Query::new(ivec2(0, 0), ivec2(63, 63)))?;
 ///
 /// // Once a frame:
-/// while search.resume(&grid, 100)? == Outcome::OutOfBudget {
+/// while search.resume(&grid, 100)? == Outcome::Paused {
 ///     let head_start = search.best_so_far(&grid).unwrap();
 ///     assert_eq!(head_start.start(), ivec2(0, 0));
 /// }
@@ -134,7 +134,7 @@ impl Search {
     /// Takes up a query, in place of any earlier one. [`resume`](Self::resume) does the work.
     ///
     /// # Errors
-    /// [`Error::OffMap`], [`Error::NoGoal`], [`Error::BadWeight`], [`Error::TooManyNodes`] or
+    /// [`Error::OffMap`], [`Error::NoGoal`], [`Error::BadValue`], [`Error::TooMany`] or
     /// [`Error::BadEstimate`]; and [`Error::Unsuited`] if the chosen algorithm does not apply.
     pub fn start<G: Graph + ?Sized>(
         &mut self,
@@ -143,7 +143,7 @@ impl Search {
     ) -> Result<(), Error> {
         self.cancel();
         if graph.node_count() > MAX_NODES {
-            return Err(Error::TooManyNodes { count: graph.node_count() });
+            return Err(Error::TOO_MANY_NODES);
         }
         self.start = checked::index_of(graph, "start", query.start)?;
         self.goals.reset(graph, query.goals(), query.or_closest)?;
@@ -184,7 +184,7 @@ impl Search {
         Ok(match (self.stage, self.goals.closest) {
             (Stage::Idle, _) => return Err(Error::NotStarted),
             (Stage::Blocked(end), _) => Outcome::Blocked(end),
-            (Stage::Searching, _) => Outcome::OutOfBudget,
+            (Stage::Searching, _) => Outcome::Paused,
             (Stage::Exhausted, None) => Outcome::Unreachable,
             (Stage::Exhausted, Some(closest)) => {
                 Outcome::Closest(self.path_through(graph, closest.index)?)
@@ -228,7 +228,11 @@ impl Search {
         let can_jump = jumpable(graph).is_some();
         match query.algorithm {
             Algorithm::Weighted(weight) if !(1.0..f64::INFINITY).contains(&weight) => {
-                Err(Error::BadWeight { weight })
+                Err(Error::BadValue {
+                    name: "weight",
+                    value: weight,
+                    expected: "finite and at least 1",
+                })
             }
             Algorithm::Bidirectional if graph.steps_into(query.start).is_none() => {
                 unsuited("a bidirectional search", "a graph that implements `steps_into`")

@@ -8,7 +8,7 @@ use glam::IVec2;
 use super::{Search, Visit, checked};
 use crate::{End, Error, Graph, MAX_NODES, Path};
 
-/// A cost may pass the limit by this factor, since ten steps of 0.1 should fit in 1.
+/// A cost may pass `max_cost` by this factor, since ten steps of 0.1 should fit in 1.
 const ROUNDING: f64 = 1.0 + 1e-12;
 
 /// The nodes that can be reached within a cost, and the best way to each.
@@ -18,7 +18,7 @@ pub struct Reachable<Node = IVec2> {
 }
 
 impl Search {
-    /// Finds every node that `start` can reach for at most `limit`, in place of any query. The time
+    /// Finds every node that `start` can reach for at most `max_cost`, in place of any query. The time
     /// follows the number of those nodes, and not the size of the map.
     ///
     /// ```
@@ -33,19 +33,23 @@ impl Search {
     /// ```
     ///
     /// # Errors
-    /// [`Error::BadLimit`], [`Error::OffMap`], [`Error::TooManyNodes`], and the faults in a graph that
+    /// [`Error::BadValue`], [`Error::OffMap`], [`Error::TooMany`], and the faults in a graph that
     /// [`resume`](Self::resume) lists.
     pub fn reach<G: Graph + ?Sized>(
         &mut self,
         graph: &G,
         start: G::Node,
-        limit: f64,
+        max_cost: f64,
     ) -> Result<Reachable<G::Node>, Error> {
         self.cancel();
-        if limit.is_nan() || limit < 0.0 {
-            return Err(Error::BadLimit { limit });
+        if max_cost.is_nan() || max_cost < 0.0 {
+            return Err(Error::BadValue {
+                name: "max_cost",
+                value: max_cost,
+                expected: "zero or more",
+            });
         } else if graph.node_count() > MAX_NODES {
-            return Err(Error::TooManyNodes { count: graph.node_count() });
+            return Err(Error::TOO_MANY_NODES);
         }
         let (tree, root) = (&mut self.forward, checked::index_of(graph, "start", start)?);
         tree.reset(graph.node_count());
@@ -59,7 +63,7 @@ impl Search {
             visits.push(Visit { node, parent, cost_so_far: current.cost_so_far, root: End::Start });
             for step in checked::steps_from(graph, node, current.cost_so_far) {
                 let checked::Step { index, cost_so_far: cost, .. } = step?;
-                if cost <= limit * ROUNDING
+                if cost <= max_cost * ROUNDING
                     && !tree.is_closed(index)
                     && tree.is_improved_by(index, cost)
                 {

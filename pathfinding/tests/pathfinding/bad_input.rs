@@ -70,7 +70,7 @@ fn bad_queries_are_refused() {
     let (query, mut search) = (Query::new(ends[0], ends[1]), Search::new());
     for weight in [0.99, -1.0, f64::NAN, f64::INFINITY] {
         let weighted = query.with_algorithm(Algorithm::Weighted(weight));
-        assert_says(search.find(&grid, weighted), &format!("the weight is {weight}"));
+        assert_says(search.find(&grid, weighted), &format!("`weight` is {weight:?}"));
     }
     for estimate in [-1.0, f64::NAN, f64::INFINITY] {
         let guided = grid.with_heuristic(|_: IVec2, _: IVec2| estimate);
@@ -91,7 +91,7 @@ fn sizes_are_checked_before_memory_is_taken() {
         assert_eq!(HeightMap::from_fn(size, |_| 1.0, 1.0), Err(Error::BadSize { size }));
     }
     assert!(BitGrid::new(ivec2(65_536, 1)).is_ok());
-    assert_says(find_path(&Flat(IVec2::MAX, 2.0), IVec2::ZERO, IVec2::ONE), "at most 67108864");
+    assert_says(find_path(&Flat(IVec2::MAX, 2.0), IVec2::ZERO, IVec2::ONE), "more than 67108864");
     assert_says(CostGrid::new(ivec2(2, 2), vec![1.0; 3]), "from 3 values");
 }
 
@@ -112,7 +112,7 @@ fn bad_values_are_refused_by_constructors() {
     let size = ivec2(2, 1);
     assert_says(CostGrid::new(size, vec![1.0, -2.0]), "[1, 0] costs -2");
     assert_says(HeightMap::new(size, vec![0.0, f64::INFINITY], 1.0), "[1, 0] has the height inf");
-    assert_says(HeightMap::new(size, vec![0.0, 1.0], f64::NAN), "the scale is NaN");
+    assert_says(HeightMap::new(size, vec![0.0, 1.0], f64::NAN), "`scale` is NaN");
     assert_says(HeightMap::new(size, vec![0.0, 100.0], -8.0), "at the scale -8,");
     assert_says(HeightMap::new(size, vec![0.0, 100.0], 8.0), "at most 6.9");
     for (origin, cell_size) in [(0.0, 0.0), (0.0, -1.0), (0.0, f32::NAN), (f32::INFINITY, 1.0)] {
@@ -146,7 +146,7 @@ fn a_cost_that_misses_its_bound_by_rounding_is_no_error() {
 fn the_scale_that_an_overflow_suggests_is_accepted() {
     for rise in 1..300 {
         let cliff = |scale| HeightMap::new(ivec2(2, 1), vec![0.0, rise.into()], scale);
-        let Err(Error::ScaleOverflow { largest_scale, .. }) = cliff(1000.0) else { panic!() };
-        assert!(cliff(largest_scale).is_ok());
+        let Err(Error::ScaleOverflow { max_scale, .. }) = cliff(1000.0) else { panic!() };
+        assert!(cliff(max_scale).is_ok());
     }
 }

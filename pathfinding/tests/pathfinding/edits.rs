@@ -1,7 +1,7 @@
 //! Random edits of a map, and the property that every repair equals the same thing built afresh.
 
 use npcraft_pathfinding::{
-    BitGrid, Clearance, CostGrid, Error, Flow, FlowField, Grid, IVec2, Regions, ivec2,
+    BitGrid, Clearance, CostGrid, Error, Flow, FlowField, Grid, IVec2, LiveMap, Regions, ivec2,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -64,7 +64,7 @@ mod properties {
             let mut derived = Derived::new(&grid, &goals);
             for round in edits {
                 round.iter().for_each(|(at, cost)| {
-                    grid.set_open(*at.get(&cells), cost.is_finite()).unwrap()
+                    grid.set_open(*at.get(&cells), cost.is_finite()).unwrap();
                 });
                 let changed: Vec<IVec2> = round.iter().map(|(at, _)| *at.get(&cells)).collect();
                 derived.repair_and_compare(&grid, &goals, &changed[forgets_one.into()..]);
@@ -79,7 +79,7 @@ mod properties {
             let goals = [*goal.get(&cells)];
             for round in edits {
                 round.iter().for_each(|(at, cost)| {
-                    grid.set_open(*at.get(&cells), cost.is_finite()).unwrap()
+                    grid.set_open(*at.get(&cells), cost.is_finite()).unwrap();
                 });
                 let changed: Vec<IVec2> = round.iter().map(|(at, _)| *at.get(&cells)).collect();
                 let clearance = Clearance::new(&grid, 3).unwrap();
@@ -135,4 +135,21 @@ fn whatever_is_stale_says_so_and_another_map_is_built_afresh() {
 
     derived.repair_and_compare(&grid, &[cell], &[]);
     derived.repair_and_compare(&BitGrid::new(ivec2(9, 9)).unwrap(), &[cell], &[ivec2(8, 8)]);
+}
+
+#[test]
+fn a_live_map_and_a_large_units_view_show_the_edits_of_their_grid() {
+    let (mut grid, door) = (BitGrid::from_ascii(&"....\n".repeat(4)).unwrap(), ivec2(2, 2));
+    let mut clearance = Clearance::new(&grid, 2).unwrap();
+    let regions = Regions::new(&clearance.for_size(&grid, 2).unwrap()).unwrap();
+    assert!(regions.is_current(&clearance.for_size(&grid, 2).unwrap()));
+    assert!(!regions.is_current(&clearance.for_size(&grid, 1).unwrap()));
+
+    let mut map = LiveMap::new(grid.clone(), Default::default()).unwrap();
+    map.set_open(door, false).unwrap();
+    assert!(!Grid::is_open(&map, door) && Grid::is_open(&map, IVec2::ZERO));
+
+    grid.set_open(door, false).unwrap();
+    clearance.repair(&grid, &[door]).unwrap();
+    assert!(!regions.is_current(&clearance.for_size(&grid, 2).unwrap()));
 }

@@ -209,7 +209,7 @@ fn bad_input_is_named() {
         FlowField::new(&grid, Flow::Away { threats: vec![cell], boldness: f64::NAN }),
         "NaN",
     );
-    assert_says(Search::new().reach(&grid, cell, -1.0), "the limit is -1");
+    assert_says(Search::new().reach(&grid, cell, -1.0), "`max_cost` is -1");
     for cost in [-1.0, f64::NAN] {
         let broken = WithCosts::new(&grid, |_, _, _| cost);
         assert_says(FlowField::new(&broken, Flow::Toward(vec![cell])), "zero or more");

@@ -119,12 +119,12 @@ mod properties {
             let mut map = LiveMap::new(grid, IndexSettings::default()).unwrap();
             for (round, (budget, ends)) in edits.into_iter().zip(frames) {
                 round.iter().for_each(|(at, cost)| {
-                    map.set_open(*at.get(&cells), cost.is_finite()).unwrap()
+                    map.set_open(*at.get(&cells), cost.is_finite()).unwrap();
                 });
                 let mut loaded: LiveMap = serde_json::from_value(serde_json::json!(map)).unwrap();
-                let progress = map.prepare(budget);
+                let progress = map.resume(budget);
                 prop_assert_eq!(
-                    (loaded.prepare(budget), map.is_indexed()),
+                    (loaded.resume(budget), map.is_indexed()),
                     (progress, progress == Progress::Finished)
                 );
 

@@ -38,7 +38,7 @@ fn so_does_one_in_slices_to_the_closest_of_several_goals() {
         let mut go = |walls: [IVec2; 2]| {
             let query = Query::nearest(ivec2(0, 0), &walls).or_closest().with_algorithm(algorithm);
             search.start(&grid, query).unwrap();
-            while search.resume(&grid, 50).unwrap() == Outcome::OutOfBudget {}
+            while search.resume(&grid, 50).unwrap() == Outcome::Paused {}
         };
         go([ivec2(287, 290), ivec2(290, 287)]);
         assert_eq!(measure(|| go([ivec2(47, 50), ivec2(60, 31)])).count_total, 1, "{algorithm:?}");

@@ -115,7 +115,7 @@ fn the_best_so_far_heads_for_the_goal() {
     let (grid, mut search) = (BitGrid::new(ivec2(41, 41)).unwrap(), Search::new());
     let query = Query::new(ivec2(20, 20), ivec2(40, 20)).with_algorithm(Algorithm::AStar);
     search.start(&grid, query).unwrap();
-    assert_eq!(search.resume(&grid, 5), Ok(Outcome::OutOfBudget));
+    assert_eq!(search.resume(&grid, 5), Ok(Outcome::Paused));
     assert_eq!(search.best_so_far(&grid).unwrap().end(), ivec2(25, 20));
 }
 
@@ -129,7 +129,7 @@ fn a_paused_search_notices_an_edit_and_can_be_cancelled() {
     assert_eq!(search.resume(&grid, 1), Err(Error::MapChanged));
     assert_eq!((search.frontier(&grid).count(), search.best_so_far(&grid)), (0, None));
     grid.set_open(ivec2(4, 4), true).unwrap();
-    assert_eq!(search.resume(&grid, 1), Ok(Outcome::OutOfBudget));
+    assert_eq!(search.resume(&grid, 1), Ok(Outcome::Paused));
 
     search.cancel();
     assert_eq!(search.resume(&grid, 1), Err(Error::NotStarted));

@@ -45,13 +45,13 @@ mod properties {
         fn grids_come_back_whole(trip in trips()) {
             match trip.world {
                 World::Bits(grid) => {
-                    prop_assert_eq!(&from_str::<BitGrid>(&to_string(&grid)?)?, &grid)
+                    prop_assert_eq!(&from_str::<BitGrid>(&to_string(&grid)?)?, &grid);
                 }
                 World::Costs(grid) => {
-                    prop_assert_eq!(&from_str::<CostGrid>(&to_string(&grid)?)?, &grid)
+                    prop_assert_eq!(&from_str::<CostGrid>(&to_string(&grid)?)?, &grid);
                 }
                 World::Heights(grid) => {
-                    prop_assert_eq!(&from_str::<HeightMap>(&to_string(&grid)?)?, &grid)
+                    prop_assert_eq!(&from_str::<HeightMap>(&to_string(&grid)?)?, &grid);
                 }
                 World::OneWay(_) => {}
             }
@@ -76,7 +76,7 @@ mod properties {
                 if let Ok(Ok(outcome)) =
                     from_value::<Search>(saved).map(|mut s| s.resume(&grid, 1000))
                 {
-                    prop_assert_ne!(&outcome, &Outcome::OutOfBudget);
+                    prop_assert_ne!(&outcome, &Outcome::Paused);
                     let on_map = |path: &Path| {
                         path.cells().all(|c| c.min_element() >= 0 && c.max_element() < 5)
                     };

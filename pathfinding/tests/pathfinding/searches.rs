@@ -170,7 +170,7 @@ mod properties {
                 sliced.start(trip.grid(), query)?;
                 let mut outcome = sliced.resume(trip.grid(), 0)?;
                 prop_assert_eq!(sliced.expanded(), 0);
-                while outcome == Outcome::OutOfBudget {
+                while outcome == Outcome::Paused {
                     assert_walkable(
                         trip.grid(),
                         &sliced.best_so_far(trip.grid()).unwrap(),
@@ -218,7 +218,7 @@ mod properties {
                 &plain,
                 Query::new(trip.start, trip.goals[0]).with_algorithm(Algorithm::AStar),
             )?;
-            if search.resume(&plain, budget)? == Outcome::OutOfBudget {
+            if search.resume(&plain, budget)? == Outcome::Paused {
                 let costs = oracle::costs_from(grid, trip.start);
                 let closed: Vec<_> = search.closed(grid).collect();
                 prop_assert_eq!(closed.len() as u64, budget);

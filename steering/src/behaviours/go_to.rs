@@ -53,7 +53,7 @@ impl<V: Vector> Journey<V> {
     }
 
     /// How far along the route the agent is.
-    pub fn progress(&self) -> RouteState {
+    pub fn route_state(&self) -> RouteState {
         self.progress
     }
 

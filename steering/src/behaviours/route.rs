@@ -44,7 +44,7 @@ impl RouteState {
     }
 
     /// Whether the agent is now at the end of a route that it follows [once](Repeat::Once).
-    pub fn is_done(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         self.is_done
     }
 

@@ -10,7 +10,7 @@ use super::arrive::braking_distance;
 use crate::agent::course;
 use crate::settings::with_methods;
 use crate::vector::side_toward;
-use crate::{Agent, BadValue, Hit, RayCast, Steering, Vector, check};
+use crate::{Agent, Flaw, Hit, RayCast, Steering, Vector, check};
 
 /// Two walls whose normals have a larger cosine than this make a bend, and no corner.
 const SAME_WALL: f32 = 0.7;
@@ -72,7 +72,7 @@ impl WallAvoidance {
         &self,
         agent: &impl Agent<Vector = Vec2>,
         walls: &impl RayCast,
-    ) -> Result<Steering, BadValue> {
+    ) -> Result<Steering, Flaw> {
         let is_forward = (0.0..=core::f32::consts::FRAC_PI_2).contains(&self.angle);
         check::that(is_forward, "angle", self.angle, "from 0 to π/2")?;
         check::amount("seconds", self.seconds)?;
@@ -110,7 +110,7 @@ impl WallAvoidance {
 }
 
 /// The user's answer, checked, with a normal of length 1.
-fn cast(from: Vec2, ray: Ray, walls: &impl RayCast) -> Result<Option<Hit>, BadValue> {
+fn cast(from: Vec2, ray: Ray, walls: &impl RayCast) -> Result<Option<Hit>, Flaw> {
     let Some(Hit { distance, normal }) = walls.cast(from, ray.direction, ray.length) else {
         return Ok(None);
     };

@@ -39,7 +39,7 @@ impl Pace {
 /// The reasons for an agent's velocity. See [`Crowd::explain`](super::Crowd::explain).
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Decision {
+pub struct CrowdDecision {
     /// Its preferred velocity, turned aside by the traffic. It takes the nearest that is allowed.
     pub aim: Vec2,
     /// That velocity. It equals the step's own within rounding.
@@ -59,7 +59,7 @@ pub(super) struct Choice {
     pub overlap: f32,
 }
 
-impl Decision {
+impl CrowdDecision {
     /// With room for a tight throng.
     pub(super) fn new() -> Self {
         let [hard, soft] = [32, 64].map(Vec::with_capacity);

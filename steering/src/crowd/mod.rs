@@ -29,7 +29,7 @@ use glam::Vec2;
 
 use crate::settings::with_methods;
 use crate::{Agent, Error, Walls, check, simd, threads};
-pub use decision::Decision;
+pub use decision::CrowdDecision;
 use decision::{Choice, Pace};
 use manners::Temper;
 pub use program::HalfPlane;
@@ -48,16 +48,16 @@ pub struct Avoidance {
     pub horizon: f32,
     /// A longer step counts as this many seconds, so that a pause scatters nobody: more than zero, and
     /// 0.2 by default. Raise it if your steps are longer.
-    pub max_step: f32,
+    pub max_dt: f32,
 }
 
 impl Default for Avoidance {
     fn default() -> Self {
-        Self { horizon: 0.75, max_step: 0.2 }
+        Self { horizon: 0.75, max_dt: 0.2 }
     }
 }
 
-with_methods!(Avoidance { with_horizon => horizon: f32, with_max_step => max_step: f32 });
+with_methods!(Avoidance { with_horizon => horizon: f32, with_max_dt => max_dt: f32 });
 
 /// One agent's wish, and its memory of being held up. Keep it with the agent, from frame to frame.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -100,7 +100,7 @@ pub struct Crowd {
 
 #[derive(Debug, Clone)]
 struct Chunk {
-    decision: Decision,
+    decision: CrowdDecision,
     choices: [Choice; CHUNK],
 }
 
@@ -133,18 +133,19 @@ impl Crowd {
     ) -> Result<(), Error> {
         self.choices.clear();
         check::positive("horizon", avoidance.horizon)?;
-        check::positive("max_step", avoidance.max_step)?;
+        check::positive("max_dt", avoidance.max_dt)?;
         check::amount("dt", dt)?;
         check::count(agents.len())?;
         if agents.len() != intents.len() {
             return Err(Error::UnequalLengths { agents: agents.len(), intents: intents.len() });
         }
-        self.pace = Pace { horizon: avoidance.horizon, dt: dt.min(avoidance.max_step).max(1e-6) };
+        self.pace = Pace { horizon: avoidance.horizon, dt: dt.min(avoidance.max_dt).max(1e-6) };
         let verdict = self.snapshot.take(agents, intents, self.pace);
 
         let (snapshot, pace, walkers) = (&self.snapshot, self.pace, self.snapshot.walkers());
         let level = simd::level(self.is_baseline);
-        let new_chunk = || Chunk { decision: Decision::new(), choices: [Choice::default(); CHUNK] };
+        let new_chunk =
+            || Chunk { decision: CrowdDecision::new(), choices: [Choice::default(); CHUNK] };
         self.chunks.resize_with(self.chunks.len().max(walkers.len().div_ceil(CHUNK)), new_chunk);
         threads::for_each_chunk(&mut self.chunks, 1, |number, chunks| {
             let Chunk { decision, choices } = &mut chunks[0];
@@ -185,11 +186,11 @@ impl Crowd {
     }
 
     /// The reasons for an agent's last velocity, for drawing. It works them out again, the plain way, and allocates.
-    pub fn explain(&self, index: usize, walls: &Walls) -> Option<Decision> {
+    pub fn explain(&self, index: usize, walls: &Walls) -> Option<CrowdDecision> {
         self.choices.get(index)?;
         let walker =
             self.snapshot.walkers().iter().find(|walker| walker.index as usize == index)?;
-        let mut decision = Decision::new();
+        let mut decision = CrowdDecision::new();
         decision.make(&self.snapshot, walker, walls, self.pace, None);
         Some(decision)
     }

@@ -153,3 +153,26 @@ fn flocking_is_the_blend_of_its_four_parts() {
     let flocking = Flocking::default().steer(&me, all, Some(vec2(0.0, -9.0)));
     assert!(flocking.velocity().distance(blend.velocity()) < 1e-6);
 }
+
+#[test]
+fn an_agent_that_says_no_more_faces_its_way_and_has_no_limit_of_acceleration() {
+    struct Ball;
+    impl Agent for Ball {
+        type Vector = Vec2;
+        fn position(&self) -> Vec2 {
+            Vec2::ZERO
+        }
+        fn velocity(&self) -> Vec2 {
+            Vec2::Y
+        }
+        fn radius(&self) -> f32 {
+            0.5
+        }
+        fn max_speed(&self) -> f32 {
+            3.0
+        }
+    }
+    assert_eq!(Ball.heading(), Vec2::Y);
+    let moved = Legs::default().step(&Ball, seek(&Ball, vec2(9.0, 0.0)), 0.001).unwrap();
+    assert!(moved.velocity.distance(vec2(3.0, 0.0)) < 1e-5, "{moved:?}");
+}

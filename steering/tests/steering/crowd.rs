@@ -9,26 +9,26 @@ use crate::bodies::{at_angle, blocks, distance_to_walls, flat, on_threads, point
 use crate::seeded::seeded;
 
 #[derive(Clone, Default)]
-struct Scene {
-    walls: Walls,
-    bodies: Vec<Body>,
+pub struct Scene {
+    pub walls: Walls,
+    pub bodies: Vec<Body>,
     intents: Vec<Intent>,
     goals: Vec<Vec2>,
     crowd: Crowd,
 }
 
 impl Scene {
-    fn new(trips: impl IntoIterator<Item = (Body, Vec2)>) -> Self {
+    pub fn new(trips: impl IntoIterator<Item = (Body, Vec2)>) -> Self {
         let (bodies, goals): (Vec<_>, _) = trips.into_iter().unzip();
         Self { intents: vec![Intent::default(); bodies.len()], bodies, goals, ..Self::default() }
     }
 
-    fn circle(count: usize, radius: f32) -> Self {
+    pub fn circle(count: usize, radius: f32) -> Self {
         let ways = (0..count).map(|index| at_angle(TAU * index as f32 / count as f32) * radius);
         Self::new(ways.map(|way| (Body::at(way), -way)))
     }
 
-    fn step(&mut self, dt: f32) {
+    pub fn step(&mut self, dt: f32) {
         for ((body, intent), &goal) in self.bodies.iter().zip(&mut self.intents).zip(&self.goals) {
             intent.preferred = arrive(body, goal).velocity();
         }

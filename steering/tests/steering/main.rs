@@ -11,4 +11,5 @@ mod mixing;
 mod neighbours;
 mod properties;
 mod routes;
+mod same_bits;
 mod seeded;

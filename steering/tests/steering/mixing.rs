@@ -3,7 +3,7 @@
 use npcraft_steering::*;
 use proptest::prelude::*;
 
-use crate::bodies::{points, run};
+use crate::bodies::{at_angle, points, run};
 use crate::seeded::seeded;
 
 /// Both kinds of mix, of wishes that come with their external weights.
@@ -24,6 +24,24 @@ fn parts() -> impl Strategy<Value = Vec<(f32, Steering<Vec3>)>> {
         },
     );
     prop::collection::vec(part, 0..6)
+}
+
+#[test]
+fn with_no_interest_a_context_map_leads_away_from_the_strongest_danger() {
+    let me = Body::at(Vec2::ZERO);
+    let dangers = [(9.0, Steering::new(Vec2::Y)), (0.01, Steering::new(Vec2::X))];
+    let way = ContextMap::new(16).unwrap().choose(&me, [], dangers).unwrap().velocity();
+    assert!(way.distance(Vec2::Y) < 0.01, "{way}");
+}
+
+#[test]
+fn a_context_map_gives_directions_between_its_slots() {
+    let (me, mut map) = (Body::at(Vec2::ZERO), ContextMap::new(16).unwrap());
+    for step in 0..100 {
+        let wanted = at_angle(step as f32 * 0.063);
+        let way = map.choose(&me, [(1.0, Steering::new(wanted))], []).unwrap().velocity();
+        assert!(way.distance(wanted) < 0.005, "{way} for {wanted}");
+    }
 }
 
 mod properties {

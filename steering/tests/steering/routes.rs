@@ -39,7 +39,7 @@ fn followers_keep_near_the_route_and_come_to_rest_at_any_frame_rate() {
                 follow(Repeat::Once, me, &ROUTE, &mut progress)
             });
             check_rest(&steps, ROUTE[5], Vec2::NEG_X);
-            assert!(progress.is_done());
+            assert!(progress.is_finished());
             let is_on_route = |step: &Body| {
                 ROUTE
                     .windows(2)
@@ -131,6 +131,28 @@ fn within_its_corridor_an_agent_keeps_to_its_side() {
     }
 }
 
+#[test]
+fn a_follower_cuts_a_right_angle_and_goes_right_into_a_hairpin() {
+    let body = Body::at(vec2(4.5, 0.0));
+    let way = |last: Vec2| {
+        let route = [Vec2::ZERO, vec2(5.0, 0.0), last];
+        PathFollowing::default().steer(&body, &route, &mut RouteState::new()).velocity().normalize()
+    };
+    assert!(way(vec2(5.0, 5.0)).distance(Vec2::ONE.normalize()) < 1e-5);
+    assert!(way(vec2(0.0, 1.0)).distance(Vec2::X) < 1e-5);
+}
+
+#[test]
+fn a_fast_agent_that_steps_over_a_waypoint_does_not_turn_back() {
+    let passed = |speed: f32| {
+        let body = Body { velocity: Vec2::X * speed, max_speed: 10.0, ..Body::at(Vec2::X) };
+        let mut state = RouteState::new();
+        let _ = Waypoints::default().steer(&body, &[Vec2::ZERO, Vec2::X * 20.0], &mut state);
+        state.passed()
+    };
+    assert_eq!([10.0, 1.0, -10.0].map(passed), [1, 0, 0]);
+}
+
 mod properties {
     use super::*;
 
@@ -152,7 +174,7 @@ mod properties {
                     false => Waypoints::default().steer(me, &route, &mut progress),
                 });
                 prop_assert!(
-                    progress.is_done()
+                    progress.is_finished()
                         && steps[799].position.distance(route[route.len() - 1]) < 0.04
                 );
             }
@@ -203,7 +225,7 @@ fn by_sight_an_agent_cuts_across_open_ground_and_looks_back_when_pushed() {
         follow_by_sight(me, &route, &mut progress, is_clear)
     });
     assert!(
-        progress.is_done()
+        progress.is_finished()
             && steps.iter().all(|step| distance_to_walls(step.position, &walls) > 0.4)
     );
 

@@ -1,13 +1,13 @@
 //! How one generation makes the next: selection, crossover and mutation.
 
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
 use super::{Individual, MAX_POPULATION};
+use crate::Error;
 use crate::error::within;
 
 /// The settings of an [`Evolution`](super::Evolution).
@@ -46,10 +46,16 @@ impl Default for Breeding {
 }
 
 impl Breeding {
-    /// Sets the [population](Self::population), and the [elite](Self::elite) among it.
+    /// Sets the [population](Self::population).
     #[must_use]
-    pub fn with_population(self, population: usize, elite: usize) -> Self {
-        Self { population, elite, ..self }
+    pub fn with_population(self, population: usize) -> Self {
+        Self { population, ..self }
+    }
+
+    /// Sets the [elite](Self::elite).
+    #[must_use]
+    pub fn with_elite(self, elite: usize) -> Self {
+        Self { elite, ..self }
     }
 
     /// Sets the size of a [tournament](Self::tournament).
@@ -64,10 +70,16 @@ impl Breeding {
         Self { crossover, ..self }
     }
 
-    /// Sets the chance of a [mutation](Self::mutation), and its [size](Self::mutation_size).
+    /// Sets the chance of a [mutation](Self::mutation).
     #[must_use]
-    pub fn with_mutation(self, mutation: f32, mutation_size: f32) -> Self {
-        Self { mutation, mutation_size, ..self }
+    pub fn with_mutation(self, mutation: f32) -> Self {
+        Self { mutation, ..self }
+    }
+
+    /// Sets the [size](Self::mutation_size) of a mutation.
+    #[must_use]
+    pub fn with_mutation_size(self, mutation_size: f32) -> Self {
+        Self { mutation_size, ..self }
     }
 
     /// A child of the ranked individuals, with its genes within their ranges.
@@ -100,14 +112,16 @@ impl Breeding {
         &ranked[entrants.min().unwrap_or(0) as usize].genes
     }
 
-    pub(super) fn check(&self) -> Result<(), String> {
+    pub(super) fn check(&self) -> Result<(), Error> {
         for (name, count, low, high) in [
             ("population", self.population, 2, MAX_POPULATION),
             ("elite", self.elite, 1, self.population.saturating_sub(1)),
             ("tournament", self.tournament, 1, 64),
         ] {
             if !(low..=high).contains(&count) {
-                return Err(format!("`{name}` is {count}, but must be from {low} to {high}"));
+                return Err(Error::setting(format!(
+                    "`{name}` is {count}, but must be from {low} to {high}"
+                )));
             }
         }
         within("crossover", self.crossover, 0.0..=1.0)?;

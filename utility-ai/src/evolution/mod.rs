@@ -23,7 +23,6 @@
 mod breeding;
 
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
@@ -71,7 +70,7 @@ impl Evolution {
     /// A first generation at random, with one gene for each range.
     ///
     /// # Errors
-    /// [`Error::BadSetting`], also for a range that is empty or reaches beyond ±10⁹.
+    /// [`Error::BadValue`] or [`Error::BadSetting`], also for a range that is empty or reaches beyond ±10⁹.
     pub fn new(
         ranges: impl IntoIterator<Item = RangeInclusive<f32>>,
         breeding: Breeding,
@@ -79,7 +78,7 @@ impl Evolution {
     ) -> Result<Self, Error> {
         let ranges = ranges.into_iter().take(MAX_GENES + 1);
         let ranges: Vec<[f32; 2]> = ranges.map(|range| range.into_inner().into()).collect();
-        check_plan(&ranges, breeding).map_err(Error::setting)?;
+        check_plan(&ranges, breeding)?;
         let mut random = chance::generator(seed, 0);
         let mut gene =
             |&[low, high]: &[f32; 2]| (low + (high - low) * random.random::<f32>()).min(high);
@@ -92,10 +91,10 @@ impl Evolution {
     /// The result is then never less fit than that.
     ///
     /// # Errors
-    /// [`Error::BadSetting`], if the genes do not fit the ranges.
+    /// [`Error::BadValue`] or [`Error::BadSetting`], if the genes do not fit the ranges.
     pub fn with_candidate(mut self, genes: impl Into<Vec<f32>>) -> Result<Self, Error> {
         let genes = genes.into();
-        check_genes(&genes, &self.ranges).map_err(Error::setting)?;
+        check_genes(&genes, &self.ranges)?;
         self.untested.pop();
         self.untested.insert(0, genes);
         Ok(self)
@@ -105,11 +104,9 @@ impl Evolution {
     /// from 0 to 1. A search that starts near a decent answer spends nothing on finding one.
     ///
     /// # Errors
-    /// [`Error::BadSetting`].
+    /// [`Error::BadValue`] or [`Error::BadSetting`].
     pub fn near(mut self, genes: &[f32], spread: f32) -> Result<Self, Error> {
-        check_genes(genes, &self.ranges)
-            .and(within("spread", spread, 0.0..=1.0))
-            .map_err(Error::setting)?;
+        check_genes(genes, &self.ranges).and(within("spread", spread, 0.0..=1.0))?;
         for candidate in &mut self.untested {
             for ((gene, centre), &[low, high]) in candidate.iter_mut().zip(genes).zip(&self.ranges)
             {
@@ -151,7 +148,7 @@ impl Evolution {
             )));
         }
         for (genes, &fitness) in self.untested.iter().zip(fitness) {
-            check_fitness(genes, fitness).map_err(Error::setting)?;
+            check_fitness(genes, fitness)?;
         }
         self.ranked.truncate(self.breeding.elite);
         // Adding 0 turns −0 into 0, which sorts as its equal.
@@ -195,26 +192,33 @@ impl Evolution {
     }
 }
 
-fn check_plan(ranges: &[[f32; 2]], breeding: Breeding) -> Result<(), String> {
+fn check_plan(ranges: &[[f32; 2]], breeding: Breeding) -> Result<(), Error> {
     breeding.check()?;
     if ranges.len() > MAX_GENES / breeding.population {
-        return Err(format!("a generation may have at most {MAX_GENES} genes in all"));
+        return Err(Error::setting(format!(
+            "a generation may have at most {MAX_GENES} genes in all"
+        )));
     }
     ranges.iter().enumerate().try_for_each(|(gene, &[low, high])| {
         (within("start", low, -1e9..=1e9).and(within("end", high, low..=1e9)))
-            .map_err(|reason| format!("the range of gene {gene}: {reason}"))
+            .map_err(|cause| Error::setting(format!("the range of gene {gene}: {cause}")))
     })
 }
 
-fn check_genes(genes: &[f32], ranges: &[[f32; 2]]) -> Result<(), String> {
+fn check_genes(genes: &[f32], ranges: &[[f32; 2]]) -> Result<(), Error> {
     if genes.len() != ranges.len() {
-        return Err(format!("there are {} genes for {} ranges", genes.len(), ranges.len()));
+        return Err(Error::setting(format!(
+            "there are {} genes for {} ranges",
+            genes.len(),
+            ranges.len()
+        )));
     }
     genes.iter().zip(ranges).try_for_each(|(&gene, &[low, high])| within("gene", gene, low..=high))
 }
 
-fn check_fitness(genes: &[f32], fitness: f64) -> Result<(), String> {
-    let complaint = || format!("the fitness of {genes:?} is {fitness}, but must be finite");
+fn check_fitness(genes: &[f32], fitness: f64) -> Result<(), Error> {
+    let complaint =
+        || Error::setting(format!("the fitness of {genes:?} is {fitness}, but must be finite"));
     fitness.is_finite().then_some(()).ok_or_else(complaint)
 }
 
@@ -232,11 +236,11 @@ struct Saved {
 
 #[cfg(feature = "serde")]
 impl TryFrom<Saved> for Evolution {
-    type Error = String;
+    type Error = Error;
 
     fn try_from(
         Saved { ranges, breeding, seed, generation, ranked, untested }: Saved,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Error> {
         check_plan(&ranges, breeding)?;
         let Breeding { population, elite, .. } = breeding;
         let counts =
@@ -244,7 +248,7 @@ impl TryFrom<Saved> for Evolution {
         if (ranked.len(), untested.len()) != counts
             || !ranked.is_sorted_by(|a, b| a.fitness >= b.fitness)
         {
-            return Err("the population is not whole, or not in order".into());
+            return Err(Error::setting("the population is not whole, or not in order"));
         }
         for Individual { genes, fitness } in &ranked {
             check_genes(genes, &ranges).and(check_fitness(genes, *fitness))?;

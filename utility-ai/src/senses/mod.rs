@@ -16,7 +16,7 @@
 //!
 //! const PLAYER: usize = 0;
 //! let mut keys = Keys::new();
-//! let tags = [Tag::moving("Player", 5.0).as_key(), Tag::fixed("HealthPack").as_key()];
+//! let tags = [Tag::moving("Player", 5.0).with_key(true), Tag::fixed("HealthPack").with_key(true)];
 //! let senses = Senses::new(Sight::default(), tags, &mut keys)?;
 //! let (mut knowledge, mut board) = (senses.new_knowledge(), MapBlackboard::new(&keys));
 //! let eye = Eye::new(vec2(0.0, 0.0), Vec2::X);
@@ -72,7 +72,7 @@ impl Senses {
     /// Checks the settings, and enters the names of the entries in the table.
     ///
     /// # Errors
-    /// [`Error::BadSetting`].
+    /// [`Error::BadValue`] or [`Error::BadSetting`].
     pub fn new(
         sight: Sight,
         tags: impl IntoIterator<Item = Tag>,
@@ -83,7 +83,7 @@ impl Senses {
         for Tag { name, forget_seconds, .. } in &tags {
             let verdict = match names.insert(name) {
                 true => within("forget_seconds", forget_seconds.unwrap_or(0.0), SECONDS),
-                false => Err("an earlier tag has the same name".into()),
+                false => Err(Error::setting("an earlier tag has the same name")),
             };
             verdict.map_err(|reason| Error::setting(format!("tag `{name}`: {reason}")))?;
         }
@@ -119,7 +119,8 @@ impl Senses {
     /// free, and is asked only for places in the field of view.
     ///
     /// # Errors
-    /// [`Error::BadSetting`] for a coordinate that is NaN or over 10⁹, an unknown tag, or `dt`; or
+    /// [`Error::BadSetting`] for a coordinate that is NaN or over 10⁹, or an unknown tag;
+    /// [`Error::BadValue`] for `dt`; or
     /// [`Error::Mismatch`]. They change nothing.
     pub fn look(
         &self,

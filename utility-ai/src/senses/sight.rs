@@ -83,6 +83,24 @@ impl Sight {
         Self { max_distance, min_distance, angle_weight }
     }
 
+    /// Sets the reach [straight ahead](Self::max_distance).
+    #[must_use]
+    pub const fn with_max_distance(self, max_distance: f32) -> Self {
+        Self { max_distance, ..self }
+    }
+
+    /// Sets the reach [behind](Self::min_distance).
+    #[must_use]
+    pub const fn with_min_distance(self, min_distance: f32) -> Self {
+        Self { min_distance, ..self }
+    }
+
+    /// Sets the reach that is [lost for each degree](Self::angle_weight).
+    #[must_use]
+    pub const fn with_angle_weight(self, angle_weight: f32) -> Self {
+        Self { angle_weight, ..self }
+    }
+
     /// How far it reaches at this many degrees from straight ahead, from −180 to 180.
     pub fn reach(&self, degrees: f32) -> f32 {
         if degrees.abs() <= 90.0 {
@@ -111,6 +129,5 @@ impl Sight {
         within("max_distance", self.max_distance, 1e-9..=FAR)
             .and(within("min_distance", self.min_distance, 0.0..=self.max_distance))
             .and(within("angle_weight", self.angle_weight, 0.0..=FAR))
-            .map_err(Error::setting)
     }
 }

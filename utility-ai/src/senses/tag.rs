@@ -33,10 +33,10 @@ impl Tag {
         Self { forget_seconds: Some(forget_seconds), ..Self::fixed(name) }
     }
 
-    /// Makes it one of the tags that an agent explores for.
+    /// Sets whether it is one of the tags that an agent explores for.
     #[must_use]
-    pub fn as_key(self) -> Self {
-        Self { is_key: true, ..self }
+    pub fn with_key(self, is_key: bool) -> Self {
+        Self { is_key, ..self }
     }
 }
 

@@ -1,6 +1,5 @@
 //! One agent's health, mood and weapons.
 
-use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Weapon;
@@ -38,6 +37,24 @@ impl Temper {
         Self { start, rise, fade, rest: 0.0 }
     }
 
+    /// Sets the anger at the [start](Self::start).
+    #[must_use]
+    pub const fn with_start(self, start: f32) -> Self {
+        Self { start, ..self }
+    }
+
+    /// Sets how fast anger [rises](Self::rise).
+    #[must_use]
+    pub const fn with_rise(self, rise: f32) -> Self {
+        Self { rise, ..self }
+    }
+
+    /// Sets how fast anger [fades](Self::fade).
+    #[must_use]
+    pub const fn with_fade(self, fade: f32) -> Self {
+        Self { fade, ..self }
+    }
+
     /// Sets the anger at [rest](Self::rest).
     #[must_use]
     pub const fn with_rest(self, rest: f32) -> Self {
@@ -64,20 +81,20 @@ impl Fighter {
     /// An unarmed fighter in full health.
     ///
     /// # Errors
-    /// [`Error::BadSetting`].
+    /// [`Error::BadValue`].
     pub fn new(max_hit_points: f32, temper: Temper) -> Result<Self, Error> {
         let (hit_points, anger, weapons) = (max_hit_points, temper.start, Vec::new());
         let fighter = Self { max_hit_points, hit_points, temper, anger, weapons, equipped: None };
-        fighter.check().map_err(Error::setting)?;
+        fighter.check()?;
         Ok(fighter)
     }
 
     /// Takes hit points, down to 0, and raises anger.
     ///
     /// # Errors
-    /// [`Error::BadSetting`], unless the damage is from 0 to 10⁹.
+    /// [`Error::BadValue`], unless the damage is from 0 to 10⁹.
     pub fn hurt(&mut self, damage: f32) -> Result<(), Error> {
-        within("damage", damage, 0.0..=MOST).map_err(Error::setting)?;
+        within("damage", damage, 0.0..=MOST)?;
         self.hit_points = (self.hit_points - damage).max(0.0);
         self.anger =
             (self.anger + self.temper.rise * 100.0 * damage / self.max_hit_points).min(100.0);
@@ -87,9 +104,9 @@ impl Fighter {
     /// Gives hit points, up to the most.
     ///
     /// # Errors
-    /// [`Error::BadSetting`], unless they are from 0 to 10⁹.
+    /// [`Error::BadValue`], unless they are from 0 to 10⁹.
     pub fn heal(&mut self, hit_points: f32) -> Result<(), Error> {
-        within("hit_points", hit_points, 0.0..=MOST).map_err(Error::setting)?;
+        within("hit_points", hit_points, 0.0..=MOST)?;
         self.hit_points = (self.hit_points + hit_points).min(self.max_hit_points);
         Ok(())
     }
@@ -97,7 +114,7 @@ impl Fighter {
     /// Lets anger fade for `dt` seconds.
     ///
     /// # Errors
-    /// [`Error::BadSetting`].
+    /// [`Error::BadValue`].
     pub fn step(&mut self, dt: f32) -> Result<(), Error> {
         check_step(dt)?;
         self.anger = (self.anger - self.temper.fade * dt).max(self.temper.rest.min(self.anger));
@@ -181,7 +198,7 @@ impl Fighter {
         of_kind.max_by(|a, b| a.0.strength().total_cmp(&b.0.strength())).copied()
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), Error> {
         let Temper { start, rise, fade, rest } = self.temper;
         within("max_hit_points", self.max_hit_points, 1e-3..=MOST)?;
         within("hit_points", self.hit_points, 0.0..=self.max_hit_points)?;
@@ -192,7 +209,7 @@ impl Fighter {
             within(name, value, 0.0..=100.0)?;
         }
         let is_carried = self.equipped.is_none_or(|index| index < self.weapons.len());
-        if is_carried { Ok(()) } else { Err("the equipped weapon is not carried".into()) }
+        if is_carried { Ok(()) } else { Err(Error::setting("the equipped weapon is not carried")) }
     }
 }
 
@@ -210,9 +227,9 @@ struct Saved {
 
 #[cfg(feature = "serde")]
 impl TryFrom<Saved> for Fighter {
-    type Error = String;
+    type Error = Error;
 
-    fn try_from(saved: Saved) -> Result<Self, String> {
+    fn try_from(saved: Saved) -> Result<Self, Error> {
         let Saved { max_hit_points, hit_points, temper, anger, weapons, equipped } = saved;
         let fighter = Self { max_hit_points, hit_points, temper, anger, weapons, equipped };
         fighter.check().map(|()| fighter)

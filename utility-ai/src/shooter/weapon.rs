@@ -30,18 +30,18 @@ impl Weapon {
     /// A melee weapon of your own.
     ///
     /// # Errors
-    /// [`Error::BadSetting`], unless the strength is from 0 to 100.
+    /// [`Error::BadValue`], unless the strength is from 0 to 100.
     pub fn melee(strength: f32) -> Result<Self, Error> {
-        within("strength", strength, 0.0..=100.0).map_err(Error::setting)?;
+        within("strength", strength, 0.0..=100.0)?;
         Ok(Self { strength, round_worth: None })
     }
 
     /// A gun of your own. Each round is worth this many points of `Ammo`.
     ///
     /// # Errors
-    /// [`Error::BadSetting`], unless both are from 0 to 100.
+    /// [`Error::BadValue`], unless both are from 0 to 100.
     pub fn gun(strength: f32, round_worth: f32) -> Result<Self, Error> {
-        within("round_worth", round_worth, 0.0..=100.0).map_err(Error::setting)?;
+        within("round_worth", round_worth, 0.0..=100.0)?;
         Ok(Self { round_worth: Some(round_worth), ..Self::melee(strength)? })
     }
 

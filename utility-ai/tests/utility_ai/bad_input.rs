@@ -34,14 +34,16 @@ fn a_bad_task_or_too_many_are_refused() {
         Task::new(name.to_string(), [Attribute::new(key.to_string(), 1.0)])
     };
     assert_eq!(refusal([on(1, 1), on(1, 2)]), "task `1`: an earlier task has the same `name`");
-    assert!(refusal([Task::fallback("A"), Task::fallback("B")]).contains("already the `default`"));
+    assert!(
+        refusal([Task::by_default("A"), Task::by_default("B")]).contains("already the `default`")
+    );
     assert!(refusal([on(1, 1).with_cooldown_seconds(-1.0)]).contains("`cooldown_seconds` is -1"));
-    assert_eq!(refusal((0..).map(|name| on(name, 0))), "there may be at most 1024 tasks");
+    assert_eq!(refusal((0..).map(|name| on(name, 0))), "there are more than 1024 tasks");
     assert_eq!(
         refusal((0..=MAX_KEYS).map(|name| on(name, name))),
-        "there may be at most 256 different keys"
+        "there are more than 256 different keys"
     );
-    assert!(reasoner([]).with_policy(Policy::default().with_best_few(0, 1.0)).is_err());
+    assert!(reasoner([]).with_policy(Policy::default().with_few(0).with_margin(1.0)).is_err());
 
     let wide =
         |count| Task::new("Wide", (0..count).map(|key| Attribute::new(format!("{key}"), 0.01)));

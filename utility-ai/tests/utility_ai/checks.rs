@@ -15,7 +15,7 @@ fn concerns(tasks: impl IntoIterator<Item = Task>) -> Vec<(Concern, Option<usize
 fn a_sound_set_has_no_warnings() {
     let thirds = Task::new("Thirds", [("A", 0.33), ("B", -0.33), ("C", 0.33)]);
     let low = Task::new("Low", [("A", -0.1), ("D", 0.1)]).with_priority(Priority::Low);
-    assert_eq!(concerns([thirds, low, Task::fallback("Idle")]), []);
+    assert_eq!(concerns([thirds, low, Task::by_default("Idle")]), []);
 }
 
 #[test]
@@ -26,14 +26,14 @@ fn each_mistake_is_found() {
         [(Concern::NoPriority, Some(0))]
     );
     assert_eq!(concerns([bounded()]), [(Concern::NoDefault, None)]);
-    assert_eq!(concerns([bounded().as_default()]), [(Concern::NoDefault, Some(0))]);
+    assert_eq!(concerns([bounded().with_default(true)]), [(Concern::NoDefault, Some(0))]);
     let half = || Attribute::new("A", 0.5);
     for attributes in [
         [half().above(100.0), half()],
         [half().at_least(50.0).below(50.0), half()],
         [half().at_least(60.0), half().at_most(40.0)],
     ] {
-        let tasks = [Task::new("T", attributes), Task::fallback("Idle")];
+        let tasks = [Task::new("T", attributes), Task::by_default("Idle")];
         assert_eq!(concerns(tasks), [(Concern::Unmeetable, Some(0))]);
     }
 }
@@ -83,9 +83,8 @@ mod properties {
                 for &values in &boards {
                     let mut scores: Vec<_> = reasoner.scores(&board(values)).unwrap().collect();
                     let own = scores.remove(task);
-                    prop_assert!(own.is_none_or(|own| {
-                        scores.iter().flatten().any(|&other| other >= own - 2e-3)
-                    }));
+                    let is_matched = |own| scores.iter().flatten().any(|&other| other >= own - 2e-3);
+                    prop_assert!(own.is_none_or(is_matched));
                 }
             }
         }

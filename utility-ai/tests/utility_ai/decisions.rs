@@ -13,7 +13,7 @@ fn on(key: &str) -> Task {
     Task::new(key, [(key, 1.0)])
 }
 
-struct Agent(Reasoner, State);
+struct Agent(Reasoner, ReasonerState);
 
 impl Agent {
     fn new(tasks: impl IntoIterator<Item = Task>, policy: Policy, seed: u64) -> Self {
@@ -87,7 +87,7 @@ fn only_a_failure_is_penalised_and_the_explanation_says_so() {
 #[test]
 fn a_penalty_can_sink_a_task_below_the_default() {
     let mut agent = Agent::new(
-        [on("A").with_penalty(100.0, 1.0), Task::fallback("Idle")],
+        [on("A").with_penalty(100.0, 1.0), Task::by_default("Idle")],
         Policy::default(),
         0,
     );
@@ -115,7 +115,7 @@ fn the_running_task_wins_a_tie_unless_it_is_the_default() {
     let mut agent = Agent::new([on("A"), on("B")], Policy::default(), 0);
     assert_eq!([[1.0, 2.0], [2.0, 2.0]].map(|values| agent.decide(&values, 0.1)), [Some(1); 2]);
     let mut agent =
-        Agent::new([Task::fallback("Idle"), on("A")], Policy::default().with_inertia(9.0), 0);
+        Agent::new([Task::by_default("Idle"), on("A")], Policy::default().with_inertia(9.0), 0);
     assert_eq!([&[][..], &[0.0]].map(|values| agent.decide(values, 0.1)), [Some(0), Some(1)]);
 }
 
@@ -123,7 +123,8 @@ fn the_running_task_wins_a_tie_unless_it_is_the_default() {
 fn a_draw_among_the_best_few_follows_their_scores_and_then_stays() {
     let mut counts = [0; 4];
     for seed in 0..6000 {
-        let mut agent = Agent::new(NAMES.map(on), Policy::default().with_best_few(3, 45.0), seed);
+        let mut agent =
+            Agent::new(NAMES.map(on), Policy::default().with_few(3).with_margin(45.0), seed);
         let values = [40.0, 80.0, 30.0, 20.0];
         let first = agent.decide(&values, 0.1);
         assert_eq!(agent.decide(&values, 0.1), first);
@@ -213,11 +214,11 @@ mod properties {
                     (habit == 0, if habit == 1 { 1.0 } else { 0.0 });
                 task.cooldown_seconds = if habit == 2 { 1.0 } else { 0.0 };
             }
-            let policy = Policy::default().with_inertia(25.0).with_best_few(few, 30.0);
+            let policy = Policy::default().with_inertia(25.0).with_few(few).with_margin(30.0);
             let (Agent(reasoner, mut state), mut batch) =
                 (Agent::new(tasks, policy, 3), Batch::new());
             for (values, outcome) in steps {
-                let mut twin: State =
+                let mut twin: ReasonerState =
                     serde_json::from_str(&serde_json::to_string(&state).unwrap()).unwrap();
                 let decision = reasoner.decide(&mut state, &board(values), 0.3).unwrap();
                 batch.score(&reasoner, &[board(values)]).unwrap();

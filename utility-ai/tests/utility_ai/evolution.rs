@@ -80,8 +80,12 @@ fn bad_input_is_refused_and_changes_nothing() {
     assert!(Evolution::new([1.0..=0.0], Breeding::default(), 1).is_err());
     for (population, elite) in [(1, 0), (4, 0), (4, 4), (usize::MAX, 1)] {
         assert!(
-            Evolution::new([0.0..=1.0], Breeding::default().with_population(population, elite), 1)
-                .is_err()
+            Evolution::new(
+                [0.0..=1.0],
+                Breeding::default().with_population(population).with_elite(elite),
+                1
+            )
+            .is_err()
         );
     }
 }
@@ -89,7 +93,7 @@ fn bad_input_is_refused_and_changes_nothing() {
 #[test]
 fn a_generation_is_limited_in_its_individuals_and_its_genes() {
     let fits = |(population, genes)| {
-        let breeding = Breeding::default().with_population(population, 1);
+        let breeding = Breeding::default().with_population(population).with_elite(1);
         Evolution::new(vec![0.0..=1.0; genes], breeding, 1).is_ok()
     };
     let sizes = [(1 << 16, 256), (1 << 16, 257), ((1 << 16) + 1, 1), (1 << 16, 1_000_000)];
@@ -101,7 +105,10 @@ fn a_child_is_a_copy_of_its_parent_unless_it_is_crossed_or_mutated() {
     for (crossover, mutation, are_copies) in
         [(0.0, 0.0, true), (1.0, 0.0, false), (0.0, 1.0, false)]
     {
-        let breeding = Breeding::default().with_crossover(crossover).with_mutation(mutation, 0.5);
+        let breeding = Breeding::default()
+            .with_crossover(crossover)
+            .with_mutation(mutation)
+            .with_mutation_size(0.5);
         let parents = start(breeding, 1).untested().to_vec();
         let children = run(start(breeding, 1), 1).untested().to_vec();
         assert_eq!(children.iter().all(|child| parents.contains(child)), are_copies);
@@ -129,7 +136,7 @@ mod properties {
             mutation in 0.0..=1_f32,
         ) {
             let mut evolution = start(
-                Breeding::default().with_population(population, 1).with_mutation(mutation, 1.0),
+                Breeding::default().with_population(population).with_elite(1).with_mutation(mutation).with_mutation_size(1.0),
                 seed,
             );
             let mut record = f64::MIN;

@@ -11,7 +11,7 @@ use crate::cases::{of, reasoner};
 fn a_state_of_12_tasks_takes_under_16_bytes_for_each() {
     let reasoner = reasoner((0..12).map(|task| Task::new(task.to_string(), [("A", 1.0)])));
     let heap = measure(|| drop(reasoner.new_state(0))).bytes_total as usize;
-    assert_eq!((size_of::<State>(), heap), (72, 16 + 8 * 12));
+    assert_eq!((size_of::<ReasonerState>(), heap), (72, 16 + 8 * 12));
 }
 
 #[test]
@@ -21,9 +21,9 @@ fn a_steady_frame_allocates_nothing() {
     let tasks = [
         Task::new("Fight", [("PlayerDistance", -1.0)]),
         Task::product("Aim", [Attribute::new("A", 1.0).of_target()]).over("Enemy"),
-        Task::fallback("Idle"),
+        Task::by_default("Idle"),
     ];
-    let policy = Policy::default().with_best_few(2, 100.0);
+    let policy = Policy::default().with_few(2).with_margin(100.0);
     let reasoner = Reasoner::new(tasks, &mut keys).unwrap().with_policy(policy).unwrap();
     let children = [("Fight", fail()), ("Aim", fail()), ("Idle", wait(0.3))];
     let tree = Tree::<MapBlackboard>::new(utility_selector(reasoner.clone(), children)).unwrap();

@@ -155,7 +155,7 @@ fn a_bound_of_zero_is_a_bound_and_is_checked_before_reversal() {
 #[test]
 fn a_task_that_is_ruled_out_loses_even_to_zero_and_then_the_default_runs() {
     let tasks = [
-        Task::fallback("Idle"),
+        Task::by_default("Idle"),
         Task::new("Absent", [("B", -1.0)]),
         Task::new("Zero", [Attribute::new("A", 0.0).below(50.0)]),
     ];

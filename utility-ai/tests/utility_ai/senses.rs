@@ -19,8 +19,11 @@ struct Bot {
 impl Bot {
     fn new() -> Self {
         let mut keys = Keys::new();
-        let tags =
-            [Tag::moving("Player", 2.0).as_key(), Tag::fixed("Pack").as_key(), Tag::fixed("Tree")];
+        let tags = [
+            Tag::moving("Player", 2.0).with_key(true),
+            Tag::fixed("Pack").with_key(true),
+            Tag::fixed("Tree"),
+        ];
         let senses = Senses::new(Sight::new(20.0, 2.0, 0.1), tags, &mut keys).unwrap();
         Self { knowledge: senses.new_knowledge(), board: MapBlackboard::new(&keys), keys, senses }
     }

@@ -116,8 +116,11 @@ impl Tuning {
             "with `rival` as `same`, every candidate would play itself, and none could do better"
         );
         let (genes, ranges) = genes::encode(&settings.task);
-        let breeding =
-            Breeding::default().with_population(population as usize, 1).with_mutation(0.1, 0.4);
+        let breeding = Breeding::default()
+            .with_population(population as usize)
+            .with_elite(1)
+            .with_mutation(0.1)
+            .with_mutation_size(0.4);
         let evolution =
             Evolution::new(ranges, breeding, seed)?.near(&genes, SPREAD)?.with_candidate(genes)?;
         Ok(Self {

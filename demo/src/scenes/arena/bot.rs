@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::{IVec2, Vec2};
 use npcraft_steering::{Body, Intent, Journey};
-use npcraft_utility_ai::State;
+use npcraft_utility_ai::ReasonerState;
 use npcraft_utility_ai::senses::{Eye, Knowledge};
 use npcraft_utility_ai::shooter::{Fighter, Temper, Weapon};
 use serde::{Deserialize, Serialize};
@@ -31,7 +31,7 @@ pub struct Bot {
     pub body: Body,
     pub fighter: Fighter,
     pub knowledge: Knowledge,
-    pub state: State,
+    pub state: ReasonerState,
     /// The index of the task that it ran last.
     pub task: Option<usize>,
     /// For a bot that picks at random: the steps until it does so again.

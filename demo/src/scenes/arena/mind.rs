@@ -57,7 +57,7 @@ impl Perception {
             Tag::fixed("Ammo"),
             Tag::fixed("Weapon"),
         ];
-        let senses = Senses::new(SIGHT, tags.map(Tag::as_key), &mut keys)?;
+        let senses = Senses::new(SIGHT, tags.map(|tag| tag.with_key(true)), &mut keys)?;
         Ok(Self { senses, variables: Variables::new(&mut keys), danger: keys.key("Danger"), keys })
     }
 

@@ -80,7 +80,11 @@ impl Settings for ArenaSettings {
     fn check(&self) -> Result<(), BadSetting> {
         within("count", self.count, 2..=10_000)?;
         Mind::check(&self.task, self.policy).map(drop).map_err(|error| {
-            let key = if matches!(error, Error::BadSetting { .. }) { "policy" } else { "task" };
+            let key = if matches!(error, Error::BadValue { .. } | Error::BadSetting { .. }) {
+                "policy"
+            } else {
+                "task"
+            };
             BadSetting { key, complaint: format!("has a fault: {error}") }
         })
     }

@@ -7,7 +7,9 @@ use glam::IVec2;
 use npcraft_formations::{Anchor, Column, Drill, Formation, Square, no_planner};
 use npcraft_influence_map::Reach;
 use npcraft_pathfinding::{Grid, Layout, LiveMap, Search};
-use npcraft_utility_ai::{Attribute, Blackboard, Keys, Policy, ReadOnly, Reasoner, State, Task};
+use npcraft_utility_ai::{
+    Attribute, Blackboard, Keys, Policy, ReadOnly, Reasoner, ReasonerState, Task,
+};
 use serde::{Deserialize, Serialize};
 
 use super::army::{Army, Banner, DECAY};
@@ -46,7 +48,7 @@ pub static CAPTAIN: LazyLock<Reasoner> = LazyLock::new(|| {
         Task::new("Strike a weak point", [advantage(0.7).above(55.0), health(0.2), is_free]),
         Task::new("Fall back", [in_touch(0.3), health(-0.7).below(50.0)])
             .with_cooldown_seconds(20.0),
-        Task::new("Advance", [("Impatience", 1.0)]).as_default(),
+        Task::new("Advance", [("Impatience", 1.0)]).with_default(true),
     ];
     (Reasoner::new(tasks, &mut Keys::from_iter(KEYS)))
         .and_then(|reasoner| reasoner.with_policy(Policy::default().with_inertia(5.0)))
@@ -62,7 +64,7 @@ const PATTERNS: usize = 2;
 pub struct Squad {
     pub side: usize,
     pub formation: Formation,
-    pub mind: State,
+    pub mind: ReasonerState,
     /// Since one of its soldiers last struck.
     pub idle_seconds: f32,
     /// Where its last order leads.

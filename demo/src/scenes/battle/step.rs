@@ -91,8 +91,8 @@ impl Battle {
         let land = &mut self.land;
         for &cell in cells {
             land.map.set_open(cell, is_open)?;
-            land.terrain.update(&land.map, cell)?;
         }
+        land.terrain.repair(&land.map, cells)?;
         let repair_fields =
             || self.armies.iter_mut().try_for_each(|army| army.to_enemy.repair(&land.map, cells));
         let (ground, repaired) = rayon::join(|| ground_of(&land.map), repair_fields);
@@ -106,7 +106,7 @@ impl Battle {
         banners: &[Vec<Banner>; 2],
     ) -> Result<()> {
         let map = &mut self.land.map;
-        map.prepare((map.node_count() as u64 * u64::from(settings.index_budget)).div_ceil(1000));
+        map.resume((map.node_count() as u64 * u64::from(settings.index_budget)).div_ceil(1000));
         let armies = self.armies.par_iter_mut().enumerate();
         armies.try_for_each(|(side, army)| army.work_on_field(map, &banners[1 - side]))
     }

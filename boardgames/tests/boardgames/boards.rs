@@ -112,3 +112,11 @@ fn stones_that_are_no_position_are_refused() {
         TicTacToe::try_from([3, 0]).is_err() && Othello::try_from(([1, 1], Side::First)).is_err()
     );
 }
+
+#[test]
+fn the_first_move_of_othello_adds_a_disc_and_turns_one() {
+    let start = Othello::new();
+    let (mover, next) = (start.side_to_move(), start.after(start.legal_moves()[0]));
+    let discs = [mover, next.side_to_move()].map(|side| next.discs(side).count_ones());
+    assert_eq!(discs, [4, 1]);
+}

@@ -126,3 +126,12 @@ mod properties {
         }
     }
 }
+
+#[test]
+fn a_tree_search_does_not_round_its_playouts_up_to_whole_slices() {
+    let [fewer, more] = ["mcts:257", "mcts:512"].map(|name| {
+        let mut player = thinker(name);
+        Vec::from_iter((0..20).map(|seed| player.choose(&ConnectFour::new(), seed)))
+    });
+    assert_ne!(fewer, more);
+}

@@ -87,3 +87,14 @@ fn a_save_cannot_grant_more_than_the_budget() {
     search.resume(100);
     assert!((100..200).contains(&search.nodes()));
 }
+
+#[test]
+fn with_no_exploration_one_move_gets_nearly_all_playouts_and_with_much_none_does() {
+    let [greedy, curious] = [0.0, 100.0].map(|exploration| {
+        let mut search =
+            TreeSearch::new(ConnectFour::new(), 1).with_exploration(exploration).unwrap();
+        search.play_rounds(7000);
+        search.statistics().iter().map(|entry| entry.playouts).max().unwrap()
+    });
+    assert!(greedy > 6500 && curious < 1200, "{greedy} {curious}");
+}

@@ -234,3 +234,10 @@ fn by_sight_an_agent_cuts_across_open_ground_and_looks_back_when_pushed() {
     let _ = follow_by_sight(&Body::at(vec2(4.5, 0.0)), &route, &mut progress, is_clear);
     assert!(progress.is_lost());
 }
+
+#[test]
+fn a_route_can_be_joined_in_the_middle() {
+    let (me, route) = (Body::at(Vec2::ZERO), [Vec2::X * 9.0, Vec2::Y * 9.0]);
+    let wish = Waypoints::default().steer(&me, &route, &mut RouteState::toward(1));
+    assert!(wish.velocity().normalize().distance(Vec2::Y) < 1e-6);
+}

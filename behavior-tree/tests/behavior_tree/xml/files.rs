@@ -70,7 +70,7 @@ fn a_port_that_a_model_lacks_is_only_a_warning() {
 fn a_registered_node_is_told_its_name() {
     let mut registry = Registry::<MapBlackboard>::new();
     registry.register("IsNorth", |spec| {
-        let is_north = spec.name() == "north";
+        let is_north = (spec.kind(), spec.name()) == ("IsNorth", "north");
         condition(move |_: &MapBlackboard| is_north)
     });
     for (name, status) in [("north", Status::Success), ("south", Status::Failure)] {

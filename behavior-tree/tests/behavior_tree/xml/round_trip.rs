@@ -53,3 +53,11 @@ mod properties {
         }
     }
 }
+
+#[test]
+fn a_description_in_cdata_is_kept_as_text() {
+    let model = "<Action ID='Go'><input_port name='to'><![CDATA[a < b]]></input_port></Action>";
+    let text = file("<Go/>", &format!("<TreeNodesModel>{model}</TreeNodesModel>"));
+    let written = Document::parse(&text).unwrap().to_xml();
+    assert!(written.contains("a &lt; b"), "{written}");
+}

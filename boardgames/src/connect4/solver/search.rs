@@ -96,7 +96,7 @@ impl<'a, const W: usize, const H: usize> Search<'a, W, H> {
         {
             let child = children.node(node, column);
             let is_early = (W * H) as i64 - child.stones > LATE;
-            // An elder sibling, or another thread, may have settled it since.
+            // Another thread may have settled it since.
             let known = is_early.then(|| self.place(child.own, child.taken, child.stones).bounds());
             let score = match known {
                 Some(Bounds { highest, .. }) if -highest >= target => highest,

@@ -23,7 +23,7 @@ use crate::{Error, Grid, IVec2, ivec2};
 /// Influence takes the steps that a walker can, but never one past a wall's corner, whatever the
 /// grid's moves. On a grid with four moves it takes no diagonal.
 ///
-/// It is a copy: when the grid changes, call [`update`](Self::update). It takes a bit for each cell,
+/// It is a copy: when the grid changes, call [`repair`](Self::repair). It takes a bit for each cell,
 /// and 32 bytes more in each row where steps differ in their cost per length.
 ///
 /// ```

@@ -120,3 +120,30 @@ fn the_first_move_of_othello_adds_a_disc_and_turns_one() {
     let discs = [mover, next.side_to_move()].map(|side| next.discs(side).count_ones());
     assert_eq!(discs, [4, 1]);
 }
+
+#[test]
+fn a_stone_that_completes_two_lines_wins() {
+    // The last stone, in the first column, starts both diagonals.
+    let board: Board<4, 7> = "3422433441324422341311".parse().unwrap();
+    assert_eq!(board.outcome(), Some(Outcome::Win(Side::Second)));
+}
+
+#[test]
+fn a_board_prints_with_its_top_row_first_and_its_columns_numbered() {
+    let board: Board<5, 4> = "2251".parse().unwrap();
+    let rows = [" . . . . .", " . . . . .", " . O . . .", " O X . . X", " 1 2 3 4 5"];
+    assert_eq!(board.to_string(), rows.join("\n"));
+}
+
+#[test]
+fn a_cell_of_tic_tac_toe_shows_whose_mark_it_holds() {
+    let board = TicTacToe::new().after(4).after(0).after(8);
+    for cell in 0..=u8::MAX {
+        let mark = match cell {
+            4 | 8 => Some(Side::First),
+            0 => Some(Side::Second),
+            _ => None,
+        };
+        assert_eq!(board.get(cell), mark, "cell {cell}");
+    }
+}

@@ -17,6 +17,11 @@ fn the_solver_visits_exactly_this_many_positions() {
             solver.nodes()
         });
     assert_eq!(counts, [763_305, 314_451, 314_451]);
+
+    // These positions are from earlier in a game.
+    let mut solver = Solver::new(1 << 20).unwrap();
+    (0..3).for_each(|seed| _ = solver.solve(&late::<7, 6>(seed, 32).0));
+    assert_eq!(solver.nodes(), 3_303_544);
 }
 
 #[test]

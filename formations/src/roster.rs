@@ -52,9 +52,8 @@ pub struct Member {
 /// # Ok::<(), npcraft_formations::Error>(())
 /// ```
 #[derive(Debug, Clone, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Roster {
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "checked_members"))]
     members: Vec<Member>,
     leader: Option<u64>,
     pub(crate) assigner: Assigner,
@@ -193,13 +192,43 @@ impl Roster {
     }
 }
 
+/// A roster's fields, before they are checked. The compiler holds the two lists together.
 #[cfg(feature = "serde")]
-fn checked_members<'de, D: serde::Deserializer<'de>>(saved: D) -> Result<Vec<Member>, D::Error> {
-    use serde::de::{Deserialize, Error as _};
-    let members = Vec::<Member>::deserialize(saved)?;
-    check_count(members.len()).map_err(D::Error::custom)?;
-    match members.is_sorted_by(|one, next| one.id < next.id) {
-        true => Ok(members),
-        false => Err(D::Error::custom(Error::BadSave("members are not in the order of their ids"))),
+#[derive(serde::Deserialize)]
+#[serde(remote = "Roster")]
+struct Unchecked {
+    members: Vec<Member>,
+    leader: Option<u64>,
+    assigner: Assigner,
+    #[serde(skip)]
+    candidates: Vec<Candidate>,
+    #[serde(skip)]
+    order: Vec<usize>,
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Roster {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let roster = Unchecked::deserialize(deserializer)?;
+        roster.check().map(|()| roster).map_err(serde::de::Error::custom)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Roster {
+    fn check(&self) -> Result<(), Error> {
+        check_count(self.members.len())?;
+        if !self.members.is_sorted_by(|one, next| one.id < next.id) {
+            return Err(Error::BadSave("members are not in the order of their ids"));
+        }
+        self.check_leader(self.leader)
+    }
+
+    /// For a leader that was loaded from a file.
+    pub(crate) fn check_leader(&self, leader: Option<u64>) -> Result<(), Error> {
+        match leader.is_none_or(|id| self.find(id).is_ok()) {
+            true => Ok(()),
+            false => Err(Error::BadSave("leader is no member")),
+        }
     }
 }

@@ -54,6 +54,7 @@ impl Formation {
         if !self.parked.is_empty() && self.parked.len() != count {
             return Err(Error::BadSave("formation does not have one place for each slot"));
         }
+        self.roster.check_leader(self.rightful_leader)?;
         self.track
             .check()
             .and(check_amount("along", self.along))

@@ -45,6 +45,8 @@ fn a_save_that_no_run_could_have_written_is_refused() {
         ("/formation/walkers", json!([]), "does not match its roster"),
         ("/formation/roster/members/1/slot", json!(0), "one slot each"),
         ("/formation/roster/members/1/id", json!(7), "order of their ids"),
+        ("/formation/roster/leader", json!(7), "leader is no member"),
+        ("/formation/rightful_leader", json!(7), "leader is no member"),
         ("/formation/track/points", json!([]), "track is incomplete"),
         ("/formation/along", json!(-1), "`along`"),
     ] {

@@ -62,6 +62,11 @@ impl<S: Scene> Run<S> {
 
     fn restore(&mut self) -> Result<()> {
         ensure!(self.steps <= MAX_STEPS, "it claims {} steps", self.steps);
+        if let Some(own) = self.state.own_steps() {
+            // Most scenes stop counting at the largest `u32`.
+            let [steps, counted] = [self.steps, own].map(|steps| steps.min(u32::MAX.into()));
+            ensure!(steps == counted, "it claims {} steps, and its state {own}", self.steps);
+        }
         self.settings.check()?;
         self.state.restore(&self.settings)
     }

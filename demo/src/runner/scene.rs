@@ -28,6 +28,11 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     /// passes must not cause a panic.
     fn restore(&mut self, settings: &Self::Settings) -> Result<()>;
 
+    /// The steps so far, for a scene that counts them itself. A save must agree with it.
+    fn own_steps(&self) -> Option<u64> {
+        None
+    }
+
     /// The simulated seconds of a brief run: the tour's, and one without `--seconds`.
     fn brief_seconds(settings: &Self::Settings) -> f64;
 

@@ -90,6 +90,23 @@ fn a_save_that_cannot_be_used_is_refused_with_the_cause() {
     }
 }
 
+#[test]
+fn a_save_whose_two_counts_of_steps_differ_is_refused() {
+    let folder = Folder::new();
+    let mut tried = 0;
+    for scene in SCENES {
+        for place in ["/state/steps", "/state/tally/steps"] {
+            let mut save = fixture(scene);
+            let Some(steps) = save.pointer_mut(place) else { continue };
+            *steps = json!(999);
+            folder.write("altered.json", save.to_string());
+            folder.fails(&format!("run {scene} --load altered.json"), &["its state 999"]);
+            tried += 1;
+        }
+    }
+    assert_eq!(tried, 7);
+}
+
 /// The places of the numbers in a save. Of a list, only the first item is taken.
 fn numbers(value: &Value, place: String) -> Vec<String> {
     let inside = |(key, item): (String, &Value)| numbers(item, format!("{place}/{key}"));
@@ -114,6 +131,10 @@ fn no_altered_number_causes_a_panic() {
             for nonsense in [json!(0), json!(i32::MIN), json!(i32::MAX), json!(u64::MAX)] {
                 let mut save = sound.clone();
                 *save.pointer_mut(&place).unwrap() = nonsense.clone();
+                if place.ends_with("/steps") {
+                    // The two counts must agree, or the scene would never see the nonsense.
+                    save["steps"] = nonsense.clone();
+                }
                 folder.write("altered.json", save.to_string());
                 let arguments = format!("run {scene} --load altered.json --seconds 0.5");
                 let output = folder.command(&arguments).output().unwrap();

@@ -138,6 +138,10 @@ impl Scene for Colony {
         self.check_loaded()
     }
 
+    fn own_steps(&self) -> Option<u64> {
+        Some(self.steps.into())
+    }
+
     fn brief_seconds(_: &AntsSettings) -> f64 {
         150.0
     }

@@ -135,6 +135,10 @@ impl Scene for Arena {
         Ok(())
     }
 
+    fn own_steps(&self) -> Option<u64> {
+        Some(self.steps.into())
+    }
+
     fn brief_seconds(_: &ArenaSettings) -> f64 {
         30.0
     }

@@ -139,6 +139,10 @@ impl Scene for Battle {
         self.check(settings)
     }
 
+    fn own_steps(&self) -> Option<u64> {
+        Some(self.steps)
+    }
+
     fn brief_seconds(_: &BattleSettings) -> f64 {
         25.0
     }

@@ -143,6 +143,10 @@ impl Scene for Plaza {
         Ok(())
     }
 
+    fn own_steps(&self) -> Option<u64> {
+        Some(self.steps)
+    }
+
     fn brief_seconds(settings: &CrowdSettings) -> f64 {
         if settings.agents.is_some() { 3600.0 } else { 120.0 }
     }

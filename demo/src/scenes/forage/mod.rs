@@ -104,6 +104,10 @@ impl Scene for Forage {
         self.ants.iter().try_for_each(|ant| ant.crawler.check(&self.ground.terrain))
     }
 
+    fn own_steps(&self) -> Option<u64> {
+        Some(self.steps.into())
+    }
+
     fn brief_seconds(_: &ForageSettings) -> f64 {
         240.0
     }

@@ -114,6 +114,10 @@ impl Scene for March {
         Ok(())
     }
 
+    fn own_steps(&self) -> Option<u64> {
+        Some(self.tally.steps.into())
+    }
+
     fn brief_seconds(_: &MarchSettings) -> f64 {
         7200.0
     }

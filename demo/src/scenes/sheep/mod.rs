@@ -147,6 +147,10 @@ impl Scene for Pasture {
         Ok(self.sheep.iter().try_for_each(|sheep| MIND.check(&sheep.mind))?)
     }
 
+    fn own_steps(&self) -> Option<u64> {
+        Some(self.steps.into())
+    }
+
     fn brief_seconds(settings: &SheepSettings) -> f64 {
         f64::from(settings.call_seconds) + 60.0
     }

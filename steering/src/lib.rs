@@ -29,7 +29,7 @@ mod walls;
 pub use agent::{Agent, Body};
 pub use behaviours::*;
 pub use check::{MAX_AGENTS, MAX_COORDINATE};
-pub use crowd::{Avoidance, Crowd, CrowdDecision, HalfPlane, Intent};
+pub use crowd::{Avoidance, Crowd, CrowdDecision, HalfPlane, Intent, LinearProgram};
 pub use error::{Error, Flaw};
 pub use flock::Flock;
 pub use glam::{self, Vec2, Vec3, vec2, vec3};

@@ -11,7 +11,7 @@ use glam::Vec2;
 
 use super::manners::Temper;
 use super::meeting::{Company, Meeting};
-use super::program::Program;
+use super::program::LinearProgram;
 use super::snapshot::{Snapshot, Walker};
 use super::view::crowding;
 use super::{HalfPlane, lanes};
@@ -49,7 +49,7 @@ pub struct CrowdDecision {
     /// The limits of ORCA. If it cannot meet them all, it breaks the worst as little as it can.
     pub soft: Vec<HalfPlane>,
     neighbours: Vec<u32>,
-    program: Program,
+    program: LinearProgram,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -69,7 +69,7 @@ impl CrowdDecision {
             hard,
             soft,
             neighbours: Vec::with_capacity(192),
-            program: Program::with_capacity(96),
+            program: LinearProgram::with_capacity(96),
         }
     }
 

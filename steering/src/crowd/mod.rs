@@ -35,7 +35,7 @@ use crate::{Agent, Body, Error, MAX_DT, Walls, check, simd, threads};
 pub use decision::CrowdDecision;
 use decision::{Choice, Pace};
 pub use intent::Intent;
-pub use program::HalfPlane;
+pub use program::{HalfPlane, LinearProgram};
 use snapshot::Snapshot;
 
 /// The agents that one thread takes at a time.

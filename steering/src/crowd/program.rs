@@ -25,6 +25,12 @@ pub struct HalfPlane {
 }
 
 impl HalfPlane {
+    /// The velocities `v` with `normal · v ≥ least`. The normal is of length 1.
+    #[inline]
+    pub fn new(normal: Vec2, least: f32) -> Self {
+        Self { normal, least }
+    }
+
     /// How far a velocity is outside. It is negative inside.
     #[inline]
     pub fn violation(&self, velocity: Vec2) -> f32 {
@@ -38,21 +44,30 @@ enum Goal {
     FurthestAlong(Vec2),
 }
 
-/// Scratch space.
-#[derive(Debug, Clone)]
-pub(super) struct Program {
+/// Finds the velocity within half-plane constraints that is nearest to a preferred one. A
+/// [`Crowd`](super::Crowd) solves one such program for each agent. It is scratch space.
+///
+/// ```
+/// use npcraft_steering::{HalfPlane, LinearProgram, Vec2, vec2};
+///
+/// let wall_ahead = HalfPlane::new(Vec2::NEG_X, 0.0);
+/// let velocity = LinearProgram::default().solve(&[wall_ahead], &[], vec2(1.0, 1.0), 2.0);
+/// assert_eq!(velocity, vec2(0.0, 1.0)); // It slides along the wall.
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct LinearProgram {
     limits: Vec<HalfPlane>,
     no_worse: Vec<HalfPlane>,
 }
 
-impl Program {
-    pub fn with_capacity(limits: usize) -> Self {
+impl LinearProgram {
+    pub(super) fn with_capacity(limits: usize) -> Self {
         Self { limits: Vec::with_capacity(limits), no_worse: Vec::with_capacity(limits) }
     }
 
-    /// The velocity within `speed` and all limits that is nearest to `aim`.
+    /// The velocity within `speed` and all constraints that is nearest to `aim`.
     ///
-    /// If there is none, it meets the `hard` limits, which must allow standing still, and breaks the
+    /// If there is none, it meets the `hard` constraints, which must allow standing still, and breaks the
     /// worst of the `soft` ones as little as it can.
     #[inline]
     pub fn solve(&mut self, hard: &[HalfPlane], soft: &[HalfPlane], aim: Vec2, speed: f32) -> Vec2 {

@@ -1,0 +1,99 @@
+//! What each unit decides in a step, before anyone moves.
+//!
+//! | file | holds |
+//! |---|---|
+//! | `orders` | beginning and ending orders, and the statuses |
+//! | `travel` | following a route, repairing it, and arriving |
+//! | `pursuit` | keeping in range of a moving target |
+//! | `gathering` | a place for each member of a group |
+//! | `progress` | the detector of no progress, and its escalation |
+//! | `give_way` | stepping out of another unit's route, and returning |
+//! | `escape` | leaving a wall, or a heap of units |
+
+mod escape;
+mod gathering;
+mod give_way;
+mod orders;
+mod progress;
+mod pursuit;
+mod travel;
+
+use crate::Status;
+use crate::map::Map;
+use crate::planning::LocalSearch;
+use crate::state::{Mode, UnitState};
+use crate::units::Handles;
+use crate::world::World;
+pub(crate) use escape::Escape;
+pub(crate) use gathering::Membership;
+pub(crate) use give_way::{GiveWay, Yielding};
+pub(crate) use orders::Dispatcher;
+pub(crate) use progress::Progress;
+
+/// The time between a unit's periodic checks, in reaction times.
+const LOOK_PERIOD: f32 = 2.5;
+
+/// Something that interrupts a unit's [`Mode`], and follows a route of its own.
+#[derive(Debug, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Manoeuvre {
+    Escape(Escape),
+    GiveWay(GiveWay),
+}
+
+/// What the decisions of one step borrow.
+pub(crate) struct Decider<'a, M> {
+    pub world: &'a World<'a, M>,
+    pub handles: &'a Handles,
+    pub states: &'a mut [UnitState],
+    pub dispatcher: &'a mut Dispatcher,
+    pub local: &'a mut LocalSearch,
+    /// No local search begins once this much work is done.
+    pub budget: u64,
+}
+
+impl<M: Map> Decider<'_, M> {
+    #[inline]
+    pub fn decide(&mut self, unit: usize) {
+        let (state, dt) = (&mut self.states[unit], self.world.dt);
+        state.request.cooldown = (state.request.cooldown - dt).max(0.0);
+        state.next_look -= dt;
+        let is_looking = state.next_look < dt / 2.0;
+        if is_looking {
+            // Units differ a little in period, so that their checks spread over the steps.
+            let period = LOOK_PERIOD * self.world.reaction(unit) * (0.8 + 0.05 * (unit % 9) as f32);
+            state.next_look = state.next_look.max(-dt) + period;
+        }
+        if self.world.bodies[unit].max_speed == 0.0 {
+            state.may_overlap = false;
+            if state.mode == Mode::Travelling {
+                self.dispatcher.rest(state, self.world.bodies[unit].position, Status::Stuck);
+            }
+            return;
+        }
+        if state.may_overlap && self.has_budget() {
+            self.check_place(unit);
+        }
+        self.answer_pushes(unit);
+        match self.states[unit].manoeuvre {
+            Some(Manoeuvre::Escape(escape)) => return self.continue_escape(unit, escape),
+            Some(Manoeuvre::GiveWay(give_way)) => {
+                return self.continue_giving_way(unit, give_way, is_looking);
+            }
+            None => {}
+        }
+        if self.states[unit].is_pursuing() {
+            self.pursue(unit, is_looking);
+        }
+        match self.states[unit].mode {
+            Mode::Travelling | Mode::Returning => self.travel(unit, is_looking),
+            Mode::Displaced => self.wait_for_calm(unit, is_looking),
+            Mode::Resting => self.watch_for_way(unit),
+            Mode::Holding | Mode::Steered => {}
+        }
+    }
+
+    fn has_budget(&self) -> bool {
+        self.local.spent < self.budget
+    }
+}

@@ -1,0 +1,199 @@
+//! Beginning and ending orders, and the statuses.
+
+use alloc::vec::Vec;
+
+use npcraft_pathfinding::Vec2;
+
+use super::gathering::Gatherings;
+use super::{Progress, Yielding};
+use crate::planning::{Plan, Requests, Urgency};
+use crate::route::RouteEnd;
+use crate::state::{Mode, UnitState};
+use crate::{Event, Order, Status, Unit};
+
+/// A goal that moves by less than this share of its distance keeps its route, whose end is then repaired.
+const SMALL_MOVE: f32 = 0.3;
+
+/// What the units share, and their orders change.
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Dispatcher {
+    pub requests: Requests,
+    pub gatherings: Gatherings,
+    /// Those since the end of the last step.
+    pub events: Vec<Event>,
+}
+
+impl Dispatcher {
+    pub fn set_status(&mut self, state: &mut UnitState, status: Status) {
+        if state.status != status {
+            self.events.push(Event { unit: state.id, previous: state.status, status });
+            state.status = status;
+        }
+    }
+
+    /// Replaces all of a unit's orders.
+    pub fn give(&mut self, body: &Unit, state: &mut UnitState, order: &Order) {
+        let is_same = match (state.orders.front(), order) {
+            // A patrol's points rotate as it goes.
+            (Some(Order::Patrol(old)), Order::Patrol(new)) if old.len() == new.len() => (0..old
+                .len())
+                .any(|turn| old.iter().cycle().skip(turn).zip(new).all(|(a, b)| a == b)),
+            (old, new) => old == Some(new),
+        };
+        if is_same && state.orders.len() == 1 {
+            return;
+        }
+        state.orders.clear();
+        state.orders.push_back(order.clone());
+        self.gatherings.leave(state);
+        self.begin_order(body, state);
+    }
+
+    /// Adds an order after a unit's others.
+    pub fn enqueue(&mut self, body: &Unit, state: &mut UnitState, order: &Order) {
+        if matches!(state.status, Status::Idle | Status::Arrived) || state.mode == Mode::Steered {
+            return self.give(body, state, order);
+        }
+        state.orders.push_back(order.clone());
+        if state.is_passing_through() {
+            // Its route may lead to its place in a group, and no longer to the goal.
+            let had_place = state.membership.has_place();
+            self.gatherings.leave(state);
+            if had_place && state.mode == Mode::Travelling {
+                self.set_out(state);
+            }
+        }
+    }
+
+    /// Goes on to a unit's next order, or to the next point of its patrol.
+    pub fn finish_order(&mut self, body: &Unit, state: &mut UnitState) {
+        let is_last = state.orders.len() == 1;
+        match state.orders.front_mut() {
+            Some(Order::Patrol(points)) if is_last => points.rotate_left(1),
+            _ => drop(state.orders.pop_front()),
+        }
+        // A member that has arrived, and now holds or stops, keeps its place in the group.
+        if !matches!(state.orders.front(), Some(Order::Stop | Order::Hold))
+            || state.orders.len() > 1
+        {
+            self.gatherings.leave(state);
+        }
+        self.begin_order(body, state);
+    }
+
+    fn begin_order(&mut self, body: &Unit, state: &mut UnitState) {
+        while state.orders.len() > 1
+            && matches!(state.orders[0], Order::Stop | Order::Hold | Order::Steer(_))
+        {
+            state.orders.pop_front();
+        }
+        let goal = match state.orders.front() {
+            Some(&Order::GoTo(goal) | &Order::Approach { point: goal, .. }) => goal,
+            Some(Order::Patrol(points)) => points[0],
+            // The next step looks for the target.
+            Some(Order::Follow { .. }) => body.position,
+            Some(Order::Steer(_)) => {
+                self.rest(state, body.position, Status::Moving);
+                state.mode = Mode::Steered;
+                state
+                    .manoeuvre
+                    .take_if(|manoeuvre| matches!(manoeuvre, super::Manoeuvre::GiveWay(_)));
+                return;
+            }
+            None | Some(Order::Stop | Order::Hold) => {
+                self.rest(state, body.position, Status::Idle);
+                if state.orders.front() == Some(&Order::Hold) {
+                    state.mode = Mode::Holding;
+                    state
+                        .manoeuvre
+                        .take_if(|manoeuvre| matches!(manoeuvre, super::Manoeuvre::GiveWay(_)));
+                }
+                return;
+            }
+        };
+        if !state.is_pursuing() && !state.is_passing_through() {
+            self.gatherings.join(state, goal, body.radius);
+        }
+        match state.orders[0] {
+            // It may be in range still, which the next step finds out.
+            Order::Approach { .. }
+                if state.status == Status::Arrived && state.goal.distance(goal) < body.radius => {}
+            Order::Follow { .. } => {
+                self.rest(state, body.position, Status::Moving);
+                state.next_look = 0.0;
+            }
+            _ => self.head_for(body, state, goal),
+        }
+    }
+
+    /// Sets a unit's goal. It keeps a route to the old one, if that is near.
+    pub fn head_for(&mut self, body: &Unit, state: &mut UnitState, goal: Vec2) {
+        let is_near = state.goal.distance(goal)
+            <= SMALL_MOVE * body.position.distance(goal) + 2.0 * body.radius;
+        state.goal = goal;
+        if !is_near || state.mode != Mode::Travelling || state.is_passing_through() {
+            state.yielding = Yielding::default();
+            self.set_status(state, Status::Moving);
+            self.set_out(state);
+        }
+    }
+
+    /// Starts a unit toward its goal afresh.
+    pub fn set_out(&mut self, state: &mut UnitState) {
+        (state.mode, state.route_end.0) = (Mode::Travelling, RouteEnd::Goal);
+        Self::drop_route(state);
+        self.requests.submit(state, Urgency::Needed);
+    }
+
+    pub fn rest(&mut self, state: &mut UnitState, place: Vec2, status: Status) {
+        (state.mode, state.home) = (Mode::Resting, place);
+        Self::drop_route(state);
+        self.set_status(state, status);
+    }
+
+    pub fn drop_route(state: &mut UnitState) {
+        state.route.clear();
+        state.request.cancel();
+        state.passage.release();
+        state.progress = Progress::default();
+    }
+
+    /// Takes a route from the planner. Returns the unit's new status.
+    pub fn accept(body: &Unit, state: &mut UnitState, plan: &Plan<'_>) -> Status {
+        let end = plan.points.last().copied().unwrap_or(body.position);
+        state.request.cancel();
+        (state.request.planned_for, state.request.seen) = (plan.goal, plan.seen);
+        state.request.is_route_suspect = plan.is_suspect;
+
+        let (old_kind, old_end) = state.route_end;
+        let is_same_end =
+            plan.end == old_kind && end.distance(old_end) < 6.0 * body.radius + 2.0 * state.spread;
+        let status = match (state.mode, plan.end) {
+            (Mode::Resting, RouteEnd::Nearest | RouteEnd::Barred) if is_same_end => {
+                return state.status;
+            }
+            // Its place is cut off, so it has to reach its goal anew.
+            (Mode::Returning, RouteEnd::Nearest | RouteEnd::Barred)
+                if state.status == Status::Arrived =>
+            {
+                state.mode = Mode::Travelling;
+                return state.status;
+            }
+            (Mode::Returning, _) => state.status,
+            (_, RouteEnd::Nearest) => Status::Unreachable,
+            _ if state.is_pursuing() && state.status == Status::Arrived => Status::Arrived,
+            _ => Status::Moving,
+        };
+        if state.mode != Mode::Returning {
+            (state.mode, state.route_end) = (Mode::Travelling, (plan.end, end));
+        }
+        match plan.points {
+            [only] => state.route.set(&[*only; 2]),
+            points => state.route.set(points),
+        }
+        state.passage.forget_gates();
+        state.progress.restart(state.route.remaining(body.position));
+        status
+    }
+}

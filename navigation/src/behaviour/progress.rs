@@ -1,0 +1,223 @@
+//! The detector of no progress, and its escalation.
+//!
+//! A unit has **stalled** if its route has got hardly shorter within a window of time. What it does then
+//! depends on who stands before it, and on how often it has stalled in a row:
+//!
+//! | before it | at once | later |
+//! |---|---|---|
+//! | a member of its group, at rest | it stops, if it is near enough to the goal, or else pushes through | it stops |
+//! | a unit that will not make way | it plans a route around | it is stuck |
+//! | a unit of lower rank | it pushes | it asks that unit to give way, and in the end is stuck |
+//! | a unit of higher rank | it queues | |
+//! | nobody | it finds its way back to the route | it plans again, and in the end is stuck |
+
+use npcraft_pathfinding::Vec2;
+
+use super::Decider;
+use super::travel::COOLDOWN;
+use crate::Status;
+use crate::avoidance::rank;
+use crate::map::Map;
+use crate::planning::Urgency;
+use crate::route::RouteEnd;
+use crate::state::{Mode, Stance, UnitState};
+
+/// The window, in reaction times.
+const WINDOW: f32 = 4.0;
+/// The least progress in a window, in radii. At full speed it is at least [`WINDOW`].
+const LEAST_PROGRESS: f32 = 0.5;
+/// A unit gives up after so many stalls that were not spent in a queue, with no new record between them.
+const MAX_FAILURES: u16 = 60;
+
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Progress {
+    /// The seconds since the window began, and the length of the route then.
+    elapsed: f32,
+    remaining_before: f32,
+    /// The least remaining length so far.
+    record: Option<f32>,
+    /// The windows in a row without progress.
+    pub stalls: u16,
+    pub failures: u16,
+    /// Whether it pushes the members of its group from their places too.
+    pub insists: bool,
+}
+
+impl Progress {
+    /// Begins a new window, on a route of this length.
+    pub fn restart(&mut self, remaining: f32) {
+        (self.elapsed, self.remaining_before) = (0.0, remaining);
+    }
+
+    /// Allows for a goal that has moved.
+    pub fn lengthen(&mut self, gain: f32) {
+        self.remaining_before += gain;
+        self.record = self.record.map(|record| record + gain);
+    }
+
+    pub fn begin_detour(state: &mut UnitState, position: Vec2) {
+        state.progress.stalls = 0;
+        state.progress.restart(state.detour.remaining(position));
+    }
+
+    /// Takes a step along the route. Returns whether that ends a window without progress.
+    #[inline]
+    pub fn has_stalled(&mut self, remaining: f32, radius: f32, reaction: f32, dt: f32) -> bool {
+        if self.record.is_none_or(|record| remaining < record - 2.0 * radius) {
+            (self.record, self.failures) = (Some(remaining), 0);
+        }
+        self.has_stalled_briefly(remaining, radius, reaction, dt)
+    }
+
+    /// The same on a detour, which sets no record.
+    #[inline]
+    pub fn has_stalled_briefly(
+        &mut self,
+        remaining: f32,
+        radius: f32,
+        reaction: f32,
+        dt: f32,
+    ) -> bool {
+        self.elapsed += dt;
+        if self.elapsed < WINDOW * reaction {
+            return false;
+        }
+        let has_stalled =
+            self.remaining_before - remaining < (LEAST_PROGRESS * radius).min(remaining / 2.0);
+        self.stalls = if has_stalled { self.stalls.min(u16::MAX - 2) + 1 } else { 0 };
+        self.restart(remaining);
+        has_stalled
+    }
+}
+
+/// Those who touch a unit, on the side that it wants to go to.
+#[derive(Default)]
+pub(super) struct Blockers {
+    /// One that will not make way.
+    obstacle: Option<usize>,
+    has_member_at_rest: bool,
+    has_higher_rank: bool,
+    /// The one of lower rank that is most in the way, and how squarely.
+    pub lower_rank: Option<(usize, f32)>,
+}
+
+impl<M: Map> Decider<'_, M> {
+    pub(super) fn escalate(&mut self, unit: usize) {
+        let (blockers, body) = (self.blockers(unit), &self.world.bodies[unit]);
+        let state = &mut self.states[unit];
+        let stalls = state.progress.stalls;
+        let is_queueing = blockers.has_higher_rank && blockers.obstacle.is_none();
+        state.progress.failures = state.progress.failures.saturating_add(u16::from(!is_queueing));
+        if state.progress.failures > MAX_FAILURES {
+            return self.give_up(unit, blockers.has_member_at_rest);
+        }
+        if self.may_stop_short(unit, &blockers) {
+            return self.arrive(unit, body.position);
+        }
+        if blockers.has_member_at_rest && self.states[unit].is_pursuing() {
+            if stalls > 1 && self.has_budget() && !self.go_around_pursuers(unit) {
+                self.give_up(unit, false);
+            }
+            return;
+        }
+        let state = &mut self.states[unit];
+        state.progress.insists |= blockers.has_member_at_rest && !is_queueing;
+
+        if let Some(obstacle) = blockers.obstacle {
+            // Of two that bar each other, the lower rank goes around first.
+            let has_precedence = self.world.presences[obstacle].stance == Stance::Stalled
+                && self.outranks(unit, obstacle);
+            if stalls % 3 == if has_precedence { 0 } else { 1 } {
+                self.dispatcher.requests.submit(&mut self.states[unit], Urgency::Needed);
+            }
+        } else if !is_queueing && stalls % 8 == 0 {
+            self.dispatcher.requests.submit(state, Urgency::Needed);
+        } else if !is_queueing && blockers.lower_rank.is_none() && self.has_budget() {
+            self.rejoin_route(unit);
+        }
+        if let Some((blocker, _)) = blockers.lower_rank.filter(|_| stalls > 1 && !is_queueing) {
+            self.give_way(blocker, unit);
+        }
+    }
+
+    /// Whether a unit that has stalled is as near to its destination as it need be, or can be.
+    fn may_stop_short(&self, unit: usize, blockers: &Blockers) -> bool {
+        let (body, state) = (&self.world.bodies[unit], &self.states[unit]);
+        let (kind, end) = state.route_end;
+        let remaining = state.route.remaining(body.position);
+        if state.is_pursuing() && kind == RouteEnd::Goal
+            || state.is_passing_through() && kind == RouteEnd::Goal
+        {
+            return false;
+        }
+        if kind == RouteEnd::Barred && state.mode == Mode::Travelling {
+            return blockers.has_member_at_rest || remaining < 3.0 * body.radius;
+        }
+        let tolerated = self.dispatcher.gatherings.tolerated_distance(state, body.radius);
+        let is_among_group = tolerated.is_some_and(|tolerated| {
+            let is_held = blockers.has_member_at_rest
+                || state.progress.stalls > 3 && !blockers.has_higher_rank;
+            is_held && body.position.distance(end) <= tolerated && remaining <= 2.0 * tolerated
+        });
+        // A wall or an obstacle may keep it from the very end of its route.
+        let is_at_end = remaining < 0.4 * body.radius
+            && !blockers.has_higher_rank
+            && blockers.lower_rank.is_none();
+        is_among_group || is_at_end
+    }
+
+    fn give_up(&mut self, unit: usize, is_among_group: bool) {
+        let (body, state) = (&self.world.bodies[unit], &mut self.states[unit]);
+        let is_home = state.mode == Mode::Returning && state.status != Status::Arrived;
+        if is_home || is_among_group && !state.is_pursuing() && !state.is_passing_through() {
+            return self.arrive(unit, body.position);
+        }
+        self.dispatcher.gatherings.settle(state);
+        self.dispatcher.rest(state, body.position, Status::Stuck);
+        state.request.seen = self.dispatcher.requests.counts();
+        state.request.cooldown = COOLDOWN * self.world.reaction(unit);
+    }
+
+    pub(super) fn outranks(&self, unit: usize, other: usize) -> bool {
+        let rank = |unit: usize| rank(unit, &self.world.bodies[unit], &self.states[unit]);
+        rank(unit) > rank(other)
+    }
+
+    pub(super) fn blockers(&self, unit: usize) -> Blockers {
+        let (world, body, state) = (self.world, &self.world.bodies[unit], &self.states[unit]);
+        let ahead = state
+            .active_route()
+            .next()
+            .map_or(body.heading, |next| (next - body.position).normalize_or_zero());
+        let (mut blockers, group) = (Blockers::default(), world.presences[unit].group);
+        world.for_each_near(body.position, 1.6 * body.radius, |other| {
+            let (its_body, presence) = (&world.bodies[other], &world.presences[other]);
+            let (toward, distance) = (its_body.position - body.position).normalize_and_length();
+            let squareness = toward.dot(ahead);
+            if other == unit
+                || squareness < 0.05
+                || distance > 1.6 * body.radius + its_body.radius
+                || !body.layers.avoids(its_body.layers)
+            {
+                return;
+            }
+            let is_member_at_rest =
+                presence.stance >= Stance::Resting && group.is_some() && presence.group == group;
+            blockers.has_member_at_rest |= is_member_at_rest;
+            if presence.stance == Stance::Fixed || !its_body.layers.makes_way_for(body.layers) {
+                match presence.stance {
+                    Stance::Moving => blockers.has_higher_rank = true,
+                    _ => blockers.obstacle = Some(other),
+                }
+            } else if self.outranks(other, unit) || presence.is_waiting && state.passage.is_closed {
+                blockers.has_higher_rank = true;
+            } else if (!is_member_at_rest || state.progress.insists)
+                && blockers.lower_rank.is_none_or(|most| squareness > most.1)
+            {
+                blockers.lower_rank = Some((other, squareness));
+            }
+        });
+        blockers
+    }
+}

@@ -1,0 +1,258 @@
+//! Following a route, repairing it, and arriving.
+
+use npcraft_pathfinding::Vec2;
+
+use super::Decider;
+use crate::geometry::nearest_on_segment;
+use crate::map::Map;
+use crate::planning::{Obstacles, Urgency};
+use crate::route::{Route, RouteEnd};
+use crate::state::Mode;
+use crate::world::World;
+use crate::{Status, Unit};
+
+// These lengths are in radii.
+
+/// A unit has reached a point at this distance.
+const REACHED: f32 = 0.1;
+/// It looks this far along its route, both for a shortcut and for the way back.
+const SIGHT: f32 = 20.0;
+
+/// The least time between optional requests, in reaction times.
+pub(super) const COOLDOWN: f32 = 40.0;
+
+impl<M: Map> Decider<'_, M> {
+    #[inline]
+    pub(super) fn travel(&mut self, unit: usize, is_looking: bool) {
+        let (world, state) = (self.world, &mut self.states[unit]);
+        let body = &world.bodies[unit];
+        if state.route.is_empty() {
+            return self.dispatcher.requests.submit(state, Urgency::Needed);
+        }
+        let has_reached_end = follow(world, unit, &mut state.route, is_looking);
+        if is_looking || has_reached_end {
+            self.review_route(unit);
+        }
+        let state = &mut self.states[unit];
+        let remaining = state.route.remaining(body.position);
+        let is_current = state.request.planned_for == state.destination();
+        if remaining <= state.spread + f32::from(state.progress.stalls + 1) * body.radius
+            && state.mode == Mode::Travelling
+            && state.route_end.0 == RouteEnd::Goal
+            && is_current
+            && state.is_passing_through()
+        {
+            return self.dispatcher.finish_order(body, state);
+        }
+        if has_reached_end && is_current && has_reached(body, state.route.last()) {
+            let end = state.route.last().unwrap_or(body.position);
+            return self.arrive(unit, end);
+        }
+        if is_looking && state.mode == Mode::Returning && self.is_home_taken(unit) {
+            let home = self.states[unit].home;
+            return self.arrive(unit, home);
+        }
+        let state = &mut self.states[unit];
+        state.passage.scan(world.map, body, &state.route, world.index.largest_radius);
+        if state.passage.is_waiting {
+            state.progress.restart(remaining);
+        } else if state.progress.has_stalled(remaining, body.radius, world.reaction(unit), world.dt)
+        {
+            self.escalate(unit);
+        }
+    }
+
+    /// Comes to rest at the end of the route, or as near as others allow.
+    pub(super) fn arrive(&mut self, unit: usize, place: Vec2) {
+        let (body, state) = (&self.world.bodies[unit], &mut self.states[unit]);
+        let status = match state.route_end.0 {
+            _ if state.mode == Mode::Returning => state.status,
+            // A pursuer arrives by its range. This one stands as near as it can, and that is not enough.
+            RouteEnd::Goal if state.is_pursuing() && state.status != Status::Arrived => {
+                Status::Stuck
+            }
+            RouteEnd::Goal => Status::Arrived,
+            RouteEnd::Nearest => Status::Unreachable,
+            RouteEnd::Barred => Status::Stuck,
+        };
+        self.dispatcher.gatherings.settle(state);
+        self.dispatcher.rest(state, place, status);
+        if status == Status::Arrived && state.orders.len() > 1 {
+            self.dispatcher.finish_order(body, state);
+        }
+    }
+
+    /// The periodic checks of a route: against a goal that has moved, an edited map, and a wall between
+    /// the unit and its next waypoint.
+    fn review_route(&mut self, unit: usize) {
+        let (world, state) = (self.world, &mut self.states[unit]);
+        let (body, map) = (&world.bodies[unit], world.map);
+        if state.request.planned_for != state.destination() {
+            self.follow_goal(unit);
+        }
+        let state = &mut self.states[unit];
+        if state.request.is_route_suspect && self.local.spent < self.budget {
+            state.request.is_route_suspect = false;
+            self.local.spent += 1
+                + (state.route.remaining(body.position) / map.step_length(body.radius)) as u64 / 8;
+            let is_clear = |[from, to]: [Vec2; 2]| map.is_clear(from, to, 0.8 * body.radius);
+            let fits = state.route.last().is_some_and(|end| map.fits(end, 0.9 * body.radius));
+            if !fits || !state.route.legs(state.route.leg_start).all(is_clear) {
+                state.membership.give_up_place();
+                self.dispatcher.requests.submit(state, Urgency::Needed);
+            }
+        }
+        let [openings, departures] = self.dispatcher.requests.counts();
+        state.request.wants_better |= match state.route_end.0 {
+            _ if state.mode == Mode::Returning => false,
+            RouteEnd::Goal => false,
+            RouteEnd::Nearest => state.request.seen[0] != openings,
+            RouteEnd::Barred => state.request.seen != [openings, departures],
+        };
+        if state.request.wants_better && state.request.cooldown == 0.0 {
+            state.request.cooldown = COOLDOWN * world.reaction(unit);
+            self.dispatcher.requests.submit(state, Urgency::Optional);
+        }
+        if is_astray(world, body, &state.route) && self.has_budget() {
+            self.rejoin_route(unit);
+        }
+        self.gather(unit);
+    }
+
+    /// Moves the end of the route to a goal that has moved, or else asks for a new route.
+    fn follow_goal(&mut self, unit: usize) {
+        let (body, map, state) = (&self.world.bodies[unit], self.world.map, &mut self.states[unit]);
+        let (goal, obstacles) = (state.destination(), Obstacles::new(self.world, unit));
+        let (before, remaining) = (state.route.remaining(body.position), state.route.before_last());
+        let (from, end) = (remaining.unwrap_or(body.position), state.route.last().unwrap_or(goal));
+        let place = map.push_out(goal, body.radius);
+        let is_near = state.route_end.0 == RouteEnd::Goal && map.fits(place, 0.97 * body.radius);
+        if is_near
+            && map.is_clear(from, place, 0.9 * body.radius)
+            && (state.is_pursuing() || obstacles.is_clear_of_units(from, place, false))
+            && map.cost(from, place, body.radius)
+                <= 1.01 * (map.cost(from, end, body.radius) + map.cost(end, place, body.radius))
+        {
+            state.route.move_end(place);
+            (state.request.planned_for, state.route_end.1) = (goal, place);
+            state.passage.forget_gates();
+            state.progress.lengthen(state.route.remaining(body.position) - before);
+        } else if goal.distance(state.request.planned_for) > 0.15 * before - body.radius {
+            self.dispatcher.requests.submit(state, Urgency::Needed);
+        }
+    }
+
+    /// Finds a short way back to the route, or else asks for a new one.
+    pub(super) fn rejoin_route(&mut self, unit: usize) {
+        let (body, state) = (&self.world.bodies[unit], &mut self.states[unit]);
+        let obstacles = Obstacles::new(self.world, unit);
+        let Some(target) = point_ahead(self.world.map, body, &state.route) else { return };
+        if state.request.pending == Some(Urgency::Needed) {
+            return;
+        }
+        let Some(way) = self.local.rejoin(&obstacles, body.position, target) else {
+            return self.dispatcher.requests.submit(state, Urgency::Needed);
+        };
+        state.route.prepend(way);
+        state.passage.forget_gates();
+        state.progress.restart(state.route.remaining(body.position));
+    }
+
+    /// A unit that waits for a way to open asks again when something has changed.
+    pub(super) fn watch_for_way(&mut self, unit: usize) {
+        let (state, counts) = (&mut self.states[unit], self.dispatcher.requests.counts());
+        let has_changed = match state.status {
+            Status::Unreachable => state.request.seen[0] != counts[0],
+            Status::Stuck => state.request.seen != counts,
+            _ => return,
+        };
+        let has_moved =
+            state.goal.distance(state.request.planned_for) > self.world.bodies[unit].radius;
+        if (has_changed || has_moved) && state.request.cooldown == 0.0 {
+            state.request.cooldown = 0.2 * COOLDOWN * self.world.reaction(unit);
+            self.dispatcher.requests.submit(state, Urgency::Optional);
+        }
+    }
+}
+
+fn has_reached(body: &Unit, point: Option<Vec2>) -> bool {
+    let tolerance = REACHED * body.radius + 2.0 * f32::EPSILON * body.position.abs().max_element();
+    point.is_some_and(|point| body.position.distance_squared(point) <= tolerance * tolerance)
+}
+
+fn sight(map: &impl Map, body: &Unit) -> f32 {
+    (SIGHT * body.radius).max(3.0 * map.step_length(body.radius))
+}
+
+/// Drops the waypoints that a unit has reached and, if it `is_looking`, those that it can cut off. Returns
+/// whether it is at the end.
+#[inline]
+pub(super) fn follow<M: Map>(
+    world: &World<'_, M>,
+    unit: usize,
+    route: &mut Route,
+    is_looking: bool,
+) -> bool {
+    let body = &world.bodies[unit];
+    let (position, reach) = (body.position, sight(world.map, body));
+    while let Some(next) = route.next() {
+        let distance = position.distance(next);
+        if distance > if is_looking { reach } else { 2.0 * body.radius } {
+            return false;
+        }
+        let Some(after) = route.after_next() else { return has_reached(body, Some(next)) };
+        let is_passed = distance < body.radius && (position - next).dot(after - next) > 0.0;
+        if has_reached(body, Some(next)) || is_passed && world.map.is_clear(position, next, 0.0) {
+            route.advance(next);
+            continue;
+        }
+        if !is_looking {
+            return false;
+        }
+        let target = next + (after - next).clamp_length_max(reach);
+        // Others may stand on the waypoint, so close to it only obstacles count.
+        let minds_all = distance > 3.0 * body.radius;
+        let cost = |from, to| world.map.cost(from, to, body.radius);
+        if !world.map.is_clear(position, target, 0.93 * body.radius)
+            || !Obstacles::new(world, unit).is_clear_of_units(position, target, minds_all)
+            || cost(position, target) > 1.001 * (cost(position, next) + cost(next, target))
+        {
+            return false;
+        }
+        route.advance(position);
+        if next.distance(after) > reach {
+            route.prepend(&[position, target]);
+            return false;
+        }
+    }
+    true
+}
+
+/// The next waypoint, or a point on the way to it that is within sight.
+fn point_ahead(map: &impl Map, body: &Unit, route: &Route) -> Option<Vec2> {
+    let next = route.next()?;
+    let beside = nearest_on_segment(route.leg_start, next, body.position);
+    let reach = sight(map, body) / 2.0;
+    Some(if beside.distance(next) <= reach {
+        next
+    } else {
+        beside + (next - beside).normalize() * reach
+    })
+}
+
+/// Whether a unit has been pushed so far off its leg that a wall, or much more expensive ground, lies ahead.
+fn is_astray<M: Map>(world: &World<'_, M>, body: &Unit, route: &Route) -> bool {
+    let Some(next) = route.next() else { return false };
+    let beside = nearest_on_segment(route.leg_start, next, body.position);
+    if beside.distance(body.position) < 0.5 * body.radius {
+        return false;
+    }
+    let (map, reach) = (world.map, sight(world.map, body) / 2.0);
+    let [ahead, planned] =
+        [body.position, beside].map(|from| from + (next - from).clamp_length_max(reach));
+    let rate =
+        |from: Vec2, to| map.cost(from, to, body.radius) / from.distance(to).max(0.1 * body.radius);
+    !map.is_clear(body.position, ahead, 0.2 * body.radius)
+        || rate(body.position, ahead) > 2.0 * rate(beside, planned)
+            && beside.distance(planned) > body.radius
+}

@@ -1,0 +1,339 @@
+//! A copy of a grid's open cells, allowed steps and costs.
+//!
+//! Bodies move at any angle, so only the four straight steps of a cell are read. They say which sides can
+//! be crossed, and what a unit of length costs inside the cell.
+
+use alloc::vec::Vec;
+
+use npcraft_pathfinding::{Grid, IVec2, Vec2};
+
+use super::filled;
+use crate::Error;
+
+/// The four sides of a cell. Side `s + 2` is opposite side `s`.
+pub(super) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+
+/// Higher costs are cut to this, so that sums stay finite in an `f32`.
+const MAX_RATE: f64 = 1e18;
+
+/// For each side, the cost of a unit of length for a body that moves toward that side.
+type Rates = [f32; 4];
+
+/// Bits 0 to 3 are the sides by which the cell can be left, bits 4 to 7 those by which it can be entered,
+/// and bit 8 says that it is open.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Cell(u16);
+
+impl Cell {
+    const OPEN: u16 = 1 << 8;
+
+    #[inline]
+    pub fn is_open(self) -> bool {
+        self.0 & Self::OPEN != 0
+    }
+
+    #[inline]
+    pub fn exits(self) -> u8 {
+        self.0 as u8 & 0xf
+    }
+
+    #[inline]
+    pub fn entries(self) -> u8 {
+        self.0 as u8 >> 4
+    }
+
+    #[inline]
+    pub fn has_exit(self, side: usize) -> bool {
+        self.exits() >> side & 1 == 1
+    }
+
+    /// Whether the side can be crossed in neither direction.
+    #[inline]
+    pub fn has_wall(self, side: usize) -> bool {
+        (self.exits() | self.entries()) >> side & 1 == 0
+    }
+}
+
+#[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(into = "saved::Cells", try_from = "saved::Cells"))]
+pub(super) struct Cells {
+    size: IVec2,
+    cells: Vec<Cell>,
+    /// Empty while every rate is 1.
+    rates: Vec<Rates>,
+    /// No open cell has a lower rate. An edit never raises it.
+    least_rate: f32,
+    /// Whether there has ever been a side that can be crossed one way only.
+    has_ledges: bool,
+}
+
+/// A cell that differs from its copy.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Edit {
+    pub cell: IVec2,
+    contents: (Cell, Rates),
+}
+
+impl Cells {
+    pub fn read(grid: &(impl Grid + ?Sized)) -> Result<Self, Error> {
+        let mut cells = Self::closed(grid.size())?;
+        for cell in box_of_cells(IVec2::ZERO, grid.size() - 1) {
+            cells.set(cell, read_cell(grid, cell)?)?;
+        }
+        Ok(cells)
+    }
+
+    fn closed(size: IVec2) -> Result<Self, Error> {
+        let cells = filled(Cell::default(), size.element_product() as usize)?;
+        Ok(Self { size, cells, rates: Vec::new(), least_rate: f32::MAX, has_ledges: false })
+    }
+
+    /// Compares the grid with the copy: around the listed cells, or everywhere.
+    pub fn find_edits(
+        &self,
+        grid: &(impl Grid + ?Sized),
+        listed: Option<&[IVec2]>,
+        edits: &mut Vec<Edit>,
+    ) -> Result<(), Error> {
+        edits.clear();
+        // Whether a cell can be entered depends on its neighbours, and its sides depend on theirs.
+        let mut compare_around = |middle: IVec2, reach: i32| {
+            let (low, high) =
+                ((middle - reach).max(IVec2::ZERO), (middle + reach).min(self.size - 1));
+            for cell in box_of_cells(low, high) {
+                let contents = read_cell(grid, cell)?;
+                if contents != (self.get(cell), self.rates(cell)) {
+                    edits.push(Edit { cell, contents });
+                }
+            }
+            Ok::<(), Error>(())
+        };
+        let mut all = box_of_cells(IVec2::ZERO, self.size - 1);
+        match (listed, grid.as_bit_grid()) {
+            (Some(listed), _) => listed.iter().try_for_each(|&cell| compare_around(cell, 2))?,
+            (None, Some(bits)) if self.is_plain() => (all.zip(&self.cells))
+                .filter(|&(cell, copy)| bits.is_open(cell) != copy.is_open())
+                .try_for_each(|(cell, _)| compare_around(cell, 1))?,
+            (None, _) => all.try_for_each(|cell| compare_around(cell, 0))?,
+        }
+        edits.sort_unstable_by_key(|edit| (edit.cell.y, edit.cell.x));
+        edits.dedup_by_key(|edit| edit.cell);
+        Ok(())
+    }
+
+    /// Returns whether a side has opened or an open cell's cost has changed.
+    pub fn apply(&mut self, edits: &[Edit]) -> Result<bool, Error> {
+        if edits.iter().any(|edit| edit.contents.1 != [1.0; 4]) {
+            self.reserve_rates()?;
+        }
+        let mut offers_new_way = false;
+        for &Edit { cell, contents: (new, rates) } in edits {
+            offers_new_way |= new.0 & !self.get(cell).0 != 0;
+            offers_new_way |= new.is_open() && rates != self.rates(cell);
+            self.set(cell, (new, rates))?;
+        }
+        Ok(offers_new_way)
+    }
+
+    fn set(&mut self, cell: IVec2, (contents, rates): (Cell, Rates)) -> Result<(), Error> {
+        let index = (cell.y * self.size.x + cell.x) as usize;
+        if rates != [1.0; 4] {
+            self.reserve_rates()?;
+        }
+        if let Some(place) = self.rates.get_mut(index) {
+            *place = rates;
+        }
+        if contents.is_open() {
+            self.least_rate = rates.into_iter().fold(self.least_rate, f32::min);
+        }
+        self.has_ledges |= contents.exits() != contents.entries();
+        self.cells[index] = contents;
+        Ok(())
+    }
+
+    fn reserve_rates(&mut self) -> Result<(), Error> {
+        if self.rates.is_empty() {
+            self.rates = filled([1.0; 4], self.cells.len())?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    #[inline]
+    pub fn least_rate(&self) -> f32 {
+        self.least_rate
+    }
+
+    #[inline]
+    pub fn is_uniform(&self) -> bool {
+        self.rates.is_empty()
+    }
+
+    #[inline]
+    pub fn has_ledges(&self) -> bool {
+        self.has_ledges
+    }
+
+    /// Whether the copy is only walls and floor: no costs, ledges or fences.
+    fn is_plain(&self) -> bool {
+        let width = self.size.x as usize;
+        let has_no_fence = |offset: usize, side: usize, row: &[Cell]| {
+            let pairs = row.iter().zip(&row[offset.min(row.len())..]);
+            pairs.fold(true, |all, (a, b)| all & (a.has_exit(side) == (a.is_open() & b.is_open())))
+        };
+        self.is_uniform()
+            && !self.has_ledges
+            && has_no_fence(width, 1, &self.cells)
+            && self.cells.chunks(width).all(|row| has_no_fence(1, 0, row))
+    }
+
+    #[inline]
+    pub fn index(&self, cell: IVec2) -> Option<usize> {
+        let is_on_map =
+            (cell.x as u32) < self.size.x as u32 && (cell.y as u32) < self.size.y as u32;
+        is_on_map.then(|| (cell.y * self.size.x + cell.x) as usize)
+    }
+
+    /// A cell off the map is closed.
+    #[inline]
+    pub fn get(&self, cell: IVec2) -> Cell {
+        self.index(cell).map_or(Cell::default(), |index| self.cells[index])
+    }
+
+    #[inline]
+    pub fn rates(&self, cell: IVec2) -> Rates {
+        self.index(cell).and_then(|index| self.rates.get(index).copied()).unwrap_or([1.0; 4])
+    }
+
+    /// The cost of a unit of length in a cell: the mean of the rates along x and y, weighted by the
+    /// direction's parts.
+    #[inline]
+    pub fn rate(&self, cell: IVec2, direction: Vec2) -> f32 {
+        let (rates, parts) = (self.rates(cell), direction.abs());
+        let along_x = rates[if direction.x < 0.0 { 2 } else { 0 }];
+        let along_y = rates[if direction.y < 0.0 { 3 } else { 1 }];
+        (parts.x * along_x + parts.y * along_y) / parts.element_sum().max(f32::MIN_POSITIVE)
+    }
+}
+
+/// The cells from `low` to `high`, both included, row by row.
+#[inline]
+pub(super) fn box_of_cells(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {
+    (low.y..high.y + 1).flat_map(move |y| (low.x..high.x + 1).map(move |x| IVec2::new(x, y)))
+}
+
+fn read_cell(grid: &(impl Grid + ?Sized), cell: IVec2) -> Result<(Cell, Rates), Error> {
+    if !can_be_entered(grid, cell) {
+        return Ok((Cell::default(), [1.0; 4]));
+    }
+    let (mut bits, mut rates) = (Cell::OPEN, [None; 4]);
+    for (side, offset) in SIDES.into_iter().enumerate() {
+        if !can_be_entered(grid, cell + offset) {
+            continue;
+        }
+        let cost = |from, to| match grid.step_cost(from, to) {
+            f64::INFINITY => Ok(None),
+            cost if cost >= 0.0 => Ok(Some(cost.min(MAX_RATE) as f32)),
+            cost => Err(Error::BadCost { from, to, cost }),
+        };
+        let (out, back) = (cost(cell, cell + offset)?, cost(cell + offset, cell)?);
+        bits |= u16::from(out.is_some()) << side | u16::from(back.is_some()) << (4 + side);
+        rates[(side + 2) % 4] = back;
+    }
+    // A direction in which no step enters the cell gets the lowest rate of the others.
+    let lowest = rates.into_iter().flatten().reduce(f32::min).unwrap_or(1.0);
+    Ok((Cell(bits), rates.map(|rate| rate.unwrap_or(lowest))))
+}
+
+/// An open cell counts as a wall if it has several open neighbours and none may step into it, as in
+/// [`outline`](npcraft_pathfinding::outline).
+#[inline]
+fn can_be_entered(grid: &(impl Grid + ?Sized), cell: IVec2) -> bool {
+    let is_open = |cell: &IVec2| grid.contains(*cell) && grid.is_open(*cell);
+    let neighbours = || SIDES.into_iter().map(|offset| cell + offset).filter(is_open);
+    is_open(&cell)
+        && (grid.as_bit_grid().is_some()
+            || neighbours().any(|from| grid.step_cost(from, cell) != f64::INFINITY)
+            || neighbours().count() < 2)
+}
+
+/// The serde form, which is run-length encoded.
+#[cfg(feature = "serde")]
+mod saved {
+    use alloc::vec::Vec;
+
+    use npcraft_pathfinding::{IVec2, MAX_NODES};
+
+    use super::{Cell, MAX_RATE, Rates, SIDES, box_of_cells};
+    use crate::Error;
+    use crate::error::check_saved;
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    pub struct Cells {
+        size: IVec2,
+        cells: Vec<(u32, Cell)>,
+        rates: Vec<(u32, Rates)>,
+        least_rate: f32,
+        has_ledges: bool,
+    }
+
+    impl From<super::Cells> for Cells {
+        fn from(super::Cells { size, cells, rates, least_rate, has_ledges }: super::Cells) -> Self {
+            Self { size, cells: runs(&cells), rates: runs(&rates), least_rate, has_ledges }
+        }
+    }
+
+    impl TryFrom<Cells> for super::Cells {
+        type Error = Error;
+
+        fn try_from(saved: Cells) -> Result<Self, Error> {
+            let count = i64::from(saved.size.x) * i64::from(saved.size.y);
+            let is_sized = saved.size.min_element() > 0 && count <= MAX_NODES as i64;
+            check_saved(is_sized && total(&saved.cells) == count, "the map's size")?;
+            check_saved(saved.rates.is_empty() || total(&saved.rates) == count, "the map's costs")?;
+            let is_rate = |rate: &f32| (0.0..=MAX_RATE as f32).contains(rate);
+            let are_rates = saved.rates.iter().flat_map(|run| &run.1).all(is_rate);
+            check_saved(are_rates && saved.least_rate >= 0.0, "a cost of the map")?;
+
+            let mut copy = Self::closed(saved.size)?;
+            (copy.least_rate, copy.has_ledges) = (saved.least_rate, saved.has_ledges);
+            if !saved.rates.is_empty() {
+                copy.reserve_rates()?;
+            }
+            let all = || box_of_cells(IVec2::ZERO, saved.size - 1);
+            let rates = items(&saved.rates).chain(core::iter::repeat([1.0; 4]));
+            for (cell, contents) in all().zip(items(&saved.cells).zip(rates)) {
+                copy.set(cell, contents)?;
+            }
+            let agrees = |cell: IVec2, side: usize| {
+                let (this, next) = (copy.get(cell), copy.get(cell + SIDES[side]));
+                let is_entered = this.entries() >> side & 1 == 1;
+                is_entered == next.has_exit((side + 2) % 4)
+                    && (this.has_wall(side) || this.is_open() && next.is_open())
+            };
+            check_saved(
+                all().all(|cell| (0..4).all(|side| agrees(cell, side))),
+                "the map's sides",
+            )?;
+            Ok(copy)
+        }
+    }
+
+    fn runs<T: Copy + PartialEq>(items: &[T]) -> Vec<(u32, T)> {
+        items.chunk_by(T::eq).map(|run| (run.len() as u32, run[0])).collect()
+    }
+
+    fn items<T: Copy>(runs: &[(u32, T)]) -> impl Iterator<Item = T> {
+        runs.iter().flat_map(|&(count, item)| core::iter::repeat_n(item, count as usize))
+    }
+
+    fn total<T>(runs: &[(u32, T)]) -> i64 {
+        runs.iter().map(|run| i64::from(run.0)).sum()
+    }
+}

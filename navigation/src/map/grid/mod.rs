@@ -1,0 +1,234 @@
+//! A [`Grid`] as a [`Map`].
+//!
+//! | file | holds |
+//! |---|---|
+//! | `cells` | the copy of the grid's open cells, allowed steps and costs |
+//! | `clearance` | the distance to the nearest wall, on a lattice of half cells |
+//! | `graph` | the nodes and steps for a disc of any radius |
+//! | `lines` | whether a straight line is clear, and what it costs |
+//! | `walls` | the walls near a point |
+//! | `gates` | the cross-sections of doors and corridors |
+//!
+//! Those files measure in cells. This one converts to and from world units.
+
+mod cells;
+mod clearance;
+mod gates;
+mod graph;
+mod lines;
+mod walls;
+
+use alloc::vec::Vec;
+use core::f32::consts::SQRT_2;
+
+use npcraft_pathfinding::{ChangeTracker, Changes, Grid, IVec2, Layout, Vec2};
+
+use super::{Direction, Gate, Map, Step, Wall};
+use crate::Error;
+use crate::error::{check_point, check_positive};
+use cells::{Cells, Edit};
+use clearance::Clearance;
+
+/// The largest radius of a unit, in cells of the grid.
+pub const MAX_RADIUS_IN_CELLS: f32 = 7.5;
+
+/// A copy of a grid, with the tables that are derived from it.
+#[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct GridMap {
+    layout: Layout,
+    cells: Cells,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    clearance: Clearance,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    tracker: ChangeTracker,
+    /// Scratch.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    edits: Vec<Edit>,
+}
+
+/// Where and how a map has changed.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Change {
+    /// The lowest and the highest corner of a box around the change.
+    pub bounds: [Vec2; 2],
+    /// Whether a way may have opened, or a cost may have changed.
+    pub offers_new_way: bool,
+}
+
+impl GridMap {
+    pub fn new(grid: &(impl Grid + ?Sized), layout: Layout) -> Result<Self, Error> {
+        let tracker = ChangeTracker::new(grid)?;
+        check_layout(layout, grid.size())?;
+        let cells = Cells::read(grid)?;
+        Ok(Self { layout, clearance: Clearance::new(&cells)?, cells, tracker, edits: Vec::new() })
+    }
+
+    /// Checks a loaded map, and derives its tables.
+    #[cfg(feature = "serde")]
+    pub fn restore(&mut self) -> Result<(), Error> {
+        check_layout(self.layout, self.cells.size())?;
+        self.clearance = Clearance::new(&self.cells)?;
+        Ok(())
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    pub fn max_radius(&self) -> f32 {
+        MAX_RADIUS_IN_CELLS * self.cell_size()
+    }
+
+    /// Node numbers and gate numbers are below this.
+    #[cfg(feature = "serde")]
+    pub fn id_count(&self) -> u32 {
+        5 * (self.cells.size() + 1).element_product() as u32
+    }
+
+    /// Follows the grid's edits. After an error the map is as it was.
+    pub fn update(&mut self, grid: &(impl Grid + ?Sized)) -> Result<Option<Change>, Error> {
+        if self.tracker.is_current(grid) {
+            return Ok(None);
+        }
+        if grid.size() != self.cells.size() {
+            *self = Self::new(grid, self.layout)?;
+            return Ok(Some(Change { bounds: [Vec2::MIN, Vec2::MAX], offers_new_way: true }));
+        }
+        let listed = match self.tracker.update(grid, &[], |_| true)? {
+            Changes::Cells(cells) => Some(cells),
+            Changes::All => None,
+        };
+        let applied = (self.cells.find_edits(grid, listed.as_deref(), &mut self.edits))
+            .and_then(|()| self.cells.apply(&self.edits));
+        let offers_new_way = applied.inspect_err(|_| self.tracker = ChangeTracker::default())?;
+        let edited = || self.edits.iter().map(|edit| edit.cell);
+        self.clearance.repair(&self.cells, edited());
+        let corners = edited().reduce(IVec2::min).zip(edited().reduce(IVec2::max));
+        let bounds = |(low, high): (IVec2, IVec2)| [low, high + 1].map(|at| self.layout.corner(at));
+        Ok(corners.map(|corners| Change { bounds: bounds(corners), offers_new_way }))
+    }
+
+    #[inline]
+    fn cell_size(&self) -> f32 {
+        self.layout.cell_size()
+    }
+
+    #[inline]
+    fn to_cells(&self, point: Vec2) -> Vec2 {
+        (point - self.layout.origin()) / self.cell_size()
+    }
+
+    #[inline]
+    fn to_world(&self, point: Vec2) -> Vec2 {
+        self.layout.origin() + point * self.cell_size()
+    }
+}
+
+fn check_layout(layout: Layout, size: IVec2) -> Result<(), Error> {
+    check_positive("cell_size", layout.cell_size())?;
+    check_point("origin", layout.origin())?;
+    check_point("the map's far corner", layout.corner(size))
+}
+
+/// The cell that holds a point. It saturates far off the map.
+#[inline]
+fn cell_at(point: Vec2) -> IVec2 {
+    // A cast rounds toward zero, and is much faster than `floor` on processors that lack it.
+    let floor =
+        |value: f32| (value as i32).saturating_sub(i32::from((value as i32 as f32) > value));
+    IVec2::new(floor(point.x), floor(point.y))
+}
+
+impl Map for GridMap {
+    fn bounds(&self) -> [Vec2; 2] {
+        [IVec2::ZERO, self.cells.size()].map(|corner| self.layout.corner(corner))
+    }
+
+    #[inline]
+    fn size_class(&self, radius: f32) -> u32 {
+        clearance::needed(radius / self.cell_size()).into()
+    }
+
+    #[inline]
+    fn step_length(&self, radius: f32) -> f32 {
+        let is_small = self.size_class(radius) == 1;
+        self.cell_size() * if is_small { SQRT_2 } else { SQRT_2 / 2.0 }
+    }
+
+    #[inline]
+    fn point(&self, node: u32) -> Vec2 {
+        self.to_world(self.node_point(node))
+    }
+
+    fn for_each_node(&self, near: Vec2, range: f32, radius: f32, mut visit: impl FnMut(u32, Vec2)) {
+        let (near, range) = (self.to_cells(near), range / self.cell_size());
+        self.nodes_near(near, range, self.size_class(radius) as u8, |node, point| {
+            visit(node, self.to_world(point));
+        });
+    }
+
+    #[inline]
+    fn for_each_step(&self, node: u32, radius: f32, way: Direction, mut visit: impl FnMut(Step)) {
+        self.steps_at(node, self.size_class(radius) as u8, way, |step| {
+            let (point, cost) = (self.to_world(step.point), step.cost * self.cell_size());
+            visit(Step { point, cost, ..step });
+        });
+    }
+
+    #[inline]
+    fn least_rate(&self) -> f32 {
+        self.cells.least_rate()
+    }
+
+    /// The octile distance.
+    #[inline]
+    fn estimate(&self, from: Vec2, to: Vec2) -> f32 {
+        let sides = (to - from).abs();
+        (sides.max_element() + (SQRT_2 - 1.0) * sides.min_element()) * self.least_rate()
+    }
+
+    #[inline]
+    fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        self.line_is_clear(self.to_cells(from), self.to_cells(to), radius / self.cell_size())
+    }
+
+    #[inline]
+    fn cost(&self, from: Vec2, to: Vec2, radius: f32) -> f32 {
+        if self.cells.is_uniform() {
+            return from.distance(to);
+        }
+        let cost =
+            self.line_cost(self.to_cells(from), self.to_cells(to), radius / self.cell_size());
+        cost * self.cell_size()
+    }
+
+    #[inline]
+    fn is_open(&self, point: Vec2) -> bool {
+        self.cells.get(cell_at(self.to_cells(point))).is_open()
+    }
+
+    #[inline]
+    fn for_each_wall(&self, near: Vec2, range: f32, mut visit: impl FnMut(Wall)) {
+        self.walls_near(self.to_cells(near), range / self.cell_size(), |wall| {
+            visit(Wall { distance: wall.distance * self.cell_size(), ..wall });
+        });
+    }
+
+    fn for_each_gate(&self, from: Vec2, to: Vec2, max_width: f32, mut visit: impl FnMut(Gate)) {
+        let (from, to) = (self.to_cells(from), self.to_cells(to));
+        self.gates_crossed(from, to, max_width / self.cell_size(), |gate| {
+            let ends = gate.ends.map(|end| self.to_world(end));
+            visit(Gate { ends, distance: gate.distance * self.cell_size(), ..gate });
+        });
+    }
+}
+
+/// A table of `count` items, if the system has the memory.
+fn filled<T: Clone>(item: T, count: usize) -> Result<Vec<T>, Error> {
+    let mut table = Vec::new();
+    let bytes = count.saturating_mul(size_of::<T>());
+    table.try_reserve_exact(count).map_err(|_| Error::OutOfMemory { bytes })?;
+    table.resize(count, item);
+    Ok(table)
+}

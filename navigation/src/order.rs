@@ -1,0 +1,66 @@
+//! What a game can ask of a unit.
+
+use alloc::vec::Vec;
+
+use npcraft_pathfinding::Vec2;
+
+use crate::error::{Check, check_amount, check_point};
+use crate::{Error, UnitId};
+
+/// What a unit is to do. Give one with [`Navigator::order`](crate::Navigator::order), or line several
+/// up with [`queue`](crate::Navigator::queue).
+///
+/// The same order again changes nothing, and a goal that has moved a little keeps most of its route. So a
+/// game may repeat an order in every frame.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Order {
+    /// Go to a point. Units that are sent to the same point gather around it. With another order
+    /// queued, the point is a waypoint, which the unit passes without stopping.
+    GoTo(Vec2),
+    /// Go toward a point, until it is in range and no wall lies between.
+    Approach {
+        /// Repeat the order to move it.
+        point: Vec2,
+        /// From the unit's edge to the point: zero or more.
+        range: f32,
+    },
+    /// Stay in range of another unit, with no wall between. The order ends when the target is removed
+    /// or, if another order is queued, when the target is first in range.
+    Follow {
+        /// Whom to follow.
+        target: UnitId,
+        /// From edge to edge: zero or more.
+        range: f32,
+    },
+    /// Go to each point in turn, and then start again. With another order queued, the patrol ends at
+    /// its next point.
+    Patrol(Vec<Vec2>),
+    /// Walk at this velocity, as far as the top speed, walls and other units allow. It is for a unit that a
+    /// player or a steering behaviour controls. The unit is [`Moving`](crate::Status::Moving) until its
+    /// next order, which ends this one at once also if it is queued.
+    Steer(Vec2),
+    /// Stand idle. An idle unit makes way for others, and then returns.
+    Stop,
+    /// Stand idle, and make way for nobody. Others plan their routes around the unit.
+    Hold,
+}
+
+impl Order {
+    pub(crate) fn check(&self) -> Check {
+        match *self {
+            Self::GoTo(goal) => check_point("goal", goal),
+            Self::Approach { point, range } => {
+                check_point("point", point).and(check_amount("range", range))
+            }
+            Self::Steer(velocity) => check_point("velocity", velocity),
+            Self::Follow { range, .. } => check_amount("range", range),
+            Self::Patrol(ref points) if points.is_empty() => Err(Error::EmptyPatrol),
+            Self::Patrol(ref points) => {
+                points.iter().try_for_each(|&point| check_point("a patrol's point", point))
+            }
+            Self::Stop | Self::Hold => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Short searches that finish at once: back to a route, or out of another unit's way.
+
+use npcraft_pathfinding::Vec2;
+
+use super::Obstacles;
+use super::obstacles::Vicinity;
+use super::search::Search;
+use super::smoothing::Smoother;
+use crate::Unit;
+use crate::geometry::distance_to_segment;
+use crate::map::{Direction, Map};
+use crate::route::Route;
+
+/// The most work of a search for the way back. Beyond it, the planner takes over.
+const MAX_REJOIN_WORK: u64 = 400;
+/// The most work of a search for a place to make way. It follows a corridor for about as many cells.
+const MAX_REFUGE_WORK: u64 = 1500;
+/// The share of the summed radii that a refuge keeps from the other unit's route.
+const BERTH: f32 = 1.1;
+
+/// A unit, and the route that it means to take.
+#[derive(Clone, Copy)]
+pub(crate) struct Traveller<'a> {
+    pub body: &'a Unit,
+    pub route: &'a Route,
+}
+
+/// Scratch.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct LocalSearch {
+    search: Search,
+    smoother: Smoother,
+    vicinity: Vicinity,
+    /// The work done since this was last set to zero.
+    pub spent: u64,
+}
+
+/// Two places, each off the way to the other, as visits of the last search.
+#[derive(Clone, Copy)]
+pub(crate) struct PassingPlace {
+    pub refuges: [u32; 2],
+    /// Where the two ways part.
+    pub junction: Vec2,
+}
+
+impl LocalSearch {
+    /// The way from the unit's position to a point nearby, which crosses no barrier.
+    pub fn rejoin<M: Map>(
+        &mut self,
+        obstacles: &Obstacles<'_, M>,
+        from: Vec2,
+        to: Vec2,
+    ) -> Option<&[Vec2]> {
+        let map = obstacles.world.map;
+        let is_goal = |_: &Search, _, point: Vec2| {
+            point.distance(to) <= obstacles.step_length
+                && map.is_clear(point, to, 0.5 * obstacles.radius)
+                && obstacles.is_clear_of_units(point, to, false)
+        };
+        let visit = self.find(
+            obstacles,
+            from,
+            None,
+            MAX_REJOIN_WORK,
+            |point| map.estimate(point, to),
+            is_goal,
+        )?;
+        Some(self.route_to(obstacles, &[from], visit, Some(to)))
+    }
+
+    /// The way to the nearest vacant place off another unit's route, which does not pass that unit. With it
+    /// comes the point at which the way leaves that route.
+    pub fn refuge<M: Map>(
+        &mut self,
+        obstacles: &Obstacles<'_, M>,
+        from: Vec2,
+        other: Traveller<'_>,
+    ) -> Option<(&[Vec2], Vec2)> {
+        let (map, radii) = (obstacles.world.map, obstacles.radius + other.body.radius);
+        let is_on_route = |point: Vec2, travelled: f32| {
+            let horizon = 2.0 * (travelled + from.distance(other.body.position)) + 8.0 * radii;
+            other.route.passes(other.body.position, point, BERTH * radii, horizon)
+        };
+        let is_refuge = |search: &Search, visit, point| {
+            let travelled = search.get(visit).cost.length / map.least_rate().max(1e-9);
+            !is_on_route(point, travelled) && obstacles.is_vacant(point)
+        };
+        let visit =
+            self.find(obstacles, from, Some(other.body), MAX_REFUGE_WORK, |_| 0.0, is_refuge)?;
+        let way_back = self.search.trace(visit).map(|visit| map.point(visit.node));
+        let junction = { way_back }.find(|&point| is_on_route(point, f32::MAX)).unwrap_or(from);
+        Some((self.route_to(obstacles, &[from], visit, None), junction))
+    }
+
+    /// The nearest place at which two units can change their order, on the side away from `other`.
+    pub fn passing_place<M: Map>(
+        &mut self,
+        obstacles: &Obstacles<'_, M>,
+        unit: &Unit,
+        other: &Unit,
+    ) -> Option<PassingPlace> {
+        let (map, berth) = (obstacles.world.map, BERTH * (unit.radius + other.radius));
+        let is_off_the_way = |search: &Search, refuge: Vec2, visit: u32| {
+            let way = search
+                .trace(visit)
+                .map(|visit| map.point(visit.node))
+                .chain([unit.position, other.position]);
+            let mut legs = way
+                .scan(None, |before, point| Some((before.replace(point).unwrap_or(point), point)));
+            legs.all(|(from, to)| distance_to_segment(from, to, refuge) >= berth)
+        };
+        // The two refuges cost about the same, so they are closed shortly after each other.
+        let (mut recent, mut count, mut partner) = ([None::<(u32, Vec2)>; 24], 0, 0);
+        let has_partner = |search: &Search, visit: u32, point: Vec2| {
+            if !obstacles.is_vacant(point) {
+                return false;
+            }
+            let found = recent.iter().flatten().find(|&&(earlier, place)| {
+                place.distance(point) >= berth
+                    && is_off_the_way(search, place, visit)
+                    && is_off_the_way(search, point, earlier)
+            });
+            partner = found.map_or(partner, |found| found.0);
+            let is_found = found.is_some();
+            recent[count % 24] = Some((visit, point));
+            count += 1;
+            is_found
+        };
+        let visit = self.find(
+            obstacles,
+            unit.position,
+            Some(other),
+            MAX_REFUGE_WORK,
+            |_| 0.0,
+            has_partner,
+        )?;
+        let is_shared = |node: &u32| self.search.trace(partner).any(|visit| visit.node == *node);
+        let junction = self.search.trace(visit).map(|visit| visit.node).find(is_shared);
+        Some(PassingPlace {
+            refuges: [partner, visit],
+            junction: junction.map_or(unit.position, |node| map.point(node)),
+        })
+    }
+
+    /// The smoothed way through `first`, along the last search's tree to a visit, and on to `last`.
+    pub fn route_to<M: Map>(
+        &mut self,
+        obstacles: &Obstacles<'_, M>,
+        first: &[Vec2],
+        visit: u32,
+        last: Option<Vec2>,
+    ) -> &[Vec2] {
+        let chain = &mut self.smoother.chain;
+        chain.clear();
+        chain.extend(last);
+        chain.extend(self.search.trace(visit).map(|visit| obstacles.world.map.point(visit.node)));
+        chain.extend(first.iter().rev());
+        chain.reverse();
+        self.spent += self.smoother.smooth(obstacles);
+        &self.smoother.points
+    }
+
+    /// Searches from a point until `is_goal` accepts a visit. It passes no barrier, and not `shunned`.
+    fn find<M: Map>(
+        &mut self,
+        obstacles: &Obstacles<'_, M>,
+        from: Vec2,
+        shunned: Option<&Unit>,
+        max_work: u64,
+        estimate: impl Fn(Vec2) -> f32,
+        mut is_goal: impl FnMut(&Search, u32, Vec2) -> bool,
+    ) -> Option<u32> {
+        let is_allowed = |from: Vec2, to: Vec2| {
+            shunned.is_none_or(|other| {
+                let least = (0.9 * (obstacles.radius + other.radius))
+                    .min(0.99 * from.distance(other.position));
+                distance_to_segment(from, to, other.position) >= least
+            })
+        };
+        self.search.clear();
+        obstacles.for_each_link(from, &mut self.vicinity, |node, point, cost| {
+            if is_allowed(from, point) {
+                self.search.add_source(node, cost, estimate(point));
+            }
+        });
+        let limit = self.spent + max_work;
+        self.spent += 8;
+        while self.spent < limit {
+            let visit =
+                self.search.pop().filter(|&visit| self.search.get(visit).cost.barriers == 0)?;
+            let point = obstacles.world.map.point(self.search.get(visit).node);
+            if is_goal(&self.search, visit, point) {
+                return Some(visit);
+            }
+            let is_allowed = |to| is_allowed(point, to);
+            self.spent +=
+                1 + self.search.expand(visit, obstacles, Direction::Forward, &estimate, is_allowed);
+        }
+        None
+    }
+}

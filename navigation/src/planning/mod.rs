@@ -1,0 +1,22 @@
+//! Routes that know of walls, costs, standing units and queues.
+//!
+//! | file | holds |
+//! |---|---|
+//! | `search` | a best-first search that can pause |
+//! | `obstacles` | standing units and queues, as one kind of unit finds them |
+//! | `smoothing` | from a chain of nodes to a few straight legs |
+//! | `requests` | who waits for a route |
+//! | `planner` | one search for each group, within a budget |
+//! | `local` | short searches that finish at once: back to a route, or out of another unit's way |
+
+mod local;
+mod obstacles;
+mod planner;
+mod requests;
+mod search;
+mod smoothing;
+
+pub(crate) use local::{LocalSearch, Traveller};
+pub(crate) use obstacles::{Barrier, Obstacles};
+pub(crate) use planner::{Office, Plan, Planner};
+pub(crate) use requests::{Request, Requests, Urgency};

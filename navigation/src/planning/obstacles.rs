@@ -1,0 +1,283 @@
+//! Standing units and queues, as one kind of unit finds them.
+//!
+//! An **obstacle** is a standing unit that will not make way. Obstacles stand anywhere, so closing the cells
+//! under them would be wrong both ways: it would shut gaps that a unit fits, and leave open some that it
+//! does not. But a disc is stopped only by a *gap* that is narrower than itself, between two obstacles or
+//! between an obstacle and a wall. So a **barrier** is drawn across each such gap. A chain of nodes that
+//! crosses no barrier can be bent around the obstacles into a route that the disc fits.
+//!
+//! A unit at rest that will make way only adds a cost, and so does a queue at a door.
+
+use alloc::vec::Vec;
+
+use npcraft_pathfinding::{Vec2, vec2};
+
+use super::search::Cost;
+use crate::Layers;
+use crate::geometry::{distance_to_segment, nearest_on_segment, segments_cross};
+use crate::map::Map;
+use crate::state::Stance;
+use crate::world::World;
+
+/// The share of the summed radii that a route keeps from an obstacle, and of its radius from a wall. It is
+/// more than contacts keep, so that a unit gets through every gap that its route takes.
+const CLEARANCE: f32 = 0.96;
+/// What a unit of length through a standing unit costs extra.
+const DISTURBANCE: f32 = 1.5;
+/// Obstacles are shifted by this share of their radius, so that none lies exactly on a step.
+const SHIFT: Vec2 = vec2(0.007_13, 0.004_37);
+/// The share of the expected wait in a queue that counts. The rest is a margin against needless detours.
+const TRUST_IN_QUEUES: f32 = 0.7;
+
+/// A segment that takes time to cross.
+#[derive(Debug, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Barrier {
+    pub ends: [Vec2; 2],
+    /// The seconds until the present queue is through.
+    pub delay: f32,
+    /// The layers of those in the queue.
+    pub layers: u32,
+}
+
+pub(crate) struct Obstacles<'a, M> {
+    pub world: &'a World<'a, M>,
+    pub radius: f32,
+    pub step_length: f32,
+    layers: Layers,
+    /// The unit that asks.
+    unit: usize,
+    queues: &'a [Barrier],
+}
+
+/// What lies near one node. It is scratch.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Vicinity {
+    is_empty: bool,
+    /// Each standing unit's centre, and the summed radii.
+    standing: Vec<(Vec2, f32)>,
+    /// Each obstacle's centre and radius.
+    obstacles: Vec<(Vec2, f32)>,
+    barriers: Vec<[Vec2; 2]>,
+    /// Each queue's gate, and the length of a detour that takes as long as the wait.
+    queues: Vec<([Vec2; 2], f32)>,
+}
+
+impl Vicinity {
+    /// What a step costs beyond its length.
+    #[inline]
+    pub fn cost(&self, from: Vec2, to: Vec2) -> Cost {
+        if self.is_empty {
+            return Cost::default();
+        }
+        let is_touched = |&(centre, radii): &(Vec2, f32)| {
+            nearest_on_segment(from, to, centre).distance_squared(centre) < radii * radii
+        };
+        let disturbance = if self.standing.iter().any(is_touched) { DISTURBANCE } else { 0.0 };
+        let queues = self.queues.iter().filter(|queue| segments_cross(queue.0, [from, to]));
+        Cost {
+            barriers: self.barriers.iter().any(|&ends| segments_cross(ends, [from, to])).into(),
+            length: queues.fold(disturbance * from.distance(to), |sum, queue| sum + queue.1),
+        }
+    }
+}
+
+impl<'a, M: Map> Obstacles<'a, M> {
+    pub fn new(world: &'a World<'a, M>, unit: usize) -> Self {
+        let body = &world.bodies[unit];
+        let step_length = world.map.step_length(body.radius);
+        Self { world, radius: body.radius, step_length, layers: body.layers, unit, queues: &[] }
+    }
+
+    pub fn with_radius(self, radius: f32) -> Self {
+        Self { radius, step_length: self.world.map.step_length(radius), ..self }
+    }
+
+    pub fn with_queues(self, queues: &'a [Barrier]) -> Self {
+        Self { queues, ..self }
+    }
+
+    /// Visits the standing units within `range` of a point, with their centres and radii, and whether each
+    /// is an obstacle.
+    #[inline]
+    fn for_each_standing(&self, point: Vec2, range: f32, mut visit: impl FnMut(Vec2, f32, bool)) {
+        let World { bodies, presences, index, .. } = self.world;
+        if !index.may_have_standing_unit(point, range) {
+            return;
+        }
+        self.world.for_each_near(point, range, |other| {
+            let (stance, body) = (presences[other].stance, &bodies[other]);
+            if stance == Stance::Moving || other == self.unit || !self.layers.avoids(body.layers) {
+                return;
+            }
+            let is_obstacle = stance == Stance::Fixed || !body.layers.makes_way_for(self.layers);
+            if is_obstacle || stance == Stance::Resting {
+                visit(body.position + SHIFT * body.radius, body.radius, is_obstacle);
+            }
+        });
+    }
+
+    /// Finds all that may lie on a step of up to `length` from a point. Returns the work done.
+    #[inline]
+    pub(super) fn survey(&self, point: Vec2, length: f32, vicinity: &mut Vicinity) -> u64 {
+        let longest_gap = 2.0 * self.radius + self.world.index.largest_radius;
+        vicinity.is_empty = !self.world.index.may_have_standing_unit(point, length + longest_gap)
+            && !self.queues.iter().any(|queue| is_near_gate(queue, point, length));
+        if vicinity.is_empty {
+            0
+        } else {
+            self.survey_closely(point, length, longest_gap, vicinity)
+        }
+    }
+
+    fn survey_closely(
+        &self,
+        point: Vec2,
+        length: f32,
+        longest_gap: f32,
+        vicinity: &mut Vicinity,
+    ) -> u64 {
+        let Vicinity { standing, obstacles, barriers, queues, .. } = vicinity;
+        standing.clear();
+        obstacles.clear();
+        barriers.clear();
+        queues.clear();
+        self.for_each_standing(point, length + longest_gap, |centre, radius, is_obstacle| {
+            let radii = CLEARANCE * (radius + self.radius);
+            if centre.distance(point) < length + radii {
+                standing.push((centre, radii));
+            }
+            obstacles.extend(is_obstacle.then_some((centre, radius)));
+        });
+        for (count, &(centre, radius)) in obstacles.iter().enumerate() {
+            let room = CLEARANCE * (radius + 2.0 * self.radius);
+            for &(other, other_radius) in &obstacles[..count] {
+                if centre.distance(other) < room + CLEARANCE * other_radius {
+                    barriers.push([centre, other]);
+                }
+            }
+            self.world.map.for_each_wall(centre, room, |wall| {
+                let into_wall = wall.normal * (wall.distance + 0.01 * radius);
+                barriers.extend((!wall.is_ledge).then_some([centre, centre + into_wall]));
+            });
+        }
+        let near = self.queues.iter().filter(|queue| is_near_gate(queue, point, length));
+        queues.extend(near.map(|queue| (queue.ends, self.detour_worth(queue))));
+        2 + (standing.len() + obstacles.len() * obstacles.len() / 8) as u64 / 2
+    }
+
+    /// The length of a detour that takes as long as the unit would wait in a queue.
+    fn detour_worth(&self, queue: &Barrier) -> f32 {
+        let body = &self.world.bodies[self.unit];
+        let wait = queue.delay * body.max_speed - body.position.distance(queue.ends[0]);
+        if self.layers.avoids & queue.layers == 0 { 0.0 } else { TRUST_IN_QUEUES * wait.max(0.0) }
+    }
+
+    /// Whether a line passes no obstacle and, if it `minds_all`, no unit at rest either.
+    pub fn is_clear_of_units(&self, from: Vec2, to: Vec2, minds_all: bool) -> bool {
+        if !self.world.index.has_standing_units() {
+            return true;
+        }
+        // Pieces keep each query small.
+        let length = from.distance(to);
+        let piece = (8.0 * self.world.index.largest_radius).max(self.step_length);
+        let count = ((length / piece) as u32).min(1 << 16) + 1;
+        (0..count).all(|number| {
+            let (middle, mut is_clear) =
+                (from.lerp(to, (number as f32 + 0.5) / count as f32), true);
+            let range = length / count as f32 / 2.0 + self.radius;
+            self.for_each_standing(middle, range, |centre, radius, is_obstacle| {
+                // A unit that touches another may still move away from it.
+                let least =
+                    (0.97 * CLEARANCE * (radius + self.radius)).min(0.99 * from.distance(centre));
+                is_clear &=
+                    !(is_obstacle || minds_all) || distance_to_segment(from, to, centre) >= least;
+            });
+            is_clear
+        })
+    }
+
+    /// Whether the unit can walk a straight line without disturbing anyone, or joining a long queue.
+    pub fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
+        let is_joined = |queue: &Barrier| {
+            segments_cross(queue.ends, [from, to]) && self.detour_worth(queue) > 0.0
+        };
+        self.world.map.is_clear(from, to, CLEARANCE * self.radius)
+            && self.is_clear_of_units(from, to, true)
+            && !self.queues.iter().any(is_joined)
+    }
+
+    /// Whether a unit that stands at this point overlaps no wall and no standing unit.
+    pub fn is_vacant(&self, point: Vec2) -> bool {
+        let mut is_vacant = self.world.map.fits(point, 0.99 * self.radius);
+        self.for_each_standing(point, self.radius, |centre, radius, _| {
+            is_vacant &= centre.distance(point) >= CLEARANCE * (radius + self.radius);
+        });
+        is_vacant
+    }
+
+    /// Moves an open point out of the walls and obstacles that the unit would overlap there, by
+    /// alternating projections. In a corner too tight for the unit, the result still overlaps.
+    pub fn push_out(&self, mut point: Vec2) -> Vec2 {
+        let map = self.world.map;
+        for _ in 0..6 {
+            let before = point;
+            self.for_each_standing(before, self.radius, |centre, radius, is_obstacle| {
+                let radii = radius + self.radius;
+                if is_obstacle && centre.distance(point) < radii {
+                    point = centre + (point - centre).normalize_or(Vec2::X) * radii;
+                }
+            });
+            if !map.is_clear(before, point, 0.0) {
+                point = before;
+            }
+            point = map.push_out(point, self.radius);
+            if point.distance(before) < 0.01 * self.radius {
+                break;
+            }
+        }
+        point
+    }
+
+    /// The point of a line that is deepest inside an obstacle, if the line hits one between its ends.
+    pub(super) fn deepest_point(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
+        let mut deepest = (0.97 * CLEARANCE, None);
+        let range = from.distance(to) / 2.0 + self.radius;
+        self.for_each_standing(from.midpoint(to), range, |centre, radius, is_obstacle| {
+            let point = nearest_on_segment(from, to, centre);
+            let share = point.distance(centre) / (radius + self.radius);
+            if is_obstacle
+                && share < deepest.0
+                && point.distance(from).min(point.distance(to)) > 0.05 * self.radius
+            {
+                deepest = (share, Some(point));
+            }
+        });
+        deepest.1
+    }
+
+    /// Visits the nodes that the unit can reach from a point in a short straight line, with each one's
+    /// place and the cost of that line.
+    pub(super) fn for_each_link(
+        &self,
+        point: Vec2,
+        vicinity: &mut Vicinity,
+        mut visit: impl FnMut(u32, Vec2, Cost),
+    ) {
+        let (map, range) = (self.world.map, 1.1 * self.step_length);
+        self.survey(point, range, vicinity);
+        map.for_each_node(point, range, self.radius, |node, place| {
+            if map.is_clear(point, place, 0.5 * self.radius) && map.is_clear(place, point, 0.0) {
+                let Cost { barriers, length } = vicinity.cost(point, place);
+                let length = length * map.least_rate() + map.cost(point, place, self.radius);
+                visit(node, place, Cost { barriers, length });
+            }
+        });
+    }
+}
+
+#[inline]
+fn is_near_gate(queue: &Barrier, point: Vec2, range: f32) -> bool {
+    let [a, b] = queue.ends;
+    (point + range).cmpge(a.min(b)).all() && (point - range).cmple(a.max(b)).all()
+}

@@ -1,0 +1,80 @@
+//! From a chain of nodes to a few straight legs: string pulling by line of sight.
+
+use alloc::vec::Vec;
+
+use npcraft_pathfinding::Vec2;
+
+use super::Obstacles;
+use crate::map::Map;
+
+/// Scratch.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Smoother {
+    /// The points to smooth, from the unit's position on.
+    pub chain: Vec<Vec2>,
+    /// The chain, bent around the obstacles, with the cost up to each point.
+    bent: Vec<(Vec2, f32)>,
+    /// The result.
+    pub points: Vec<Vec2>,
+}
+
+impl Smoother {
+    /// Fills `points` from `chain`. Returns the work done.
+    ///
+    /// Each leg reaches as far as a galloping search finds a line that is clear and costs no more than the
+    /// part of the chain that it replaces. So a leg cuts no corner through expensive ground.
+    pub fn smooth<M: Map>(&mut self, obstacles: &Obstacles<'_, M>) -> u64 {
+        self.bend(obstacles);
+        let (Self { bent, points, .. }, map) = (self, obstacles.world.map);
+        let (mut first, mut tested) = (0, 0);
+        points.clear();
+        points.extend(bent.first().map(|item| item.0));
+        while first + 1 < bent.len() {
+            let mut is_shortcut = |last: usize| {
+                let ((from, cost_before), (to, cost)) = (bent[first], bent[last]);
+                tested += 4 + last - first;
+                obstacles.is_clear(from, to)
+                    && map.cost(from, to, obstacles.radius)
+                        <= 1.001 * (cost - cost_before) + 1e-6 * cost
+            };
+            // `reached` is in sight, and `hidden` is not.
+            let (mut reached, mut hidden, mut stride) = (first + 1, bent.len(), 8);
+            while reached + 1 < hidden {
+                let last = match hidden == bent.len() {
+                    true => (reached + stride).min(hidden - 1),
+                    false => reached.midpoint(hidden),
+                };
+                *if is_shortcut(last) { &mut reached } else { &mut hidden } = last;
+                stride *= 2;
+            }
+            points.push(bent[reached].0);
+            first = reached;
+        }
+        (bent.len() + tested / 2) as u64 / 8
+    }
+
+    /// Pushes the chain out of the obstacles. A radial push keeps each point on its side of an obstacle.
+    fn bend<M: Map>(&mut self, obstacles: &Obstacles<'_, M>) {
+        let (Self { chain, bent, .. }, index) = (self, obstacles.world.index);
+        bent.clear();
+        bent.extend(chain.first().map(|&start| (start, 0.0)));
+        for &point in chain.iter().skip(1) {
+            match index.may_have_standing_unit(point, obstacles.step_length + obstacles.radius) {
+                true => extend(bent, obstacles, obstacles.push_out(point), 3),
+                false => extend(bent, obstacles, point, 0),
+            }
+        }
+    }
+}
+
+/// Adds a leg to `to`. Where it hits an obstacle it is split, up to `depth` times over.
+fn extend<M: Map>(bent: &mut Vec<(Vec2, f32)>, obstacles: &Obstacles<'_, M>, to: Vec2, depth: u32) {
+    let Some(&(from, cost)) = bent.last() else { return };
+    match (depth > 0).then(|| obstacles.deepest_point(from, to)).flatten() {
+        Some(inside) => {
+            extend(bent, obstacles, obstacles.push_out(inside), depth - 1);
+            extend(bent, obstacles, to, depth - 1);
+        }
+        None => bent.push((to, cost + obstacles.world.map.cost(from, to, obstacles.radius))),
+    }
+}

@@ -1,0 +1,56 @@
+//! A map from node numbers to indices whose memory follows the part of the map that is used.
+
+use alloc::vec::Vec;
+
+const PAGE: usize = 64;
+const NONE: u32 = u32::MAX;
+
+/// A paged array. A page is taken at the first write to it, and clearing takes time only for those.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct SparseIndex {
+    /// For each run of [`PAGE`] keys, its place in `pages`.
+    directory: Vec<u32>,
+    pages: Vec<[u32; PAGE]>,
+    /// For each page, its place in `directory`.
+    owners: Vec<u32>,
+}
+
+impl SparseIndex {
+    pub fn clear(&mut self) {
+        self.owners.drain(..).for_each(|owner| self.directory[owner as usize] = NONE);
+        self.pages.clear();
+    }
+
+    #[inline]
+    pub fn get(&self, key: u32) -> Option<u32> {
+        let page = *self.directory.get(key as usize / PAGE)?;
+        let index = self.pages.get(page as usize)?[key as usize % PAGE];
+        (index != NONE).then_some(index)
+    }
+
+    /// The key's index. If it has none yet, it gets `next`.
+    #[inline]
+    pub fn get_or_insert(&mut self, key: u32, next: u32) -> u32 {
+        let owner = key as usize / PAGE;
+        let page = match self.directory.get(owner) {
+            Some(&page) if page != NONE => page as usize,
+            _ => self.add_page(owner),
+        };
+        let index = &mut self.pages[page][key as usize % PAGE];
+        if *index == NONE {
+            *index = next;
+        }
+        *index
+    }
+
+    #[cold]
+    fn add_page(&mut self, owner: usize) -> usize {
+        if self.directory.len() <= owner {
+            self.directory.resize(owner + 1, NONE);
+        }
+        self.directory[owner] = self.pages.len() as u32;
+        self.owners.push(owner as u32);
+        self.pages.push([NONE; PAGE]);
+        self.pages.len() - 1
+    }
+}

@@ -1,0 +1,156 @@
+//! The gates on one unit's route.
+
+use alloc::vec::Vec;
+
+use crate::Unit;
+use crate::map::{Gate, Map};
+use crate::route::Route;
+
+// These lengths are in radii of the unit.
+
+/// The route is scanned at least this far ahead, and in pieces of the second length.
+const HORIZON: f32 = 48.0;
+const PIECE: f32 = 16.0;
+/// A wider gate holds nobody up.
+const MAX_WIDTH: f32 = 14.0;
+/// Gates that are closer together form one passage, since there is no room to wait between them.
+const WAITING_ROOM: f32 = 8.0;
+/// A gate stays reserved until the unit is this far beyond it, and is remembered for the second length,
+/// since the unit may be pushed back.
+const TAIL: f32 = 1.5;
+const MEMORY: f32 = 12.0;
+
+/// The most gates that are kept. A longer corridor is reserved in parts.
+const MAX_GATES: usize = 256;
+
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Passage {
+    /// In the order of crossing. Each one's `distance` is the length of the route beyond it.
+    gates: Vec<Gate>,
+    /// The length of the route beyond the part that has been scanned, once there is such a part.
+    unscanned: Option<f32>,
+    pub(super) has_grant: bool,
+    /// The length of the route beyond the passage that was granted. A new route has none yet.
+    pub(super) granted_until: Option<f32>,
+    /// Whether opposing traffic holds its next passage.
+    pub is_closed: bool,
+    /// Whether it stands and waits for that passage.
+    pub is_waiting: bool,
+    /// For how many seconds.
+    pub(super) waited: f32,
+}
+
+impl Passage {
+    /// Forgets the gates, after a change of route. The unit keeps its grant or its place in the queue.
+    pub fn forget_gates(&mut self) {
+        self.gates.clear();
+        (self.unscanned, self.granted_until) = (None, None);
+    }
+
+    pub fn release(&mut self) {
+        self.forget_gates();
+        self.leave_queue();
+        self.has_grant = false;
+    }
+
+    pub(super) fn leave_queue(&mut self) {
+        (self.is_closed, self.is_waiting, self.waited) = (false, false, 0.0);
+    }
+
+    #[inline]
+    pub(super) fn is_in_use(&self) -> bool {
+        !self.gates.is_empty() || self.has_grant || self.is_closed
+    }
+
+    /// Keeps the gates known up to the horizon, and to the end of a passage that reaches beyond it.
+    #[inline]
+    pub fn scan(&mut self, map: &impl Map, body: &Unit, route: &Route, largest_radius: f32) {
+        let (remaining, radius) = (route.remaining(body.position), body.radius);
+        loop {
+            let from = self.unscanned.unwrap_or(remaining);
+            let is_in_passage = || {
+                let last = self.gates.last().filter(|_| self.gates.len() < MAX_GATES);
+                last.is_some_and(|gate| {
+                    gate.distance - from <= waiting_room(map, radius) && gate.width() < 5.0 * radius
+                })
+            };
+            if from <= 0.0 || remaining - from >= HORIZON * radius && !is_in_passage() {
+                return;
+            }
+            let piece = (PIECE * radius).max(map.step_length(radius)).max(1e-3 * from);
+            let max_width = (MAX_WIDTH * radius).max(2.3 * (radius + largest_radius));
+            self.gates.retain(|gate| gate.distance < remaining + MEMORY * radius);
+            self.scan_piece(map, body, route, [from, from - piece], max_width);
+        }
+    }
+
+    /// Adds the gates between two lengths of remaining route.
+    fn scan_piece(
+        &mut self,
+        map: &impl Map,
+        body: &Unit,
+        route: &Route,
+        [from, to]: [f32; 2],
+        max_width: f32,
+    ) {
+        let (known, mut remaining) = (self.gates.len(), route.remaining(body.position));
+        for [start, end] in route.legs(body.position) {
+            let (direction, length) = (end - start).normalize_and_length();
+            let [first, last] = [from, to].map(|beyond| (remaining - beyond).max(0.0).min(length));
+            if first < last {
+                let point =
+                    |along: f32| if along == length { end } else { start + direction * along };
+                map.for_each_gate(point(first), point(last), max_width, |gate| {
+                    self.gates.push(Gate { distance: remaining - first - gate.distance, ..gate });
+                });
+            }
+            remaining -= length;
+            if remaining <= to {
+                break;
+            }
+        }
+        self.gates[known..]
+            .sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance).then(a.id.cmp(&b.id)));
+        self.unscanned = Some(to);
+    }
+
+    /// The known gates that the unit has not left behind.
+    #[inline]
+    pub(super) fn ahead(&self, remaining: f32, radius: f32) -> &[Gate] {
+        &self.gates[self.gates.partition_point(|gate| gate.distance > remaining + TAIL * radius)..]
+    }
+
+    /// The next run of gates that are narrower than `width`, with the wider ones between them.
+    pub(super) fn next_passage(
+        &self,
+        remaining: f32,
+        radius: f32,
+        width: f32,
+        gap: f32,
+    ) -> &[Gate] {
+        let (ahead, is_narrow) =
+            (self.ahead(remaining, radius), |gate: &Gate| gate.width() < width);
+        let Some(first) = ahead.iter().position(is_narrow) else { return &[] };
+        let mut last = first;
+        for (index, gate) in ahead.iter().enumerate().skip(first + 1) {
+            if ahead[last].distance - gate.distance > gap {
+                break;
+            }
+            last = if is_narrow(gate) { index } else { last };
+        }
+        &ahead[first..=last]
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn is_sound(&self, id_count: u32) -> bool {
+        self.gates.iter().all(|gate| gate.id < id_count)
+            && self.unscanned.is_none_or(f32::is_finite)
+    }
+}
+
+/// The least length between two passages.
+#[inline]
+pub(super) fn waiting_room(map: &impl Map, radius: f32) -> f32 {
+    (WAITING_ROOM * radius).max(1.5 * map.step_length(radius))
+}

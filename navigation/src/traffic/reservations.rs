@@ -1,0 +1,188 @@
+//! Who may enter a narrow passage, and who waits: a readers-writers lock with a direction.
+//!
+//! Any number may hold a gate in one direction. A unit reserves all gates of its next passage at once, or
+//! none, so no two wait for each other inside. Requests are served oldest first. One that has run out of
+//! patience also reserves the gates while it waits, which stops newcomers from the other side, so the
+//! two sides take turns.
+//!
+//! The table is rebuilt at each update from what the units hold. A unit that is removed, stopped or sent
+//! elsewhere therefore leaves nothing locked.
+
+use alloc::vec::Vec;
+
+use super::passage::waiting_room;
+use crate::Unit;
+use crate::map::{Gate, Map};
+use crate::sparse_index::SparseIndex;
+use crate::state::{Mode, UnitState};
+use crate::world::World;
+
+/// Two units pass each other in a gate that is this many times their summed radii. It is 2 if they touch.
+const PAIR_WIDTH: f32 = 2.3;
+/// The same for a unit and an opposing stream of at least [`STREAM`] units.
+const STREAM_WIDTH: f32 = 3.7;
+const STREAM: u32 = 4;
+/// A unit asks at this many radii before a passage, plus its braking distance. It waits there, which
+/// leaves room for those who come out.
+const APPROACH: f32 = 11.0;
+/// The wait after which a unit claims the next turn, in reaction times. Three times the walk through the
+/// passage is added, since each change of direction wastes one such walk.
+const PATIENCE: f32 = 80.0;
+/// A unit that has stalled so many times in a row loses its hold.
+const MAX_STALLS: u16 = 10;
+
+/// Those who hold a gate in one direction.
+#[derive(Debug, Clone, Copy, Default)]
+struct Holders {
+    count: u32,
+    largest_radius: f32,
+    layers: u32,
+    top_priority: u8,
+}
+
+/// Scratch.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Reservations {
+    index_of_gate: SparseIndex,
+    /// For each gate, by direction.
+    holders: Vec<[Holders; 2]>,
+    /// Each with its place in the order of service.
+    requests: Vec<([u32; 3], usize)>,
+    /// Those who are not near their passages yet.
+    approaching: Vec<usize>,
+}
+
+impl Reservations {
+    pub fn update<M: Map>(
+        &mut self,
+        world: &World<'_, M>,
+        states: &mut [UnitState],
+        travellers: &[usize],
+        elapsed: f32,
+    ) {
+        self.index_of_gate.clear();
+        self.holders.clear();
+        self.requests.clear();
+        self.approaching.clear();
+        for &unit in travellers {
+            self.renew(world, unit, &mut states[unit]);
+        }
+        self.requests.sort_unstable();
+        for place in 0..self.requests.len() {
+            let unit = self.requests[place].1;
+            self.decide(world, unit, &mut states[unit], elapsed);
+        }
+        for &unit in &self.approaching {
+            let (body, state) = (&world.bodies[unit], &mut states[unit]);
+            state.passage.is_closed =
+                self.opposition(body, next_passage(world, body, state)).is_some();
+            state.passage.is_waiting =
+                state.passage.is_closed && has_reached_queue(world, body, state);
+        }
+    }
+
+    /// Enters a unit's grant in the table, or files its request.
+    fn renew<M: Map>(&mut self, world: &World<'_, M>, unit: usize, state: &mut UnitState) {
+        let body = &world.bodies[unit];
+        let remaining = state.route.remaining(body.position);
+        let passage = next_passage(world, body, state);
+        let (Some(first), Some(last)) = (passage.first(), passage.last()) else {
+            state.passage.leave_queue();
+            state.passage.has_grant = false;
+            return;
+        };
+        let distance = (remaining - first.distance).max(0.0);
+        let braking = body.max_speed * body.max_speed / (2.0 * body.acceleration());
+        let is_near = distance <= APPROACH * body.radius + braking + body.max_speed * world.dt;
+        let is_granted = state.passage.has_grant
+            && state.passage.granted_until.map_or(is_near, |until| first.distance >= until);
+        let until = last.distance;
+        if is_granted && state.progress.stalls < MAX_STALLS {
+            self.reserve(body, passage);
+        }
+        (state.passage.has_grant, state.passage.granted_until) =
+            (is_granted, is_granted.then_some(until));
+        if !is_granted && (is_near || state.passage.is_waiting) {
+            // A unit that is already in the passage could wait only by blocking it.
+            let is_outside = distance > 2.0 * body.radius;
+            let class = u32::from(is_outside) << 9
+                | u32::from(state.mode == Mode::Returning) << 8
+                | u32::from(!body.priority);
+            self.requests
+                .push(([class, !state.passage.waited.to_bits(), distance.to_bits()], unit));
+        } else if !is_granted {
+            self.approaching.push(unit);
+        }
+    }
+
+    fn decide<M: Map>(
+        &mut self,
+        world: &World<'_, M>,
+        unit: usize,
+        state: &mut UnitState,
+        elapsed: f32,
+    ) {
+        let body = &world.bodies[unit];
+        let passage = next_passage(world, body, state);
+        let (first, last) = (passage[0].distance, passage[passage.len() - 1].distance);
+        let Some(opposing_priority) = self.opposition(body, passage) else {
+            self.reserve(body, passage);
+            state.passage.leave_queue();
+            (state.passage.has_grant, state.passage.granted_until) = (true, Some(last));
+            return;
+        };
+        let patience = PATIENCE * world.reaction(unit) + 3.0 * (first - last) / body.max_speed;
+        let has_claim = body.priority > opposing_priority || state.passage.waited > patience;
+        if has_claim && state.mode != Mode::Returning {
+            self.reserve(body, passage);
+        }
+        state.passage.waited += elapsed;
+        (state.passage.is_closed, state.passage.is_waiting) = (true, true);
+    }
+
+    fn reserve(&mut self, body: &Unit, passage: &[Gate]) {
+        for gate in passage {
+            let index =
+                self.index_of_gate.get_or_insert(gate.id, self.holders.len() as u32) as usize;
+            if index == self.holders.len() {
+                self.holders.push(Default::default());
+            }
+            let holders = &mut self.holders[index][usize::from(gate.is_forward)];
+            holders.count += 1;
+            holders.largest_radius = holders.largest_radius.max(body.radius);
+            holders.layers |= body.layers.member_of;
+            holders.top_priority = holders.top_priority.max(body.priority);
+        }
+    }
+
+    /// The top priority of those who close the passage to this unit, if any do.
+    fn opposition(&self, body: &Unit, passage: &[Gate]) -> Option<u8> {
+        passage.iter().find_map(|gate| {
+            let holders = self.holders[self.index_of_gate.get(gate.id)? as usize]
+                [usize::from(!gate.is_forward)];
+            let factor = if holders.count >= STREAM { STREAM_WIDTH } else { PAIR_WIDTH };
+            let is_minded = body.layers.makes_way_for & body.layers.avoids & holders.layers != 0;
+            (is_minded && gate.width() < factor * (body.radius + holders.largest_radius))
+                .then_some(holders.top_priority)
+        })
+    }
+}
+
+fn next_passage<'a, M: Map>(world: &World<'_, M>, body: &Unit, state: &'a UnitState) -> &'a [Gate] {
+    let width = (2.0 * STREAM_WIDTH * body.radius)
+        .max(PAIR_WIDTH * (body.radius + world.index.largest_radius));
+    let remaining = state.route.remaining(body.position);
+    state.passage.next_passage(remaining, body.radius, width, waiting_room(world.map, body.radius))
+}
+
+/// Whether a unit that waits stands close ahead.
+fn has_reached_queue<M>(world: &World<'_, M>, body: &Unit, state: &UnitState) -> bool {
+    let (ahead, mut has_reached) =
+        (state.route.next().unwrap_or(body.position) - body.position, false);
+    world.for_each_near(body.position, 3.0 * body.radius, |other| {
+        let offset = world.bodies[other].position - body.position;
+        let is_close = offset.length() < 3.0 * body.radius + world.bodies[other].radius;
+        has_reached |= world.presences[other].is_waiting && is_close && offset.dot(ahead) > 0.0;
+    });
+    has_reached
+}

@@ -1,0 +1,158 @@
+//! The map and the units as they are at the start of a step, with spatial queries on them.
+
+use alloc::vec::Vec;
+
+use npcraft_pathfinding::Vec2;
+use npcraft_steering::{MAX_COORDINATE, Near, NeighbourGrid};
+
+use crate::Unit;
+use crate::state::{Presence, Stance};
+
+/// What every decision of a step reads, and none changes.
+pub(crate) struct World<'a, M> {
+    pub map: &'a M,
+    pub bodies: &'a [Unit],
+    pub presences: &'a [Presence],
+    pub index: &'a SpatialIndex,
+    pub dt: f32,
+}
+
+impl<M> World<'_, M> {
+    /// A unit's [reaction time](Unit::reaction_time), which is at least one step.
+    #[inline]
+    pub fn reaction(&self, unit: usize) -> f32 {
+        self.presences[unit].reaction.max(self.dt)
+    }
+
+    /// Visits every unit whose edge is within `range` of a point, and maybe some more.
+    #[inline]
+    pub fn for_each_near(&self, point: Vec2, range: f32, mut visit: impl FnMut(usize)) {
+        let SpatialIndex { all, large, large_indices, small_radius, largest_radius, .. } =
+            self.index;
+        let near = |radius: f32| Near::new(point, (range + radius).min(MAX_COORDINATE));
+        if large_indices.is_empty() {
+            return all.within(near(*small_radius)).for_each(|found| visit(found.index));
+        }
+        all.within(near(*small_radius).of_kind(0)).for_each(|found| visit(found.index));
+        large.within(near(*largest_radius)).for_each(|found| visit(large_indices[found.index]));
+    }
+}
+
+/// The bits of the filter of standing units.
+const FILTER_BITS: usize = 1 << 16;
+
+/// Spatial hashes of the units. They are rebuilt in each step, and are scratch.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct SpatialIndex {
+    all: NeighbourGrid,
+    cell_size: f32,
+    /// Units of over twice the mean radius are looked up here, so that one giant does not widen every
+    /// query.
+    large: NeighbourGrid,
+    large_bodies: Vec<Unit>,
+    large_indices: Vec<usize>,
+    small_radius: f32,
+    pub largest_radius: f32,
+    pub top_speed: f32,
+    /// The least reaction time of a unit that is awake.
+    pub least_reaction: f32,
+    /// Whether some unit may not make way for some other.
+    pub has_teams: bool,
+    /// A one-hash Bloom filter of the coarse cells that hold a standing unit. It is empty if none does.
+    filter: Vec<u64>,
+    per_filter_cell: f32,
+}
+
+impl SpatialIndex {
+    pub fn rebuild(&mut self, bodies: &[Unit], presences: &[Presence]) {
+        let (mut radii, mut members, mut yielded_to) = (0.0, 0, u32::MAX);
+        (self.largest_radius, self.top_speed, self.least_reaction) = (0.0, 0.0, f32::MAX);
+        for (body, presence) in bodies.iter().zip(presences) {
+            radii += f64::from(body.radius);
+            members |= body.layers.member_of;
+            yielded_to &= body.layers.makes_way_for;
+            self.largest_radius = self.largest_radius.max(body.radius);
+            self.top_speed = self.top_speed.max(body.max_speed);
+            if presence.is_awake && body.max_speed > 0.0 {
+                self.least_reaction = self.least_reaction.min(presence.reaction);
+            }
+        }
+        self.has_teams = members & !yielded_to != 0;
+        let mean_radius = (radii / bodies.len().max(1) as f64) as f32;
+        self.rebuild_hashes(bodies, mean_radius);
+        self.rebuild_filter(bodies, presences);
+    }
+
+    fn rebuild_hashes(&mut self, bodies: &[Unit], mean_radius: f32) {
+        // A power of two, so that it seldom changes when units come and go.
+        let cell_size =
+            f32::from_bits((9.0 * mean_radius).to_bits() & 0x7f80_0000).clamp(1e-6, 1e8);
+        if cell_size != self.cell_size {
+            let grid = |size| NeighbourGrid::new(size).unwrap_or_default();
+            (self.all, self.large, self.cell_size) =
+                (grid(cell_size), grid(4.0 * cell_size), cell_size);
+        }
+        let is_large = |body: &Unit| body.radius > 2.0 * mean_radius;
+        self.large_bodies.clear();
+        self.large_indices.clear();
+        self.small_radius = self.largest_radius;
+        if self.largest_radius > 2.0 * mean_radius {
+            self.small_radius = 0.0;
+            for (index, body) in bodies.iter().enumerate() {
+                if is_large(body) {
+                    self.large_bodies.push(*body);
+                    self.large_indices.push(index);
+                } else {
+                    self.small_radius = self.small_radius.max(body.radius);
+                }
+            }
+        }
+        // Only a bad unit is an error, and units are checked when they are added or changed.
+        let _ = self.all.rebuild_by_kind(bodies, |body| u32::from(is_large(body)));
+        let _ = self.large.rebuild(&self.large_bodies);
+    }
+
+    fn rebuild_filter(&mut self, bodies: &[Unit], presences: &[Presence]) {
+        self.filter.clear();
+        self.per_filter_cell = 1.0 / (16.0 * self.largest_radius);
+        // A stalled unit is an obstacle only to those for whom it does not make way.
+        let least = if self.has_teams { Stance::Stalled } else { Stance::Resting };
+        for (body, _) in
+            bodies.iter().zip(presences).filter(|(_, presence)| presence.stance >= least)
+        {
+            let bit = filter_bit(self.filter_cell(body.position));
+            self.filter.resize(FILTER_BITS / 64, 0);
+            self.filter[bit / 64] |= 1 << (bit % 64);
+        }
+    }
+
+    #[inline]
+    pub fn has_standing_units(&self) -> bool {
+        !self.filter.is_empty()
+    }
+
+    /// False only if no standing unit has its edge within `range` of the point.
+    #[inline]
+    pub fn may_have_standing_unit(&self, point: Vec2, range: f32) -> bool {
+        if self.filter.is_empty() {
+            return false;
+        }
+        let range = range + self.largest_radius;
+        let ([left, top], [right, bottom]) =
+            (self.filter_cell(point - range), self.filter_cell(point + range));
+        let is_set = |bit: usize| self.filter[bit / 64] >> (bit % 64) & 1 == 1;
+        right.abs_diff(left) > 3
+            || (top..=bottom).any(|y| (left..=right).any(|x| is_set(filter_bit([x, y]))))
+    }
+
+    /// The cast makes the cells along the axes twice as wide, which does no harm.
+    #[inline]
+    fn filter_cell(&self, point: Vec2) -> [i32; 2] {
+        (point * self.per_filter_cell).as_ivec2().to_array()
+    }
+}
+
+#[inline]
+fn filter_bit([x, y]: [i32; 2]) -> usize {
+    x.wrapping_add(y.wrapping_mul(257)) as usize % FILTER_BITS
+}

@@ -4,6 +4,7 @@ use alloc::collections::VecDeque;
 
 use npcraft_pathfinding::Vec2;
 
+use crate::avoidance::Lookout;
 use crate::behaviour::{Manoeuvre, Membership, Progress, Yielding};
 use crate::planning::Request;
 use crate::route::{Route, RouteEnd};
@@ -59,8 +60,7 @@ pub(crate) struct UnitState {
     pub may_overlap: bool,
     /// Whether it overlapped something in the last step, and so must move apart.
     pub is_overlapping: bool,
-    /// The share of its full range in which it looks for collisions to come.
-    pub view: f32,
+    pub lookout: Lookout,
     /// What rounding has dropped from its position.
     pub remainder: Vec2,
 }
@@ -88,7 +88,7 @@ impl UnitState {
             next_look: 0.0,
             may_overlap: true,
             is_overlapping: false,
-            view: 0.5,
+            lookout: Lookout::default(),
             remainder: Vec2::ZERO,
         }
     }
@@ -164,6 +164,8 @@ pub(crate) struct Presence {
     pub is_waiting: bool,
     /// See [`Unit::reaction_time`].
     pub reaction: f32,
+    /// See [`Yielding::absence`]. It is zero unless the unit is away from its place.
+    pub absence: f32,
     /// See [`Membership::group`].
     pub group: Option<u64>,
 }
@@ -190,6 +192,8 @@ impl Presence {
             || state.is_overlapping
             || is_watching;
         let (is_waiting, reaction) = (state.passage.is_waiting, body.reaction_time());
-        Self { stance, is_awake, is_waiting, reaction, group: Membership::group(state) }
+        let is_away = matches!(state.mode, Mode::Displaced | Mode::Returning);
+        let absence = if is_away { state.yielding.absence } else { 0.0 };
+        Self { stance, is_awake, is_waiting, reaction, absence, group: Membership::group(state) }
     }
 }

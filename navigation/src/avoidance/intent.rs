@@ -3,7 +3,9 @@
 use npcraft_pathfinding::Vec2;
 use npcraft_steering::MAX_COORDINATE;
 
+use super::Lookout;
 use crate::behaviour::Manoeuvre;
+use crate::map::Map;
 use crate::route::Route;
 use crate::state::{Mode, UnitState};
 use crate::units::Handles;
@@ -21,14 +23,18 @@ pub(super) struct Intent {
     pub direction: Vec2,
     /// How far it keeps that direction.
     pub leg: f32,
-    /// See [`UnitState::view`].
-    pub view: f32,
+    pub lookout: Lookout,
     /// The unit that it follows, and does not push.
     pub target: Option<u32>,
     /// Whether it pushes the members of its group from their places.
     pub insists: bool,
     /// Whether it does not push those who wait at a passage, since it will wait there too.
     pub is_queueing: bool,
+    /// Whether it is on its way back to its place, and so does not push those who have been away for longer.
+    pub is_returning: bool,
+    /// Whether it leaves a wall, and so makes way for nobody.
+    pub leaves_wall: bool,
+    /// Whether its way out leads through a wall.
     pub ignores_walls: bool,
     /// Whether it walks through the units that it overlaps.
     pub leaves_heap: bool,
@@ -37,7 +43,7 @@ pub(super) struct Intent {
 impl Intent {
     /// `None` for a unit that stands, and wants to.
     #[inline]
-    pub fn of<M>(
+    pub fn of<M: Map>(
         world: &World<'_, M>,
         handles: &Handles,
         unit: usize,
@@ -49,10 +55,15 @@ impl Intent {
             _ => None,
         };
         let mut intent = Self {
-            view: state.view,
+            lookout: state.lookout,
             insists: state.progress.insists || state.manoeuvre.is_some(),
             is_queueing: state.passage.is_closed,
-            ignores_walls: escape.is_some_and(|escape| escape.is_from_wall),
+            is_returning: state.mode == Mode::Returning && state.manoeuvre.is_none(),
+            leaves_wall: escape.is_some_and(|escape| escape.is_from_wall),
+            ignores_walls: escape.is_some_and(|escape| escape.is_from_wall)
+                && route.next().is_some_and(|place| {
+                    !world.map.is_clear(body.position, place, 0.5 * body.radius)
+                }),
             leaves_heap: escape.is_some_and(|escape| !escape.is_from_wall),
             ..Self::default()
         };
@@ -136,7 +147,7 @@ pub(crate) fn rank(unit: usize, body: &Unit, state: &UnitState) -> u64 {
         (None, Mode::Travelling) => {
             (if state.passage.is_closed { 2 } else { 3 }, body.priority, shorter())
         }
-        (None, _) => (1, body.priority, shorter()),
+        (None, _) => (1, body.priority, state.yielding.absence.to_bits()),
     };
     class << 61
         | u64::from(priority) << 53

@@ -24,6 +24,7 @@ use intent::Intent;
 pub(crate) use intent::rank;
 pub(crate) use pushing::Motion;
 use pushing::{Resolver, Workspace};
+pub(crate) use sensing::Lookout;
 use sensing::Sensed;
 
 /// No two units come nearer than this share of their summed radii. They try to keep all of it, and the

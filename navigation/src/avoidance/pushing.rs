@@ -14,7 +14,7 @@ use npcraft_pathfinding::Vec2;
 use npcraft_steering::{HalfPlane, LinearProgram, Vector};
 
 use super::intent::Intent;
-use super::sensing::{Contact, Sensed, sense};
+use super::sensing::{Contact, Lookout, Sensed, sense};
 use super::{CHUNK, CONTACT, WALL_CONTACT};
 use crate::Unit;
 use crate::map::Map;
@@ -27,6 +27,8 @@ const MAX_DEPTH: u32 = 32;
 const WARNING: f32 = 2.0;
 /// A pushed unit steps aside at this share of the pusher's speed.
 const STEP_ASIDE: f32 = 0.8;
+/// A unit that stands is pushed straight ahead at no more than this share of the pusher's speed.
+const PLOUGH: f32 = 0.2;
 /// The share of the summed radii that a unit tries to keep from an obstacle. Its route may be tight.
 const OBSTACLE_COMFORT: f32 = 0.92;
 
@@ -46,8 +48,10 @@ pub(crate) struct Motion {
     pub heading: Vec2,
     /// The unit at the start of the chain that pushed it against its will.
     pub pusher: Option<u32>,
-    /// Its next view, if it has looked.
-    pub view: Option<f32>,
+    /// `None` if it was pushed while it stood.
+    pub lookout: Option<Lookout>,
+    /// Whether a wall or an obstacle kept it from stepping aside for that unit.
+    pub is_confined: bool,
     /// Whether it overlaps another unit, or a wall.
     pub is_overlapping: bool,
     /// Its place among the movers.
@@ -100,11 +104,14 @@ impl<M: Map> Resolver<'_, M> {
 
         // A unit that moves off by itself only inherits the rank.
         let direction = self.intents[unit].direction;
-        let demand = demand.filter(|demand| aim.dot(demand.plane.normal) <= 0.4 * aim.length());
+        let demand = demand.filter(|demand| {
+            aim.dot(demand.plane.normal) <= 0.4 * aim.length() && !self.intents[unit].leaves_wall
+        });
         if let Some(Demand { plane, aside }) = demand {
             aim += aside - plane.normal * aim.dot(plane.normal).min(0.0);
             let is_opposed = direction == Vec2::ZERO || direction.dot(plane.normal) < -0.4;
             self.motions[unit].pusher = is_opposed.then_some(root as u32);
+            self.motions[unit].is_confined = self.is_confined(first, aside);
         }
         let may_push = depth < MAX_DEPTH && (demand.is_some() || aim != Vec2::ZERO);
         let (mut desired, has_pushable) =
@@ -142,7 +149,7 @@ impl<M: Map> Resolver<'_, M> {
         let perception = sensed.perceptions[mover as usize % CHUNK];
         let [first, last] = perception.contacts.map(|place| place as usize);
         self.workspace.contacts.extend_from_slice(&sensed.contacts[first..last]);
-        self.motions[unit].view = Some(perception.view);
+        self.motions[unit].lookout = Some(perception.lookout);
         perception.aim
     }
 
@@ -161,7 +168,19 @@ impl<M: Map> Resolver<'_, M> {
             && bodies[other].layers.makes_way_for(bodies[unit].layers)
             && (!is_in_place || intent.insists)
             && !(presence.is_waiting && intent.is_queueing)
+            && !(intent.is_returning
+                && presence.absence > presences[root].absence
+                && !presence.is_waiting)
             && intent.target != Some(contact.other)
+    }
+
+    fn is_confined(&self, first: usize, aside: Vec2) -> bool {
+        self.workspace.contacts[first..].iter().any(|contact| {
+            let presence = self.world.presences.get(contact.other as usize);
+            presence.is_none_or(|presence| presence.stance == Stance::Fixed)
+                && contact.distance < 1.15 * contact.radii
+                && contact.normal.dot(aside) > 0.3 * aside.length()
+        })
     }
 
     /// The velocity nearest to `aim` that meets the demand, and that closes the gap to each contact no faster
@@ -192,7 +211,11 @@ impl<M: Map> Resolver<'_, M> {
                 Some(motion) => {
                     let is_obstacle =
                         self.world.presences[other as usize].stance >= Stance::Resting;
-                    let comfort = if is_obstacle { OBSTACLE_COMFORT } else { 1.0 };
+                    let comfort = if is_obstacle || self.intents[unit].leaves_wall {
+                        OBSTACLE_COMFORT
+                    } else {
+                        1.0
+                    };
                     let velocity = match motion.stage {
                         Stage::Decided => motion.velocity,
                         _ => self.world.bodies[other as usize].velocity,
@@ -246,6 +269,10 @@ impl<M: Map> Resolver<'_, M> {
                 1.0
             };
         let aside = direction.perp() * (side * STEP_ASIDE * least.min(speed));
+        // A unit with nowhere to go is asked to step aside more than to move ahead of the pusher, which would
+        // carry it far from its place.
+        let is_placed = self.intents[other as usize].direction == Vec2::ZERO && !intent.leaves_wall;
+        let least = if is_placed { least.min(aside.dot(normal) + PLOUGH * speed) } else { least };
         is_in_way.then_some(Demand { plane: HalfPlane::new(normal, least), aside })
     }
 

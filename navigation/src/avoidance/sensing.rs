@@ -24,6 +24,9 @@ const VIEW_RATE: f32 = 0.3;
 const BERTH: f32 = 1.15;
 /// The largest sidestep, as a share of the speed.
 const MAX_SIDESTEP: f32 = 0.9;
+/// The sidestep follows events with this lag, in reaction times. Without it a unit would shake between two
+/// others.
+const SIDESTEP_LAG: f32 = 1.5;
 /// The most units of a heap that count as contacts.
 const MAX_OVERLAPS: u32 = 12;
 
@@ -44,12 +47,29 @@ impl Contact {
     pub const WALL: u32 = u32::MAX;
 }
 
+/// What a unit keeps of its sensing from step to step.
+#[derive(Debug, Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Lookout {
+    /// From 0 to 1: the share of its full range in which it looks for collisions to come.
+    view: f32,
+    /// To the left, as a share of its speed.
+    sidestep: f32,
+}
+
+impl Lookout {
+    #[cfg(feature = "serde")]
+    pub fn is_sound(&self) -> bool {
+        (0.0..=1.0).contains(&self.view) && self.sidestep.abs() <= 1.0
+    }
+}
+
 /// What one unit has sensed.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Perception {
     /// Its preferred velocity, with the sidestep.
     pub aim: Vec2,
-    pub view: f32,
+    pub lookout: Lookout,
     /// Its contacts among [`Sensed::contacts`].
     pub contacts: [u32; 2],
 }
@@ -70,28 +90,29 @@ impl Sensed {
     #[inline]
     pub fn sense<M: Map>(&mut self, world: &World<'_, M>, intents: &[Intent], unit: usize) {
         let first = self.contacts.len() as u32;
-        let (aim, view) = sense(world, intents, unit, &mut self.contacts);
+        let (aim, lookout) = sense(world, intents, unit, &mut self.contacts);
         self.perceptions.push(Perception {
             aim,
-            view,
+            lookout,
             contacts: [first, self.contacts.len() as u32],
         });
     }
 }
 
-/// Adds a unit's contacts. Returns its aim and its next view.
+/// Adds a unit's contacts. Returns its aim and its next lookout.
 #[inline]
 pub(super) fn sense<M: Map>(
     world: &World<'_, M>,
     intents: &[Intent],
     unit: usize,
     contacts: &mut Vec<Contact>,
-) -> (Vec2, f32) {
+) -> (Vec2, Lookout) {
     let (body, intent, reaction) = (&world.bodies[unit], &intents[unit], world.reaction(unit));
     // Gaps from edge to edge. Two that are beyond `touch` cannot meet in this step.
     let stride = body.max_speed * reaction;
     let touch = ((body.max_speed + world.index.top_speed) * world.dt).max(0.7 * body.radius);
-    let (near, range) = (touch.max(2.0 * stride), touch.max(intent.view * HORIZON * stride));
+    let (near, range) =
+        (touch.max(2.0 * stride), touch.max(intent.lookout.view * HORIZON * stride));
 
     if !intent.ignores_walls {
         world.map.for_each_wall(
@@ -159,16 +180,22 @@ pub(super) fn sense<M: Map>(
             // Head on, both keep right.
             let side = if miss < -0.05 * radii { 1.0 } else { -1.0 };
             let toward_left = side * relative.dot(intent.direction).signum();
-            sidestep += toward_left * (berth + side * miss) / time.max(reaction);
+            // Once the two touch, sliding along the contact does the rest.
+            let urgency =
+                (0.3 + (distance - radii) / body.radius).clamp(0.0, 1.0) / time.max(reaction);
+            sidestep += toward_left * (berth + side * miss) * urgency;
         }
     });
-    let turn =
-        intent.direction.perp() * sidestep.max(-MAX_SIDESTEP * speed).min(MAX_SIDESTEP * speed);
-    let aim = if sidestep == 0.0 {
-        intent.preferred
+    let Lookout { view, sidestep: before } = intent.lookout;
+    let wanted = if intent.leaves_wall || speed == 0.0 {
+        0.0
     } else {
-        (intent.preferred + turn).normalize_or_zero() * speed
+        (sidestep / speed).clamp(-MAX_SIDESTEP, MAX_SIDESTEP)
     };
-    let view = intent.view + VIEW_RATE * (IN_VIEW - seen) / (IN_VIEW + seen) * world.dt / reaction;
-    (aim, view.clamp(0.0, 1.0))
+    let eased = before + (wanted - before) * world.dt / (SIDESTEP_LAG * reaction + world.dt);
+    let sidestep = if eased.abs() < 1e-3 && wanted == 0.0 { 0.0 } else { eased };
+    let aim = (intent.preferred + intent.preferred.perp() * sidestep)
+        / libm::sqrtf(1.0 + sidestep * sidestep);
+    let view = view + VIEW_RATE * (IN_VIEW - seen) / (IN_VIEW + seen) * world.dt / reaction;
+    (aim, Lookout { view: view.clamp(0.0, 1.0), sidestep })
 }

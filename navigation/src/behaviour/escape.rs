@@ -65,7 +65,12 @@ impl<M: Map> Decider<'_, M> {
 
     fn end_escape(&mut self, unit: usize) {
         let (position, state) = (self.world.bodies[unit].position, &mut self.states[unit]);
-        state.home = position;
+        let radius = self.world.bodies[unit].radius;
+        if state.status == crate::Status::Idle || !self.world.map.fits(state.home, 0.9 * radius) {
+            state.home = position;
+        } else if state.mode == Mode::Resting {
+            super::Yielding::displace(state);
+        }
         let has_lost_goal = state.status == crate::Status::Arrived
             && !self.world.map.fits(state.route_end.1, 0.9 * self.world.bodies[unit].radius);
         if state.mode == Mode::Travelling || has_lost_goal {
@@ -91,7 +96,13 @@ impl<M: Map> Decider<'_, M> {
         let steps =
             place.map_or(MAX_STEPS, |place| place.distance(position) / obstacles.step_length);
         self.local.spent += 20 + (steps * steps) as u64;
-        place
+        // Several may share the nearest node, so each leaves straight along an axis if it can.
+        let node = place?;
+        let straight = [Vec2::new(node.x, position.y), Vec2::new(position.x, node.y)];
+        let is_way_out = |&point: &Vec2| {
+            map.fits(point, 0.99 * radius) && map.is_clear(node, point, 0.0) && is_free(point)
+        };
+        straight.into_iter().find(is_way_out).or(place)
     }
 
     fn way_out_of_heap(&mut self, unit: usize) -> Option<Vec2> {

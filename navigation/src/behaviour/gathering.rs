@@ -21,10 +21,15 @@ use crate::{Order, Unit};
 
 /// The disc's radius, as a multiple of √Σ radius². It is 1.05 for the densest packing of equal discs.
 const DISC: f32 = 1.2;
+/// Where walls take part of the disc, it is at most this multiple at first.
+const WIDE_DISC: f32 = 1.45;
 /// A member that is kept from its place may stop within this multiple.
-const TOLERATED: f32 = 1.45;
-/// The distance between places, as a share of the summed radii.
+const TOLERATED: f32 = 1.56;
+/// How often a member presses inward, before it stays outside.
+const MAX_PRESSES: u8 = 5;
+/// The distance between places, as a share of the summed radii: in the open, and where walls leave less room.
 const SPACING: f32 = 1.02;
+const TIGHT_SPACING: f32 = 0.95;
 /// The depth that a member gives up to walk one unit of length less to the side.
 const SIDEWAYS_COST: f32 = 0.25;
 /// How many points are tested, to see how much of the disc lies in walls.
@@ -41,6 +46,9 @@ pub(crate) struct Membership {
     place: Option<Vec2>,
     /// Whether it has a place, and is still on its way there.
     is_expected: bool,
+    /// Whether it heads for the centre, to get within the tolerated distance, and how often it has done so.
+    is_pressing: bool,
+    presses: u8,
     /// A pursuer's place, from its target.
     pub offset: Vec2,
 }
@@ -96,6 +104,10 @@ struct Skyline {
     direction: Vec2,
     /// The members' centres lie within this.
     radius: f32,
+    /// Whether the walls leave room for all within the tolerated distance.
+    has_room: bool,
+    /// The distance between places, as a share of the summed radii.
+    spacing: f32,
     column_width: f32,
     columns: Vec<Column>,
 }
@@ -138,7 +150,7 @@ impl Gatherings {
 
     /// Notes that a member is no longer on its way.
     pub fn settle(&mut self, state: &mut UnitState) {
-        state.membership.place = None;
+        (state.membership.place, state.membership.is_pressing) = (None, false);
         if core::mem::take(&mut state.membership.is_expected)
             && let Some(gathering) =
                 state.membership.joined.and_then(|joined| self.0.get_mut(&joined.0))
@@ -151,7 +163,7 @@ impl Gatherings {
     pub fn tolerated_distance(&self, state: &UnitState, radius: f32) -> Option<f32> {
         let gathering =
             self.0.get(&state.membership.joined?.0).filter(|gathering| gathering.members > 1)?;
-        Some(TOLERATED * libm::sqrtf(gathering.area as f32) + 0.8 * radius)
+        Some(TOLERATED * libm::sqrtf(gathering.area as f32) + 0.9 * radius)
     }
 
     #[cfg(feature = "serde")]
@@ -164,6 +176,44 @@ impl Gatherings {
 }
 
 impl<M: Map> Decider<'_, M> {
+    /// Whether a member stands beyond the tolerated distance, although there should be room within it.
+    pub(super) fn is_crowded_out(&self, unit: usize) -> bool {
+        let (body, state, gatherings) =
+            (&self.world.bodies[unit], &self.states[unit], &self.dispatcher.gatherings);
+        let skyline = state
+            .membership
+            .joined
+            .and_then(|joined| gatherings.0.get(&joined.0)?.skyline.as_ref());
+        skyline.is_some_and(|skyline| skyline.has_room)
+            && state.route_end.0 == RouteEnd::Goal
+            && state.membership.presses < MAX_PRESSES
+            && gatherings
+                .tolerated_distance(state, body.radius)
+                .is_some_and(|tolerated| body.position.distance(state.goal) > tolerated)
+    }
+
+    /// Sends a member toward the centre. The others move up into the gaps between them.
+    pub(super) fn press_inward(&mut self, unit: usize) {
+        let state = &mut self.states[unit];
+        self.dispatcher.set_out(state);
+        state.membership.presses += 1;
+        (state.membership.place, state.membership.is_pressing) = (Some(state.route_end.1), true);
+        state.progress.insists = true;
+    }
+
+    /// Whether a member that presses inward has come far enough.
+    pub(super) fn has_pressed_in(&self, unit: usize) -> bool {
+        let (body, state) = (&self.world.bodies[unit], &self.states[unit]);
+        let is_within =
+            |tolerated: f32| state.route.remaining(body.position) < tolerated - 0.7 * body.radius;
+        state.membership.is_pressing
+            && self
+                .dispatcher
+                .gatherings
+                .tolerated_distance(state, body.radius)
+                .is_none_or(is_within)
+    }
+
     /// Claims a place when the unit is near its group's goal, and heads for it when it is in sight.
     pub(super) fn gather(&mut self, unit: usize) {
         let has_budget = self.has_budget();
@@ -231,16 +281,19 @@ impl Skyline {
         let samples =
             hexagonal_spiral().take(12 * SAMPLES).map(|point| point * spacing).filter(is_in_sight);
         let furthest = samples.take(SAMPLES).map(Vec2::length).fold(0.0, f32::max);
-        let disc = (0.97 * furthest).max(DISC * spread) - 0.5 * radius;
+        let disc = (0.97 * furthest).clamp(DISC * spread, WIDE_DISC * spread) - 0.5 * radius;
+        let spacing = if furthest > 1.1 * DISC * spread { TIGHT_SPACING } else { SPACING };
 
         // There are columns for a disc of twice that radius, since it grows when it is full.
-        let column_width = (0.4 * radius).max(2.0 * disc / MAX_COLUMNS);
+        let column_width = (0.25 * radius).max(2.0 * disc / MAX_COLUMNS);
         let count = 2 * (2.0 * disc / column_width) as usize + 3;
         let columns = alloc::vec![Column { front: 4.0 * disc + radius, limit: 2.0 * disc }; count];
         Self {
             centre,
             direction: approach.normalize_or(Vec2::X),
             radius: disc,
+            has_room: furthest < 1.25 * TOLERATED * spread,
+            spacing,
             column_width,
             columns,
         }
@@ -279,7 +332,7 @@ impl Skyline {
         body: &Unit,
         spent: &mut u64,
     ) -> Option<Vec2> {
-        let (radius, map) = (SPACING * body.radius, obstacles.world.map);
+        let (radius, map) = (self.spacing * body.radius, obstacles.world.map);
         let own_offset = self.direction.perp_dot(body.position - self.centre);
         while self.radius < self.offset(self.columns.len().checked_sub(1)?) {
             let mut best = None::<(f32, usize, f32)>;
@@ -291,7 +344,7 @@ impl Skyline {
                     let place = self.point(column, depth);
                     *spent += 2;
                     if map.is_clear(self.centre, place, 0.8 * body.radius)
-                        && obstacles.is_vacant(place)
+                        && obstacles.is_vacant(place, 0.98 * self.spacing)
                     {
                         best = Some((depth - detour, column, depth));
                     } else {

@@ -18,16 +18,18 @@ use crate::{Status, UnitId};
 // These times are in reaction times.
 
 /// A unit that has been pushed for so long looks for a refuge.
-const LONG_PUSH: f32 = 7.0;
+const LONG_PUSH: f32 = 4.0;
 /// A traveller that is pushed back stands for so long, and does not press forward at once.
 const PAUSE: f32 = 2.5;
 /// A displaced unit returns after so long without traffic. It doubles each time that it is displaced again.
-const CALM: f32 = 6.0;
+const CALM: f32 = 3.0;
 /// The longest wait in a refuge, beyond the time that the other unit needs to come.
 const MAX_WAIT: f32 = 24.0;
 
 /// A unit that is displaced by fewer radii stays where it is.
 const AT_HOME: f32 = 0.35;
+/// A unit lets those within so many radii go first, if it would park in their way.
+const PARKING_RANGE: f32 = 24.0;
 /// After so many rounds of making way for the same unit, the two swap.
 const MAX_ROUNDS: u8 = 3;
 
@@ -35,14 +37,17 @@ const MAX_ROUNDS: u8 = 3;
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Yielding {
-    /// Who pushed it in the last step, against its will.
-    pusher: Option<UnitId>,
+    /// Who pushed it in the last step, against its will, and whether it had no room to step aside.
+    pusher: Option<(UnitId, bool)>,
     /// The seconds that it has lately been pushed.
     pushed_for: f32,
     /// The seconds that it still stands, after a push.
     pub pause: f32,
     /// The seconds without traffic near it.
     calm: f32,
+    /// The seconds that it has been away from its place. Of
+    /// those who return, the longest away has right of way, so none is put off for ever.
+    pub absence: f32,
     /// How often it has been displaced since its last order, or since it was long at rest.
     displacements: u8,
     /// For whom it last made way, and how many times in a row.
@@ -51,14 +56,18 @@ pub(crate) struct Yielding {
 
 impl Yielding {
     /// Notes that a unit was pushed from its place, or back along its route.
-    pub fn note_push(state: &mut UnitState, pusher: UnitId) {
-        state.yielding.pusher = Some(pusher);
-        if state.manoeuvre.is_none() && matches!(state.mode, Mode::Resting | Mode::Returning) {
-            let was_returning = state.mode == Mode::Returning;
+    pub fn note_push(state: &mut UnitState, (pusher, its_mode): (UnitId, Mode), is_confined: bool) {
+        state.yielding.pusher = Some((pusher, is_confined));
+        let was_returning =
+            state.mode == Mode::Returning && matches!(its_mode, Mode::Travelling | Mode::Steered);
+        if state.manoeuvre.is_none() && (state.mode == Mode::Resting || was_returning) {
             let displacements = &mut state.yielding.displacements;
             *displacements =
                 if was_returning { displacements.saturating_add(1) } else { *displacements };
             state.yielding.count_round(pusher);
+            if state.mode == Mode::Resting {
+                state.yielding.absence = 0.0;
+            }
             Self::displace(state);
         }
     }
@@ -94,16 +103,20 @@ impl<M: Map> Decider<'_, M> {
     #[inline]
     pub(super) fn answer_pushes(&mut self, unit: usize) {
         let (dt, yielding) = (self.world.dt, &mut self.states[unit].yielding);
-        let Some(pusher) = yielding.pusher.take().and_then(|id| self.handles.index(id)) else {
+        let Some((pusher, is_confined)) = yielding
+            .pusher
+            .take()
+            .and_then(|(id, is_confined)| Some((self.handles.index(id)?, is_confined)))
+        else {
             (yielding.pushed_for, yielding.pause) =
                 ((yielding.pushed_for - dt).max(0.0), (yielding.pause - dt).max(0.0));
             return;
         };
         let reaction = self.world.reaction(unit);
         (yielding.pushed_for, yielding.pause, yielding.calm) =
-            (yielding.pushed_for + dt, PAUSE * reaction, 0.0);
+            (yielding.pushed_for + if is_confined { dt } else { 0.0 }, PAUSE * reaction, 0.0);
         let is_long = yielding.pushed_for > LONG_PUSH * reaction.max(self.world.reaction(pusher));
-        if is_long || self.must_swap(unit, pusher) {
+        if is_long || is_confined && self.must_swap(unit, pusher) {
             self.give_way(unit, pusher);
         }
     }
@@ -114,6 +127,60 @@ impl<M: Map> Decider<'_, M> {
             |one: usize, other: usize| self.states[one].yielding.rounds_with(self.states[other].id);
         rounds(unit, other) >= MAX_ROUNDS
             && (rounds(other, unit) > 0 || rounds(unit, other) >= 2 * MAX_ROUNDS)
+    }
+
+    /// Whether a unit is ahead of another in single file, and has to end up behind it. A refuge further ahead
+    /// is of no use then, since the other will stand in the way back.
+    fn would_be_shut_in(&self, unit: usize, other: usize) -> bool {
+        let (bodies, state, its_state) =
+            (self.world.bodies, &self.states[unit], &self.states[other]);
+        let Some(end) = its_state.route.last().filter(|_| its_state.manoeuvre.is_none()) else {
+            return false;
+        };
+        let (position, radii) =
+            (bodies[other].position, bodies[unit].radius + bodies[other].radius);
+        let place = if state.mode == Mode::Travelling { state.goal } else { state.home };
+        its_state.route.passes(position, place, 0.9 * radii, f32::MAX)
+            && self.is_single_file(
+                end,
+                end - its_state.route.before_last().unwrap_or(position),
+                radii,
+            )
+    }
+
+    /// Whether a unit's route ends in single file, at a place that another unit nearby has yet to pass.
+    pub(super) fn must_park_later(&self, unit: usize) -> bool {
+        let (body, state) = (&self.world.bodies[unit], &self.states[unit]);
+        let Some(end) = state
+            .route
+            .last()
+            .filter(|_| !state.passage.has_grant && state.passage.ends_in_passage(body.radius))
+        else {
+            return false;
+        };
+        let (along, mut must_wait) =
+            (end - state.route.before_last().unwrap_or(body.position), false);
+        self.world.for_each_near(body.position, PARKING_RANGE * body.radius, |other| {
+            let (its_body, its_route) = (&self.world.bodies[other], &self.states[other].route);
+            let radii = body.radius + its_body.radius;
+            must_wait = must_wait
+                || its_route.last().is_some_and(|its_end| {
+                    !state.route.passes(body.position, its_end, 0.9 * radii, f32::MAX)
+                }) && its_route.passes(its_body.position, end, 0.9 * radii, f32::MAX)
+                    && body.layers.makes_way_for(its_body.layers)
+                    && self.is_single_file(end, along, radii);
+        });
+        must_wait
+    }
+
+    /// Whether two units of these summed radii cannot pass each other at a point.
+    fn is_single_file(&self, point: Vec2, along: Vec2, radii: f32) -> bool {
+        let (left, mut room) = (along.normalize_or(Vec2::X).perp(), [2.0 * radii; 2]);
+        self.world.map.for_each_wall(point, 2.0 * radii, |wall| {
+            let side = &mut room[usize::from(wall.normal.dot(left) > 0.0)];
+            *side = if wall.normal.dot(left).abs() > 0.6 { side.min(wall.distance) } else { *side };
+        });
+        room[0] + room[1] < 1.9 * radii
     }
 
     /// Sends a unit to a refuge off the route of `other`, or both to a place where they can swap.
@@ -139,7 +206,7 @@ impl<M: Map> Decider<'_, M> {
         let (may_swap, other_id) = (!is_escaping(other), self.states[other].id);
         self.states[unit].yielding.pushed_for = 0.0;
         if may_swap
-            && self.must_swap(unit, other)
+            && (self.must_swap(unit, other) || self.would_be_shut_in(unit, other))
             && (self.swap(other, unit, age) || self.swap(unit, other, age))
         {
             return;
@@ -147,8 +214,11 @@ impl<M: Map> Decider<'_, M> {
         let [one, another] =
             self.states.get_disjoint_mut([unit, other]).expect("a unit does not push itself");
         let traveller = Traveller { body: &bodies[other], route: another.active_route() };
-        match self.local.refuge(&Obstacles::new(self.world, unit), bodies[unit].position, traveller)
-        {
+        match self.local.refuge(
+            &Obstacles::new(self.world, unit).with_obstacle(other),
+            bodies[unit].position,
+            traveller,
+        ) {
             Some((way, junction)) => {
                 one.yielding.count_round(other_id);
                 begin(one, way, GiveWay { other: other_id, junction, age, waited: 0.0 });
@@ -160,11 +230,13 @@ impl<M: Map> Decider<'_, M> {
     /// Sends two units to a junction beyond `first`, which also leaves its branch first.
     fn swap(&mut self, first: usize, second: usize, age: f32) -> bool {
         let [one, other] = [first, second].map(|unit| &self.world.bodies[unit]);
-        let obstacles = Obstacles::new(self.world, first).with_radius(one.radius.max(other.radius));
+        let obstacles = Obstacles::new(self.world, first)
+            .with_radius(one.radius.max(other.radius))
+            .with_obstacle(second);
         let Some(place) = self.local.passing_place(&obstacles, one, other) else { return false };
         let (junction, ids) = (place.junction, [first, second].map(|unit| self.states[unit].id));
         let way = self.local.route_to(
-            &Obstacles::new(self.world, first),
+            &Obstacles::new(self.world, first).with_obstacle(second),
             &[one.position],
             place.refuges[0],
             None,
@@ -209,7 +281,9 @@ impl<M: Map> Decider<'_, M> {
             // It waits where it is, if it gets no further.
             match (state.progress.stalls, self.blockers(unit).lower_rank) {
                 (4.., _) => self.states[unit].detour.clear(),
-                (_, Some((blocker, _))) => self.give_way(blocker, unit),
+                (_, Some((blocker, _))) if self.is_cornered(blocker) => {
+                    self.give_way(blocker, unit)
+                }
                 _ => {}
             }
         }
@@ -233,8 +307,9 @@ impl<M: Map> Decider<'_, M> {
             let (its_body, state) = (&world.bodies[other], &self.states[other]);
             let (radii, distance) =
                 (body.radius + its_body.radius, its_body.position.distance(give_way.junction));
-            let is_planning =
-                state.is_under_way() && state.manoeuvre.is_none() && state.route.is_empty();
+            let is_planning = (state.is_under_way() || state.mode == Mode::Displaced)
+                && state.manoeuvre.is_none()
+                && state.route.is_empty();
             is_planning
                 || state.active_route().passes(
                     its_body.position,
@@ -286,6 +361,13 @@ impl<M: Map> Decider<'_, M> {
         state.progress.restart(state.route.remaining(self.world.bodies[unit].position));
         if state.is_under_way() {
             self.rejoin_route(unit);
+        } else if state.mode == Mode::Displaced
+            && !state.is_pursuing()
+            && state.home.distance(self.world.bodies[unit].position)
+                > 4.0 * self.world.bodies[unit].radius
+            && state.yielding.partner.is_none()
+        {
+            state.mode = Mode::Returning;
         }
     }
 
@@ -296,7 +378,11 @@ impl<M: Map> Decider<'_, M> {
         for point in [body.position, home].into_iter().filter(|_| is_looking) {
             world.for_each_near(point, 3.0 * body.radius, |other| {
                 let (its_body, state) = (&world.bodies[other], &self.states[other]);
-                let is_active = state.mode == Mode::Travelling && !state.passage.is_waiting
+                let is_senior =
+                    (state.yielding.absence, unit) > (self.states[unit].yielding.absence, other);
+                let is_active = (state.mode == Mode::Travelling
+                    || state.mode == Mode::Returning && is_senior)
+                    && !state.passage.is_waiting
                     || !state.detour.is_empty();
                 let is_near =
                     its_body.position.distance(point) < 3.0 * body.radius + its_body.radius;
@@ -321,6 +407,8 @@ impl<M: Map> Decider<'_, M> {
         });
         if is_among_group || state.is_pursuing() {
             self.dispatcher.rest(state, body.position, state.status);
+        } else if tolerated.is_some() && self.is_crowded_out(unit) {
+            self.press_inward(unit);
         } else if body.position.distance(home) <= AT_HOME * body.radius || self.is_home_taken(unit)
         {
             let state = &mut self.states[unit];
@@ -330,7 +418,17 @@ impl<M: Map> Decider<'_, M> {
         }
     }
 
-    /// Whether another unit rests on this one's place, and this one stands beside it.
+    /// How much a unit's place matters to it: most if that is its own goal, and least in a group.
+    fn claim(&self, unit: usize) -> u8 {
+        let (state, gatherings) = (&self.states[unit], &self.dispatcher.gatherings);
+        match state.status {
+            Status::Idle => 1,
+            Status::Arrived if gatherings.tolerated_distance(state, 0.0).is_none() => 2,
+            _ => 0,
+        }
+    }
+
+    /// Whether another unit with as good a claim rests on this one's place, and this one stands beside it.
     pub(super) fn is_home_taken(&self, unit: usize) -> bool {
         let (world, body, home) = (self.world, &self.world.bodies[unit], self.states[unit].home);
         let mut is_taken = false;
@@ -338,7 +436,10 @@ impl<M: Map> Decider<'_, M> {
             let (its_body, radii) =
                 (&world.bodies[other], body.radius + world.bodies[other].radius);
             is_taken |= other != unit
-                && world.presences[other].stance >= Stance::Resting
+                && (world.presences[other].stance == Stance::Fixed
+                    || world.presences[other].stance == Stance::Resting
+                        && self.claim(other) >= self.claim(unit))
+                && self.states[other].home.distance(home) < 0.85 * radii
                 && body.layers.avoids(its_body.layers)
                 && its_body.position.distance(home) < 0.85 * radii
                 && its_body.position.distance(body.position) < radii + 1.5 * body.radius;
@@ -348,7 +449,7 @@ impl<M: Map> Decider<'_, M> {
 }
 
 fn begin(state: &mut UnitState, way: &[Vec2], give_way: GiveWay) {
-    if matches!(state.mode, Mode::Resting | Mode::Returning) {
+    if state.mode == Mode::Resting {
         Yielding::displace(state);
     }
     state.manoeuvre = Some(Manoeuvre::GiveWay(give_way));

@@ -58,6 +58,9 @@ impl<M: Map> Decider<'_, M> {
         let (state, dt) = (&mut self.states[unit], self.world.dt);
         state.request.cooldown = (state.request.cooldown - dt).max(0.0);
         state.next_look -= dt;
+        if matches!(state.mode, Mode::Displaced | Mode::Returning) {
+            state.yielding.absence += dt;
+        }
         let is_looking = state.next_look < dt / 2.0;
         if is_looking {
             // Units differ a little in period, so that their checks spread over the steps.

@@ -182,10 +182,14 @@ impl Dispatcher {
             }
             (Mode::Returning, _) => state.status,
             (_, RouteEnd::Nearest) => Status::Unreachable,
-            _ if state.is_pursuing() && state.status == Status::Arrived => Status::Arrived,
+            // It trails its target, or moves up within its group.
+            (_, RouteEnd::Goal) if state.status == Status::Arrived => Status::Arrived,
             _ => Status::Moving,
         };
         if state.mode != Mode::Returning {
+            if end.distance(old_end) > body.radius {
+                state.membership.give_up_place();
+            }
             (state.mode, state.route_end) = (Mode::Travelling, (plan.end, end));
         }
         match plan.points {

@@ -18,12 +18,16 @@ use super::travel::COOLDOWN;
 use crate::Status;
 use crate::avoidance::rank;
 use crate::map::Map;
-use crate::planning::Urgency;
+use crate::planning::{Obstacles, Urgency};
 use crate::route::RouteEnd;
 use crate::state::{Mode, Stance, UnitState};
 
 /// The window, in reaction times.
 const WINDOW: f32 = 4.0;
+/// A unit near its record has also stalled if it has not beaten it for so long.
+const LONG_WINDOW: f32 = 16.0;
+/// A unit in a queue stands for so long after a stall.
+const QUEUE_PAUSE: f32 = 1.5;
 /// The least progress in a window, in radii. At full speed it is at least [`WINDOW`].
 const LEAST_PROGRESS: f32 = 0.5;
 /// A unit gives up after so many stalls that were not spent in a queue, with no new record between them.
@@ -37,6 +41,8 @@ pub(crate) struct Progress {
     remaining_before: f32,
     /// The least remaining length so far.
     record: Option<f32>,
+    /// The seconds since then, or since the last stall.
+    since_record: f32,
     /// The windows in a row without progress.
     pub stalls: u16,
     pub failures: u16,
@@ -65,9 +71,15 @@ impl Progress {
     #[inline]
     pub fn has_stalled(&mut self, remaining: f32, radius: f32, reaction: f32, dt: f32) -> bool {
         if self.record.is_none_or(|record| remaining < record - 2.0 * radius) {
-            (self.record, self.failures) = (Some(remaining), 0);
+            (self.record, self.failures, self.since_record) = (Some(remaining), 0, 0.0);
         }
-        self.has_stalled_briefly(remaining, radius, reaction, dt)
+        self.since_record += dt;
+        // A unit that is pushed back and forth gains in some windows, and sets no record.
+        let is_in_vain = self.since_record > LONG_WINDOW * reaction
+            && remaining < self.record.unwrap_or(0.0) + 4.0 * radius;
+        let has_stalled = self.has_stalled_briefly(remaining, radius, reaction, dt) || is_in_vain;
+        self.since_record = if has_stalled { 0.0 } else { self.since_record };
+        has_stalled
     }
 
     /// The same on a detour, which sets no record.
@@ -109,6 +121,9 @@ impl<M: Map> Decider<'_, M> {
         let stalls = state.progress.stalls;
         let is_queueing = blockers.has_higher_rank && blockers.obstacle.is_none();
         state.progress.failures = state.progress.failures.saturating_add(u16::from(!is_queueing));
+        if is_queueing {
+            state.yielding.pause = QUEUE_PAUSE * self.world.reaction(unit);
+        }
         if state.progress.failures > MAX_FAILURES {
             return self.give_up(unit, blockers.has_member_at_rest);
         }
@@ -131,12 +146,14 @@ impl<M: Map> Decider<'_, M> {
             if stalls % 3 == if has_precedence { 0 } else { 1 } {
                 self.dispatcher.requests.submit(&mut self.states[unit], Urgency::Needed);
             }
-        } else if !is_queueing && stalls % 8 == 0 {
+        } else if !is_queueing && stalls % 8 == 7 {
             self.dispatcher.requests.submit(state, Urgency::Needed);
         } else if !is_queueing && blockers.lower_rank.is_none() && self.has_budget() {
             self.rejoin_route(unit);
         }
-        if let Some((blocker, _)) = blockers.lower_rank.filter(|_| stalls > 1 && !is_queueing) {
+        if let Some((blocker, _)) = blockers.lower_rank.filter(|&(blocker, _)| {
+            !is_queueing && (stalls > 5 || stalls > 1 && self.is_cornered(blocker))
+        }) {
             self.give_way(blocker, unit);
         }
     }
@@ -157,7 +174,7 @@ impl<M: Map> Decider<'_, M> {
         let tolerated = self.dispatcher.gatherings.tolerated_distance(state, body.radius);
         let is_among_group = tolerated.is_some_and(|tolerated| {
             let is_held = blockers.has_member_at_rest
-                || state.progress.stalls > 3 && !blockers.has_higher_rank;
+                || state.progress.failures > 2 && !blockers.has_higher_rank;
             is_held && body.position.distance(end) <= tolerated && remaining <= 2.0 * tolerated
         });
         // A wall or an obstacle may keep it from the very end of its route.
@@ -177,6 +194,12 @@ impl<M: Map> Decider<'_, M> {
         self.dispatcher.rest(state, body.position, Status::Stuck);
         state.request.seen = self.dispatcher.requests.counts();
         state.request.cooldown = COOLDOWN * self.world.reaction(unit);
+    }
+
+    /// Whether a unit touches a wall or an obstacle.
+    pub(super) fn is_cornered(&self, unit: usize) -> bool {
+        let (body, obstacles) = (&self.world.bodies[unit], Obstacles::new(self.world, unit));
+        !obstacles.with_radius(1.2 * body.radius).is_vacant(body.position, 0.0)
     }
 
     pub(super) fn outranks(&self, unit: usize, other: usize) -> bool {

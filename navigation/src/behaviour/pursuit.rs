@@ -80,7 +80,7 @@ impl<M: Map> Decider<'_, M> {
         // Directions in steps of 10 degrees or so, from the sixth ring of the spiral.
         let offsets = hexagonal_spiral().skip(91).take(36).map(|point| point.normalize() * reach);
         let vacant = offsets.filter(|&offset| {
-            obstacles.is_vacant(centre + offset)
+            obstacles.is_vacant(centre + offset, 0.95)
                 && (!map.is_open(centre) || map.is_clear(centre + offset, centre, 0.0))
         });
         let distance = |offset: &Vec2| body.position.distance_squared(centre + *offset).to_bits();

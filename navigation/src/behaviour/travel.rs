@@ -46,14 +46,27 @@ impl<M: Map> Decider<'_, M> {
         }
         if has_reached_end && is_current && has_reached(body, state.route.last()) {
             let end = state.route.last().unwrap_or(body.position);
-            return self.arrive(unit, end);
+            return if self.is_crowded_out(unit) {
+                self.press_inward(unit)
+            } else {
+                self.arrive(unit, end)
+            };
         }
+        if self.has_pressed_in(unit) {
+            return self.arrive(unit, body.position);
+        }
+        let state = &mut self.states[unit];
         if is_looking && state.mode == Mode::Returning && self.is_home_taken(unit) {
             let home = self.states[unit].home;
             return self.arrive(unit, home);
         }
         let state = &mut self.states[unit];
-        state.passage.scan(world.map, body, &state.route, world.index.largest_radius);
+        let was_unscanned =
+            state.passage.scan(world.map, body, &state.route, world.index.largest_radius);
+        if is_looking || was_unscanned {
+            self.states[unit].passage.defers = self.must_park_later(unit);
+        }
+        let state = &mut self.states[unit];
         if state.passage.is_waiting {
             state.progress.restart(remaining);
         } else if state.progress.has_stalled(remaining, body.radius, world.reaction(unit), world.dt)

@@ -46,6 +46,6 @@ fn check_state(state: &UnitState, id_count: u32) -> Check {
         .into_iter()
         .chain(routes.into_iter().flatten())
         .try_for_each(|point| check_point("a unit's place", point))?;
-    let is_timed = (0.0..=1.0).contains(&state.view) && state.pace.is_none_or(|pace| pace >= 0.0);
+    let is_timed = state.lookout.is_sound() && state.pace.is_none_or(|pace| pace >= 0.0);
     check_saved(state.passage.is_sound(id_count) && is_timed, "a unit's state")
 }

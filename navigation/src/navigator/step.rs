@@ -146,8 +146,10 @@ impl Navigator {
     fn move_units(&mut self, dt: f32) {
         let (units, mut departures) = (&mut self.units, false);
         for (unit, motion) in self.scratch.avoidance.resolved() {
-            if let Some(pusher) = motion.pusher.map(|pusher| units.states[pusher as usize].id) {
-                Yielding::note_push(&mut units.states[unit], pusher);
+            if let Some(pusher) = motion.pusher.map(|pusher| {
+                (units.states[pusher as usize].id, units.states[pusher as usize].mode)
+            }) {
+                Yielding::note_push(&mut units.states[unit], pusher, motion.is_confined);
             }
             let (body, state) = (&mut units.bodies[unit], &mut units.states[unit]);
             (body.velocity, body.heading) = (motion.velocity, motion.heading);
@@ -159,8 +161,8 @@ impl Navigator {
             } else {
                 stride - (body.position - before)
             };
-            (state.view, state.is_overlapping) =
-                (motion.view.unwrap_or(state.view), motion.is_overlapping);
+            (state.lookout, state.is_overlapping) =
+                (motion.lookout.unwrap_or(state.lookout), motion.is_overlapping);
             // A unit that is told to stop has its place where it comes to rest.
             if state.status == Status::Idle
                 && matches!(state.mode, Mode::Resting | Mode::Holding)

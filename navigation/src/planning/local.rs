@@ -17,6 +17,8 @@ const MAX_REJOIN_WORK: u64 = 400;
 const MAX_REFUGE_WORK: u64 = 1500;
 /// The share of the summed radii that a refuge keeps from the other unit's route.
 const BERTH: f32 = 1.1;
+/// The same for units at rest. It is less than 1, since they make way a little.
+const ELBOW_ROOM: f32 = 0.65;
 
 /// A unit, and the route that it means to take.
 #[derive(Clone, Copy)]
@@ -57,18 +59,12 @@ impl LocalSearch {
                 && map.is_clear(point, to, 0.5 * obstacles.radius)
                 && obstacles.is_clear_of_units(point, to, false)
         };
-        let visit = self.find(
-            obstacles,
-            from,
-            None,
-            MAX_REJOIN_WORK,
-            |point| map.estimate(point, to),
-            is_goal,
-        )?;
+        let visit =
+            self.find(obstacles, from, MAX_REJOIN_WORK, |point| map.estimate(point, to), is_goal)?;
         Some(self.route_to(obstacles, &[from], visit, Some(to)))
     }
 
-    /// The way to the nearest vacant place off another unit's route, which does not pass that unit. With it
+    /// The way to the nearest vacant place off another unit's route. That unit should be an obstacle. With it
     /// comes the point at which the way leaves that route.
     pub fn refuge<M: Map>(
         &mut self,
@@ -83,16 +79,16 @@ impl LocalSearch {
         };
         let is_refuge = |search: &Search, visit, point| {
             let travelled = search.get(visit).cost.length / map.least_rate().max(1e-9);
-            !is_on_route(point, travelled) && obstacles.is_vacant(point)
+            !is_on_route(point, travelled) && obstacles.is_vacant(point, ELBOW_ROOM)
         };
-        let visit =
-            self.find(obstacles, from, Some(other.body), MAX_REFUGE_WORK, |_| 0.0, is_refuge)?;
+        let visit = self.find(obstacles, from, MAX_REFUGE_WORK, |_| 0.0, is_refuge)?;
         let way_back = self.search.trace(visit).map(|visit| map.point(visit.node));
         let junction = { way_back }.find(|&point| is_on_route(point, f32::MAX)).unwrap_or(from);
         Some((self.route_to(obstacles, &[from], visit, None), junction))
     }
 
-    /// The nearest place at which two units can change their order, on the side away from `other`.
+    /// The nearest place at which two units can change their order, on the side of the first. The other should be
+    /// an obstacle.
     pub fn passing_place<M: Map>(
         &mut self,
         obstacles: &Obstacles<'_, M>,
@@ -112,7 +108,7 @@ impl LocalSearch {
         // The two refuges cost about the same, so they are closed shortly after each other.
         let (mut recent, mut count, mut partner) = ([None::<(u32, Vec2)>; 24], 0, 0);
         let has_partner = |search: &Search, visit: u32, point: Vec2| {
-            if !obstacles.is_vacant(point) {
+            if !obstacles.is_vacant(point, ELBOW_ROOM) {
                 return false;
             }
             let found = recent.iter().flatten().find(|&&(earlier, place)| {
@@ -126,14 +122,7 @@ impl LocalSearch {
             count += 1;
             is_found
         };
-        let visit = self.find(
-            obstacles,
-            unit.position,
-            Some(other),
-            MAX_REFUGE_WORK,
-            |_| 0.0,
-            has_partner,
-        )?;
+        let visit = self.find(obstacles, unit.position, MAX_REFUGE_WORK, |_| 0.0, has_partner)?;
         let is_shared = |node: &u32| self.search.trace(partner).any(|visit| visit.node == *node);
         let junction = self.search.trace(visit).map(|visit| visit.node).find(is_shared);
         Some(PassingPlace {
@@ -160,28 +149,18 @@ impl LocalSearch {
         &self.smoother.points
     }
 
-    /// Searches from a point until `is_goal` accepts a visit. It passes no barrier, and not `shunned`.
+    /// Searches from a point until `is_goal` accepts a visit. It crosses no barrier.
     fn find<M: Map>(
         &mut self,
         obstacles: &Obstacles<'_, M>,
         from: Vec2,
-        shunned: Option<&Unit>,
         max_work: u64,
         estimate: impl Fn(Vec2) -> f32,
         mut is_goal: impl FnMut(&Search, u32, Vec2) -> bool,
     ) -> Option<u32> {
-        let is_allowed = |from: Vec2, to: Vec2| {
-            shunned.is_none_or(|other| {
-                let least = (0.9 * (obstacles.radius + other.radius))
-                    .min(0.99 * from.distance(other.position));
-                distance_to_segment(from, to, other.position) >= least
-            })
-        };
         self.search.clear();
         obstacles.for_each_link(from, &mut self.vicinity, |node, point, cost| {
-            if is_allowed(from, point) {
-                self.search.add_source(node, cost, estimate(point));
-            }
+            self.search.add_source(node, cost, estimate(point));
         });
         let limit = self.spent + max_work;
         self.spent += 8;
@@ -192,9 +171,8 @@ impl LocalSearch {
             if is_goal(&self.search, visit, point) {
                 return Some(visit);
             }
-            let is_allowed = |to| is_allowed(point, to);
-            self.spent +=
-                1 + self.search.expand(visit, obstacles, Direction::Forward, &estimate, is_allowed);
+
+            self.spent += 1 + self.search.expand(visit, obstacles, Direction::Forward, &estimate);
         }
         None
     }

@@ -13,11 +13,11 @@ use alloc::vec::Vec;
 use npcraft_pathfinding::{Vec2, vec2};
 
 use super::search::Cost;
-use crate::Layers;
 use crate::geometry::{distance_to_segment, nearest_on_segment, segments_cross};
 use crate::map::Map;
 use crate::state::Stance;
 use crate::world::World;
+use crate::{Layers, Unit};
 
 /// The share of the summed radii that a route keeps from an obstacle, and of its radius from a wall. It is
 /// more than contacts keep, so that a unit gets through every gap that its route takes.
@@ -47,6 +47,8 @@ pub(crate) struct Obstacles<'a, M> {
     layers: Layers,
     /// The unit that asks.
     unit: usize,
+    /// One more unit that counts as an obstacle, whatever it is doing.
+    shunned: Option<usize>,
     queues: &'a [Barrier],
 }
 
@@ -86,27 +88,48 @@ impl<'a, M: Map> Obstacles<'a, M> {
     pub fn new(world: &'a World<'a, M>, unit: usize) -> Self {
         let body = &world.bodies[unit];
         let step_length = world.map.step_length(body.radius);
-        Self { world, radius: body.radius, step_length, layers: body.layers, unit, queues: &[] }
+        Self {
+            world,
+            radius: body.radius,
+            step_length,
+            layers: body.layers,
+            unit,
+            shunned: None,
+            queues: &[],
+        }
     }
 
     pub fn with_radius(self, radius: f32) -> Self {
         Self { radius, step_length: self.world.map.step_length(radius), ..self }
     }
 
+    pub fn with_obstacle(self, unit: usize) -> Self {
+        Self { shunned: Some(unit), ..self }
+    }
+
     pub fn with_queues(self, queues: &'a [Barrier]) -> Self {
         Self { queues, ..self }
+    }
+
+    /// False only if no standing unit has its edge within `range` of the point.
+    #[inline]
+    pub(super) fn may_have_standing_unit(&self, point: Vec2, range: f32) -> bool {
+        let is_near = |body: &Unit| body.position.distance(point) < range + body.radius;
+        self.world.index.may_have_standing_unit(point, range)
+            || self.shunned.is_some_and(|unit| is_near(&self.world.bodies[unit]))
     }
 
     /// Visits the standing units within `range` of a point, with their centres and radii, and whether each
     /// is an obstacle.
     #[inline]
     fn for_each_standing(&self, point: Vec2, range: f32, mut visit: impl FnMut(Vec2, f32, bool)) {
-        let World { bodies, presences, index, .. } = self.world;
-        if !index.may_have_standing_unit(point, range) {
+        let World { bodies, presences, .. } = self.world;
+        if !self.may_have_standing_unit(point, range) {
             return;
         }
         self.world.for_each_near(point, range, |other| {
-            let (stance, body) = (presences[other].stance, &bodies[other]);
+            let (body, is_shunned) = (&bodies[other], self.shunned == Some(other));
+            let stance = if is_shunned { Stance::Fixed } else { presences[other].stance };
             if stance == Stance::Moving || other == self.unit || !self.layers.avoids(body.layers) {
                 return;
             }
@@ -121,7 +144,7 @@ impl<'a, M: Map> Obstacles<'a, M> {
     #[inline]
     pub(super) fn survey(&self, point: Vec2, length: f32, vicinity: &mut Vicinity) -> u64 {
         let longest_gap = 2.0 * self.radius + self.world.index.largest_radius;
-        vicinity.is_empty = !self.world.index.may_have_standing_unit(point, length + longest_gap)
+        vicinity.is_empty = !self.may_have_standing_unit(point, length + longest_gap)
             && !self.queues.iter().any(|queue| is_near_gate(queue, point, length));
         if vicinity.is_empty {
             0
@@ -175,7 +198,7 @@ impl<'a, M: Map> Obstacles<'a, M> {
 
     /// Whether a line passes no obstacle and, if it `minds_all`, no unit at rest either.
     pub fn is_clear_of_units(&self, from: Vec2, to: Vec2, minds_all: bool) -> bool {
-        if !self.world.index.has_standing_units() {
+        if !self.world.index.has_standing_units() && self.shunned.is_none() {
             return true;
         }
         // Pieces keep each query small.
@@ -207,11 +230,13 @@ impl<'a, M: Map> Obstacles<'a, M> {
             && !self.queues.iter().any(is_joined)
     }
 
-    /// Whether a unit that stands at this point overlaps no wall and no standing unit.
-    pub fn is_vacant(&self, point: Vec2) -> bool {
+    /// Whether a unit that stands at this point overlaps no wall and no obstacle, and keeps a `share` of the
+    /// summed radii from the units at rest.
+    pub fn is_vacant(&self, point: Vec2, share: f32) -> bool {
         let mut is_vacant = self.world.map.fits(point, 0.99 * self.radius);
-        self.for_each_standing(point, self.radius, |centre, radius, _| {
-            is_vacant &= centre.distance(point) >= CLEARANCE * (radius + self.radius);
+        self.for_each_standing(point, self.radius, |centre, radius, is_obstacle| {
+            is_vacant &= centre.distance(point)
+                >= if is_obstacle { CLEARANCE } else { share } * (radius + self.radius);
         });
         is_vacant
     }

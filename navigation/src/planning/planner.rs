@@ -284,7 +284,7 @@ impl Planner {
                 return (Some(Phase::Delivering { next: 0 }), spent);
             };
             let estimate = |point| estimate(map, starts, point);
-            spent += self.search.expand(visit, obstacles, Direction::Backward, estimate, |_| true);
+            spent += self.search.expand(visit, obstacles, Direction::Backward, estimate);
         }
         (Some(Phase::Searching { next }), spent)
     }
@@ -390,7 +390,7 @@ impl Planner {
             if point.distance_squared(job.goal) < nearest.distance_squared(job.goal) {
                 nearest = point;
             }
-            spent += self.search.expand(visit, obstacles, Direction::Forward, |_| 0.0, |_| true);
+            spent += self.search.expand(visit, obstacles, Direction::Forward, |_| 0.0);
             if spent >= budget {
                 return (Some(Phase::Flooding { nearest }), spent);
             }

@@ -108,20 +108,17 @@ impl Search {
         obstacles: &Obstacles<'_, M>,
         direction: Direction,
         estimate: impl Fn(Vec2) -> f32,
-        is_allowed: impl Fn(Vec2) -> bool,
     ) -> u64 {
         let (Visit { node, cost, .. }, map) = (*self.get(visit), obstacles.world.map);
         let (point, mut vicinity) = (map.point(node), core::mem::take(&mut self.vicinity));
         let work = obstacles.survey(point, obstacles.step_length, &mut vicinity);
         map.for_each_step(node, obstacles.radius, direction, |step| {
-            if is_allowed(step.point) {
-                let extra = vicinity.cost(point, step.point);
-                let barriers = cost.barriers.saturating_add(extra.barriers);
-                let length = cost.length + step.cost + extra.length * map.least_rate();
-                self.relax(step.neighbour, Some(visit), Cost { barriers, length }, || {
-                    estimate(step.point)
-                });
-            }
+            let extra = vicinity.cost(point, step.point);
+            let barriers = cost.barriers.saturating_add(extra.barriers);
+            let length = cost.length + step.cost + extra.length * map.least_rate();
+            self.relax(step.neighbour, Some(visit), Cost { barriers, length }, || {
+                estimate(step.point)
+            });
         });
         self.vicinity = vicinity;
         1 + work

@@ -55,11 +55,12 @@ impl Smoother {
 
     /// Pushes the chain out of the obstacles. A radial push keeps each point on its side of an obstacle.
     fn bend<M: Map>(&mut self, obstacles: &Obstacles<'_, M>) {
-        let (Self { chain, bent, .. }, index) = (self, obstacles.world.index);
+        let Self { chain, bent, .. } = self;
         bent.clear();
         bent.extend(chain.first().map(|&start| (start, 0.0)));
         for &point in chain.iter().skip(1) {
-            match index.may_have_standing_unit(point, obstacles.step_length + obstacles.radius) {
+            match obstacles.may_have_standing_unit(point, obstacles.step_length + obstacles.radius)
+            {
                 true => extend(bent, obstacles, obstacles.push_out(point), 3),
                 false => extend(bent, obstacles, point, 0),
             }

@@ -30,14 +30,18 @@ pub(crate) struct Passage {
     gates: Vec<Gate>,
     /// The length of the route beyond the part that has been scanned, once there is such a part.
     unscanned: Option<f32>,
-    pub(super) has_grant: bool,
+    pub has_grant: bool,
     /// The length of the route beyond the passage that was granted. A new route has none yet.
     pub(super) granted_until: Option<f32>,
+    /// Whether its route ends in single file, and another unit has to get past that place first.
+    pub defers: bool,
     /// Whether opposing traffic holds its next passage.
     pub is_closed: bool,
     /// Whether it stands and waits for that passage.
     pub is_waiting: bool,
-    /// For how many seconds.
+    /// Its count of failures when it last lost a grant.
+    pub(super) failures: u16,
+    /// For how many seconds it has waited.
     pub(super) waited: f32,
 }
 
@@ -51,7 +55,7 @@ impl Passage {
     pub fn release(&mut self) {
         self.forget_gates();
         self.leave_queue();
-        self.has_grant = false;
+        (self.has_grant, self.failures, self.defers) = (false, 0, false);
     }
 
     pub(super) fn leave_queue(&mut self) {
@@ -63,9 +67,22 @@ impl Passage {
         !self.gates.is_empty() || self.has_grant || self.is_closed
     }
 
+    /// Whether the route is known to cross a gate shortly before its end.
+    pub fn ends_in_passage(&self, radius: f32) -> bool {
+        self.gates.last().is_some_and(|gate| gate.distance < WAITING_ROOM * radius)
+    }
+
     /// Keeps the gates known up to the horizon, and to the end of a passage that reaches beyond it.
+    /// Returns whether it has scanned any more of the route.
     #[inline]
-    pub fn scan(&mut self, map: &impl Map, body: &Unit, route: &Route, largest_radius: f32) {
+    pub fn scan(
+        &mut self,
+        map: &impl Map,
+        body: &Unit,
+        route: &Route,
+        largest_radius: f32,
+    ) -> bool {
+        let before = self.unscanned;
         let (remaining, radius) = (route.remaining(body.position), body.radius);
         loop {
             let from = self.unscanned.unwrap_or(remaining);
@@ -76,7 +93,7 @@ impl Passage {
                 })
             };
             if from <= 0.0 || remaining - from >= HORIZON * radius && !is_in_passage() {
-                return;
+                return self.unscanned != before;
             }
             let piece = (PIECE * radius).max(map.step_length(radius)).max(1e-3 * from);
             let max_width = (MAX_WIDTH * radius).max(2.3 * (radius + largest_radius));

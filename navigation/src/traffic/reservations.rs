@@ -30,6 +30,8 @@ const APPROACH: f32 = 11.0;
 const PATIENCE: f32 = 80.0;
 /// A unit that has stalled so many times in a row loses its hold.
 const MAX_STALLS: u16 = 10;
+/// A unit has to ask again after so many [failures](crate::behaviour::Progress::failures).
+const MAX_FAILURES: u16 = 6;
 
 /// Those who hold a gate in one direction.
 #[derive(Debug, Clone, Copy, Default)]
@@ -85,6 +87,12 @@ impl Reservations {
     fn renew<M: Map>(&mut self, world: &World<'_, M>, unit: usize, state: &mut UnitState) {
         let body = &world.bodies[unit];
         let remaining = state.route.remaining(body.position);
+        // A unit that cannot get through lets the other side try. Those may be what fills the room beyond.
+        let has_failed = state.passage.has_grant
+            && state.progress.failures >= state.passage.failures.saturating_add(MAX_FAILURES);
+        if has_failed || state.progress.failures < state.passage.failures {
+            state.passage.failures = state.progress.failures;
+        }
         let passage = next_passage(world, body, state);
         let (Some(first), Some(last)) = (passage.first(), passage.last()) else {
             state.passage.leave_queue();
@@ -95,6 +103,7 @@ impl Reservations {
         let braking = body.max_speed * body.max_speed / (2.0 * body.acceleration());
         let is_near = distance <= APPROACH * body.radius + braking + body.max_speed * world.dt;
         let is_granted = state.passage.has_grant
+            && !has_failed
             && state.passage.granted_until.map_or(is_near, |until| first.distance >= until);
         let until = last.distance;
         if is_granted && state.progress.stalls < MAX_STALLS {
@@ -104,7 +113,7 @@ impl Reservations {
             (is_granted, is_granted.then_some(until));
         if !is_granted && (is_near || state.passage.is_waiting) {
             // A unit that is already in the passage could wait only by blocking it.
-            let is_outside = distance > 2.0 * body.radius;
+            let is_outside = distance > 2.0 * body.radius || state.passage.failures > 0;
             let class = u32::from(is_outside) << 9
                 | u32::from(state.mode == Mode::Returning) << 8
                 | u32::from(!body.priority);
@@ -125,13 +134,25 @@ impl Reservations {
         let body = &world.bodies[unit];
         let passage = next_passage(world, body, state);
         let (first, last) = (passage[0].distance, passage[passage.len() - 1].distance);
+        let patience = PATIENCE * world.reaction(unit) + 3.0 * (first - last) / body.max_speed;
+        let ends_inside = last < 2.0 * waiting_room(world.map, body.radius);
+        let is_outside = state.route.remaining(body.position) - first > 0.5 * body.radius;
+        if state.passage.defers
+            && ends_inside
+            && is_outside
+            && state.passage.waited < 2.0 * patience
+        {
+            state.passage.waited += elapsed;
+            (state.passage.is_closed, state.passage.is_waiting) = (true, true);
+            return;
+        }
         let Some(opposing_priority) = self.opposition(body, passage) else {
             self.reserve(body, passage);
             state.passage.leave_queue();
             (state.passage.has_grant, state.passage.granted_until) = (true, Some(last));
             return;
         };
-        let patience = PATIENCE * world.reaction(unit) + 3.0 * (first - last) / body.max_speed;
+
         let has_claim = body.priority > opposing_priority || state.passage.waited > patience;
         if has_claim && state.mode != Mode::Returning {
             self.reserve(body, passage);

@@ -14,6 +14,8 @@ use crate::{MAX_UNITS, Order, Unit};
 
 /// How far a unit may swing wide of a corner, in radii.
 const SWING: f32 = 0.7;
+/// A unit does not walk around a jam within so many radii of a door or of its goal.
+const ROOM: f32 = 14.0;
 
 /// What a unit means to do in this step.
 #[derive(Debug, Clone, Copy, Default)]
@@ -24,6 +26,8 @@ pub(super) struct Intent {
     /// How far it keeps that direction.
     pub leg: f32,
     pub lookout: Lookout,
+    /// The side that it bears to if it is held up: 1 for left, −1 for right, and 0 where there is no room.
+    pub open_side: f32,
     /// The unit that it follows, and does not push.
     pub target: Option<u32>,
     /// Whether it pushes the members of its group from their places.
@@ -83,6 +87,7 @@ impl Intent {
         };
         let mut stopping_distance = route.remaining(body.position);
         if state.manoeuvre.is_none() {
+            intent.open_side = open_side(body, state, &intent, stopping_distance);
             match state.orders.front() {
                 Some(&Order::Follow { target, .. }) => {
                     intent.target = handles.index(target).map(|target| target as u32)
@@ -98,6 +103,20 @@ impl Intent {
             intent.preferred = intent.direction * state.pace.map_or(speed, |pace| pace.min(speed));
         }
         Some(intent)
+    }
+}
+
+/// Units that are held up all bear right, so a jam on open ground becomes a roundabout. Before a corner they
+/// bear to its outside, so a crowd rounds it several abreast. At a door or a goal they queue.
+#[inline]
+fn open_side(body: &Unit, state: &UnitState, intent: &Intent, remaining: f32) -> f32 {
+    let room = ROOM * body.radius;
+    if state.mode != Mode::Travelling || remaining < room || state.membership.has_place() || state.passage.has_gate_within(remaining, room) {
+        return 0.0;
+    }
+    match state.route.next().zip(state.route.after_next()) {
+        Some((next, after)) if intent.leg < 2.0 * room => -intent.direction.perp_dot(after - next).signum(),
+        _ => -1.0,
     }
 }
 

@@ -10,6 +10,7 @@ use npcraft_pathfinding::Vec2;
 
 use super::CONTACT;
 use super::intent::Intent;
+use crate::knob;
 use crate::map::Map;
 use crate::state::Stance;
 use crate::world::World;
@@ -55,12 +56,14 @@ pub(crate) struct Lookout {
     view: f32,
     /// To the left, as a share of its speed.
     sidestep: f32,
+    /// From −1 to 1: how far it bears to the left, to get around a jam.
+    bearing: f32,
 }
 
 impl Lookout {
     #[cfg(feature = "serde")]
     pub fn is_sound(&self) -> bool {
-        (0.0..=1.0).contains(&self.view) && self.sidestep.abs() <= 1.0
+        (0.0..=1.0).contains(&self.view) && self.sidestep.abs() <= 1.0 && self.bearing.abs() <= 1.0
     }
 }
 
@@ -130,6 +133,7 @@ pub(super) fn sense<M: Map>(
         );
     }
 
+    let first_unit = contacts.len();
     let (mut seen, mut overlaps, mut sidestep) = (0.0, 0, 0.0);
     let speed = intent.preferred.length();
     world.for_each_near(body.position, body.radius + range, |other| {
@@ -186,7 +190,7 @@ pub(super) fn sense<M: Map>(
             sidestep += toward_left * (berth + side * miss) * urgency;
         }
     });
-    let Lookout { view, sidestep: before } = intent.lookout;
+    let Lookout { view, sidestep: before, bearing } = intent.lookout;
     let wanted = if intent.leaves_wall || speed == 0.0 {
         0.0
     } else {
@@ -194,8 +198,15 @@ pub(super) fn sense<M: Map>(
     };
     let eased = before + (wanted - before) * world.dt / (SIDESTEP_LAG * reaction + world.dt);
     let sidestep = if eased.abs() < 1e-3 && wanted == 0.0 { 0.0 } else { eased };
-    let aim = (intent.preferred + intent.preferred.perp() * sidestep)
-        / libm::sqrtf(1.0 + sidestep * sidestep);
+    // The cosine and sine of an angle follow from the tangent of its half.
+    let turn = |tangent: f32| Vec2::new(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent);
+    let aim = intent.preferred.rotate(turn((0.45 * sidestep + knob(0,0.8) * bearing).clamp(-0.95, 0.95)));
+    let lost = if speed == 0.0 { bearing.abs() } else { (1.0 - body.velocity.dot(aim) / (speed * speed)).clamp(0.0, 1.0) };
+    let is_held_up = contacts.len() > first_unit + 1;
+    let wanted = if is_held_up { intent.open_side * (knob(1,3.0) * lost).min(1.0) } else { 0.0 };
+    let lag = if intent.open_side == 0.0 { 2.0 } else { knob(2,8.0) };
+    let eased = bearing + (wanted - bearing) * world.dt / (lag * reaction + world.dt);
+    let bearing = if eased.abs() < 1e-3 && wanted == 0.0 { 0.0 } else { eased };
     let view = view + VIEW_RATE * (IN_VIEW - seen) / (IN_VIEW + seen) * world.dt / reaction;
-    (aim, Lookout { view: view.clamp(0.0, 1.0), sidestep })
+    (aim, Lookout { view: view.clamp(0.0, 1.0), sidestep, bearing })
 }

@@ -67,6 +67,12 @@ impl Passage {
         !self.gates.is_empty() || self.has_grant || self.is_closed
     }
 
+    /// Whether a gate lies within `range` along the route, behind the unit or ahead.
+    #[inline]
+    pub fn has_gate_within(&self, remaining: f32, range: f32) -> bool {
+        self.ahead(remaining, range / 8.0).first().is_some_and(|gate| gate.distance > remaining - range)
+    }
+
     /// Whether the route is known to cross a gate shortly before its end.
     pub fn ends_in_passage(&self, radius: f32) -> bool {
         self.gates.last().is_some_and(|gate| gate.distance < WAITING_ROOM * radius)

@@ -62,7 +62,7 @@ impl OpenBits {
     }
 
     /// A bit for each way in which both ends of the step are open, and so are the two cells beside it.
-    #[inline]
+    #[inline(always)]
     pub fn ways_around(&self, cell: IVec2) -> u8 {
         let x = cell.x as usize;
         let three = |down: i32| word_at(self.row(cell.y + down), x / 8) >> (x % 8) & 0b111;

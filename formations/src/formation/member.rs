@@ -229,12 +229,12 @@ impl Walker {
     }
 
     /// A point of the track to go by, if the straight way to its slot leads through an avoided area.
-    /// A member that gets nowhere takes any way.
+    /// A member that is stuck takes any way. One that is only held up in a queue keeps to the detour.
     fn waypoint_around_avoided(&self, errand: &Errand) -> Option<Vec2> {
         let Errand { body, target, track, drill, .. } = errand;
         let is_needed = errand.enters_avoided(body.position, target.place)
             && !errand.enters_avoided(track.lookout(target.along), target.place);
-        if !is_needed || errand.is_overdue || !self.is_on_course(drill) {
+        if !is_needed || errand.is_overdue || self.stalled > drill.patience {
             return None;
         }
         self.waypoint_on_track(errand, |point| !errand.enters_avoided(body.position, point))

@@ -15,11 +15,23 @@ pub(crate) const REACH: f32 = 0.5 * MARK;
 pub(crate) const SLACK: f32 = 1.0 * MARK;
 pub(crate) const FLOCK_RANGE: f32 = 5.0 * MARK;
 pub(crate) const FLOCK_SPACING: f32 = 2.0 * MARK;
+pub(crate) const HORIZON: f32 = 0.75 * MARK;
 
 /// The agent's radius. A point counts as wide as it travels in 2/3 s, as the default body is.
 #[inline]
 pub(crate) fn size(agent: &impl Agent) -> f32 {
     if agent.radius() > 0.0 { agent.radius() } else { agent.max_speed() / 3.0 }
+}
+
+/// The seconds in which an agent travels its radius, at most 10⁶. A point, and an agent that cannot move,
+/// take the default body's 1/3 s, as in [`size`].
+#[inline]
+pub(crate) fn time(radius: f32, max_speed: f32) -> f64 {
+    if radius > 0.0 && max_speed > 0.0 {
+        (f64::from(radius) / f64::from(max_speed)).min(1e6)
+    } else {
+        1.0 / 3.0
+    }
 }
 
 /// The largest size among the valid agents, or zero.

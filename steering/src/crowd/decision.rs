@@ -11,6 +11,7 @@ use glam::Vec2;
 
 use super::manners::Temper;
 use super::meeting::{Company, Meeting};
+use super::pace::{Pace, Timing};
 use super::program::Program;
 use super::snapshot::{Snapshot, Walker};
 use super::view::crowding;
@@ -20,21 +21,6 @@ use crate::{Vector, Walls};
 /// The share of its radius that an agent keeps from a wall. The give lets it through a door of its own
 /// width.
 const WALL: f32 = 0.94;
-
-/// The times of a step, in seconds.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Pace {
-    pub horizon: f32,
-    pub dt: f32,
-}
-
-impl Pace {
-    /// The least time in which an overlap is undone, and in which a gap to a wall is closed.
-    #[inline]
-    pub fn easing(self) -> f32 {
-        self.dt.max(0.1)
-    }
-}
 
 /// The reasons for an agent's velocity. See [`Crowd::explain`](super::Crowd::explain).
 #[derive(Debug, Clone)]
@@ -79,10 +65,11 @@ impl CrowdDecision {
         crowd: &Snapshot,
         me: &Walker,
         walls: &Walls,
-        pace: Pace,
+        timing: Timing,
         level: Option<Level>,
     ) -> Choice {
         let Self { hard, soft, .. } = self;
+        let pace = Pace::new(timing, me.radius, me.max_speed);
         hard.clear();
         soft.clear();
         add_walls(me, walls, pace, hard, soft);
@@ -95,7 +82,7 @@ impl CrowdDecision {
         let Company { traffic, stack, overlap } =
             tuned.unwrap_or_else(|| meeting.one_by_one(hard, soft));
 
-        let way_out = stack.way_out(me, walls);
+        let way_out = stack.way_out(me, walls, pace);
         if way_out.is_some() {
             soft.clear();
         }
@@ -103,9 +90,9 @@ impl CrowdDecision {
             way_out.map_or_else(|| traffic.aim(me, crowding(places.len())), |way| way.velocity);
         let velocity = self.program.solve(hard, soft, aim, me.max_speed);
         (self.aim, self.velocity) = (aim, velocity);
-        let view = me.temper.view.after(places.len(), pace.dt);
+        let view = me.temper.view.after(places.len(), pace);
         let temper = Temper { parting: way_out.unwrap_or_default(), view, ..me.temper }
-            .after(me, aim, velocity, pace.dt);
+            .after(me, aim, velocity, pace);
         Choice { velocity, temper, overlap }
     }
 }
@@ -119,7 +106,7 @@ fn add_walls(
     hard: &mut Vec<HalfPlane>,
     soft: &mut Vec<HalfPlane>,
 ) {
-    let seconds = pace.easing();
+    let seconds = pace.easing;
     // Even a point must stop short, by more than rounding, or it could not tell which side it is on.
     let hair = 0.01 * me.max_speed * seconds + 1e-6 * me.position.abs().max_element();
     let clearance = (WALL * me.radius).max(hair);

@@ -112,7 +112,7 @@ fn way_out<S: Simd>(
     let is_apart = tangent_squared.simd_gt(0.0);
     let urgency = is_apart.select(
         f32x8::splat(simd, 1.0 / meeting.pace.horizon),
-        f32x8::splat(simd, 1.0 / meeting.pace.easing()),
+        f32x8::splat(simd, 1.0 / meeting.pace.easing),
     );
 
     let from_tip = velocity - offset * urgency;

@@ -7,11 +7,12 @@
 //! - **Making way.** One that stands steps aside for one that it holds up.
 //!
 //! The numbers are empirical: they were chosen together, for the fewest steps on circles, doors, crossing
-//! streams and packed goals. After changing one, run the tests on reference data. "Right" is with y
-//! pointing up.
+//! streams and packed goals. None has a unit: times are multiples of the agent's [time scale](super::pace).
+//! After changing one, run the tests on reference data. "Right" is with y pointing up.
 
 use glam::{Vec2, vec2};
 
+use super::pace::Pace;
 use super::snapshot::Walker;
 use super::stack::Parting;
 use super::view::View;
@@ -38,10 +39,10 @@ const SIDESTEP_FADE: f32 = 1.8;
 /// The pull out of the way of another, and the share of the summed radii within which it is felt.
 const MAKE_WAY: f32 = 11.0;
 pub(super) const NEAR: f32 = 1.7;
-/// How long each part of a [`Temper`] takes to follow events, in seconds.
-const BLOCKED_SECONDS: f32 = 0.55;
-const SIDESTEP_SECONDS: f32 = 3.5;
-const SETTLED_SECONDS: f32 = 6.5;
+/// The time constants of the low-pass filters in a [`Temper`], in [radii](super::pace).
+const BLOCKED_RADII: f64 = 1.65;
+const SIDESTEP_RADII: f64 = 10.5;
+const SETTLED_RADII: f64 = 19.5;
 
 /// An agent's memory. The first three are from 0 to 1.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -60,9 +61,10 @@ pub(super) struct Temper {
 impl Temper {
     /// After a step in which the agent aimed for one velocity, and got another.
     #[inline]
-    pub fn after(self, me: &Walker, aim: Vec2, velocity: Vec2, dt: f32) -> Self {
-        let eased = |from: f32, to: f32, seconds: f32| {
-            let value = from + (to - from) * (dt / (seconds + dt));
+    pub fn after(self, me: &Walker, aim: Vec2, velocity: Vec2, pace: Pace) -> Self {
+        let dt = pace.dt;
+        let eased = |from: f32, to: f32, radii: f64| {
+            let value = from + (to - from) * (dt / (pace.seconds(radii) + dt));
             // Fading for ever, it would become subnormal, which is slow.
             if value < 1e-6 { 0.0 } else { value.min(1.0) }
         };
@@ -70,12 +72,12 @@ impl Temper {
         let made =
             if stands { 1.0 } else { velocity.dot(aim) / (aim.length() * me.speed).max(1e-30) };
         let lost = (1.0 - made).clamp(0.0, 1.0);
-        let blocked = eased(self.blocked, lost, BLOCKED_SECONDS);
+        let blocked = eased(self.blocked, lost, BLOCKED_RADII);
         let sidestep = (SIDESTEP_GAIN * lost).min(1.0) * (1.0 - SIDESTEP_FADE * blocked).max(0.0);
         Self {
             blocked,
-            sidestep: eased(self.sidestep, sidestep, SIDESTEP_SECONDS),
-            settled: if stands { 1.0 } else { eased(self.settled, 0.0, SETTLED_SECONDS) },
+            sidestep: eased(self.sidestep, sidestep, SIDESTEP_RADII),
+            settled: if stands { 1.0 } else { eased(self.settled, 0.0, SETTLED_RADII) },
             parting: Parting { seconds: (self.parting.seconds - dt).max(0.0), ..self.parting },
             view: self.view,
         }

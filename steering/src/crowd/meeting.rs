@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use super::HalfPlane;
-use super::decision::Pace;
 use super::manners::{self, Traffic};
 use super::orca::Encounter;
+use super::pace::Pace;
 use super::snapshot::Walker;
 use super::stack::{BURIED, Stack};
 use crate::Vector;
@@ -58,7 +58,7 @@ impl Meeting<'_> {
 
             let encounter =
                 Encounter { offset, velocity: me.expected - other.expected, radii: SOFT * radii };
-            let (normal, depth) = encounter.way_out(1.0 / pace.horizon, 1.0 / pace.easing());
+            let (normal, depth) = encounter.way_out(1.0 / pace.horizon, 1.0 / pace.easing);
             // Two that are not on course to collide may each take all the room between them, where ORCA
             // gives each half. The hard limit catches the rare case in which both do.
             let share = if depth > 0.0 { manners::duty(me, other, toward) } else { 1.0 };

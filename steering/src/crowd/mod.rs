@@ -6,6 +6,7 @@
 //! | `program` | the best velocity within all such limits |
 //! | `manners` | what keeps a crowd from locking up: right of way, lanes, and a sidestep |
 //! | `stack` | parting agents that start on one spot |
+//! | `pace` | each agent's time scale, from its radius and top speed |
 //! | `view` | how far each agent looks |
 //! | `snapshot` | the crowd at the start of a step, sorted by cell |
 //! | `meeting` | the limits and pulls from all of an agent's neighbours |
@@ -19,6 +20,7 @@ mod lanes;
 mod manners;
 mod meeting;
 mod orca;
+mod pace;
 mod program;
 mod snapshot;
 mod stack;
@@ -31,23 +33,28 @@ use glam::Vec2;
 
 use crate::settings::with_methods;
 use crate::time::count_substeps;
-use crate::{Agent, Body, Error, MAX_DT, Walls, check, simd, threads};
+use crate::{Agent, Body, Error, MAX_DT, Walls, check, scale, simd, threads};
+use decision::Choice;
 pub use decision::CrowdDecision;
-use decision::{Choice, Pace};
 pub use intent::Intent;
+use pace::Timing;
 pub use program::HalfPlane;
 use snapshot::Snapshot;
 
 /// The agents that one thread takes at a time.
 const CHUNK: usize = 256;
 
-/// The settings of a [`Crowd`]. They are times, so the defaults suit any unit of length.
+/// The settings of a [`Crowd`]. The defaults suit agents of any size and speed.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
 pub struct Avoidance {
-    /// How many seconds ahead agents keep clear of each other: more than zero, and 0.75 by default.
-    /// More swerves earlier, and is timid in a throng.
+    /// How many seconds ahead agents keep clear of each other: more than zero. More swerves earlier, and is
+    /// timid in a throng.
+    ///
+    /// By default each agent has its own time horizon: 2.25 × radius / top speed, which is 0.75 s for
+    /// [`Body::at`], and at least three steps. The field then holds a marker near 0.75. A value that you
+    /// set holds for all agents.
     pub horizon: f32,
     /// The longest substep, in seconds: more than zero, and [`MAX_DT`] by default. A step takes at most
     /// [`MAX_SUBSTEPS`](crate::MAX_SUBSTEPS). More allows longer steps, and is coarser.
@@ -56,7 +63,7 @@ pub struct Avoidance {
 
 impl Default for Avoidance {
     fn default() -> Self {
-        Self { horizon: 0.75, max_dt: MAX_DT }
+        Self { horizon: scale::HORIZON, max_dt: MAX_DT }
     }
 }
 
@@ -74,7 +81,7 @@ with_methods!(Avoidance { with_horizon => horizon: f32, with_max_dt => max_dt: f
 pub struct Crowd {
     is_baseline: bool,
     snapshot: Snapshot,
-    pace: Pace,
+    timing: Timing,
     chunks: Vec<Chunk>,
     /// By index.
     choices: Vec<Choice>,
@@ -133,7 +140,7 @@ impl Crowd {
         if agents.len() != intents.len() {
             return Err(Error::UnequalLengths { agents: agents.len(), intents: intents.len() });
         }
-        self.pace = Pace { horizon: avoidance.horizon, dt: (dt / count as f32).max(1e-6) };
+        self.timing = Timing { horizon: avoidance.horizon, dt: (dt / count as f32).max(1e-6) };
         if dt == 0.0 {
             let verdict = self.choose(walls, agents, intents);
             for walker in self.snapshot.walkers() {
@@ -185,7 +192,7 @@ impl Crowd {
             verdict = verdict.and(self.choose(walls, &bodies, &copies));
             for index in (0..agents.len()).filter(|&index| self.snapshot.holds(index)) {
                 let (choice, (displacement, overlap)) = (self.choices[index], &mut totals[index]);
-                *displacement += choice.velocity * self.pace.dt;
+                *displacement += choice.velocity * self.timing.dt;
                 *overlap = if substep == 0 { choice.overlap } else { *overlap };
                 bodies[index].position = agents[index].position() + *displacement;
                 (bodies[index].velocity, copies[index].temper) = (choice.velocity, choice.temper);
@@ -198,16 +205,16 @@ impl Crowd {
         verdict
     }
 
-    /// Makes every agent's choice for one step of the current pace.
+    /// Makes every agent's choice for one step of the current timing.
     fn choose<A: Agent<Vector = Vec2> + Sync>(
         &mut self,
         walls: &Walls,
         agents: &[A],
         intents: &[Intent],
     ) -> Result<(), Error> {
-        let verdict = self.snapshot.take(agents, intents, self.pace);
+        let verdict = self.snapshot.take(agents, intents, self.timing);
 
-        let (snapshot, pace, walkers) = (&self.snapshot, self.pace, self.snapshot.walkers());
+        let (snapshot, timing, walkers) = (&self.snapshot, self.timing, self.snapshot.walkers());
         let level = simd::level(self.is_baseline);
         let new_chunk =
             || Chunk { decision: CrowdDecision::new(), choices: [Choice::default(); CHUNK] };
@@ -215,7 +222,7 @@ impl Crowd {
         threads::for_each_chunk(&mut self.chunks, 1, |number, chunks| {
             let Chunk { decision, choices } = &mut chunks[0];
             for (walker, choice) in walkers.iter().skip(number * CHUNK).zip(choices) {
-                *choice = decision.make(snapshot, walker, walls, pace, Some(level));
+                *choice = decision.make(snapshot, walker, walls, timing, Some(level));
             }
         });
 
@@ -250,7 +257,7 @@ impl Crowd {
         let walker =
             self.snapshot.walkers().iter().find(|walker| walker.index as usize == index)?;
         let mut decision = CrowdDecision::new();
-        decision.make(&self.snapshot, walker, walls, self.pace, None);
+        decision.make(&self.snapshot, walker, walls, self.timing, None);
         Some(decision)
     }
 }

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use glam::Vec2;
 
 use super::Intent;
-use super::decision::Pace;
 use super::manners::{Temper, expected_velocity};
+use super::pace::{Pace, Timing};
 use crate::check::{self, Check, MAX_COORDINATE};
 use crate::{Agent, Error, Near, NeighbourGrid, Vector, threads};
 
@@ -74,7 +74,7 @@ impl Snapshot {
         &mut self,
         agents: &[A],
         intents: &[Intent],
-        pace: Pace,
+        timing: Timing,
     ) -> Result<(), Error> {
         let check_at = |index: usize| check_both(&agents[index], &intents[index]);
         threads::fill(&mut self.radii, agents.len(), |index| {
@@ -85,7 +85,9 @@ impl Snapshot {
         let (mut count, mut radii, mut reaches) = (0.0, 0.0, 0.0);
         for index in (0..agents.len()).step_by(agents.len() / 64 + 1) {
             let Some(radius) = self.radii[index] else { continue };
-            let reach = intents[index].temper.view.reach(agents[index].max_speed(), pace);
+            let max_speed = agents[index].max_speed();
+            let pace = Pace::new(timing, radius, max_speed);
+            let reach = intents[index].temper.view.reach(max_speed, pace);
             (count, radii, reaches) = (count + 1.0, radii + radius, reaches + reach);
         }
         let (usual_radius, usual_reach) =

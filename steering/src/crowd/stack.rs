@@ -7,13 +7,16 @@
 use glam::{Vec2, vec2};
 
 use super::meeting::HARD;
+use super::pace::Pace;
 use super::snapshot::Walker;
-use crate::{Vector, Walls};
+use crate::{MAX_COORDINATE, Vector, Walls};
 
 /// An agent that is within this share of the summed radii of another is buried.
 pub(super) const BURIED: f32 = 0.5;
 /// Among walls, this many places are tried for each agent.
 const TRIES: usize = 32;
+/// The longest time that parting takes, in [radii](super::pace).
+const LONGEST_RADII: f64 = 180.0;
 
 /// A velocity that an agent keeps, until it has its place in the honeycomb.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -52,18 +55,20 @@ impl Stack {
 
     /// `None` if the agent is free to go its way.
     #[inline]
-    pub fn way_out(&self, me: &Walker, walls: &Walls) -> Option<Parting> {
+    pub fn way_out(&self, me: &Walker, walls: &Walls, pace: Pace) -> Option<Parting> {
         let push = self.push.direction();
         if me.temper.parting.seconds > 0.0 {
-            Some(me.temper.parting)
+            // The agent's top speed may have been far lower when it began.
+            let seconds = me.temper.parting.seconds.min(longest(pace));
+            Some(Parting { seconds, ..me.temper.parting })
         } else if self.is_buried && (self.in_heap > 1 || push.is_none()) {
-            Some(self.to_honeycomb(me, walls))
+            Some(self.to_honeycomb(me, walls, pace))
         } else {
             push.map(|way| Parting { velocity: way * me.max_speed, seconds: 0.0 })
         }
     }
 
-    fn to_honeycomb(&self, me: &Walker, walls: &Walls) -> Parting {
+    fn to_honeycomb(&self, me: &Walker, walls: &Walls, pace: Pace) -> Parting {
         let middle = self.first.map_or(me.position, |(_, position)| position);
         let spacing = 2.0 * HARD * self.largest_radius.max(me.radius);
         let has_room = |&place: &Vec2| {
@@ -78,9 +83,14 @@ impl Stack {
             own = if rank <= self.rank { place } else { own };
             furthest = furthest.max(place.distance(middle));
         }
-        let seconds = (furthest / me.max_speed.max(1e-15)).clamp(1e-6, 60.0);
+        let seconds = (furthest / me.max_speed.max(1e-15)).min(longest(pace)).max(1e-6);
         Parting { velocity: ((own - me.position) / seconds).limited(me.max_speed), seconds }
     }
+}
+
+/// In seconds, within the range that the next step accepts.
+fn longest(pace: Pace) -> f32 {
+    pace.seconds(LONGEST_RADII).min(MAX_COORDINATE)
 }
 
 /// Points that are 1 apart, in hexagons from the origin outward.

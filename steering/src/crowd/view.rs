@@ -4,12 +4,12 @@
 //! more than it saves. So an agent narrows its view while it sees too many, and widens it again while
 //! it sees too few. It always sees all whom it could touch in this step.
 
-use super::decision::Pace;
+use super::pace::Pace;
 
 /// The number of neighbours that an agent tries to have in view.
 const COMPANY: f32 = 8.0;
-/// About how long the view takes to adapt, in seconds.
-const VIEW_SECONDS: f32 = 0.9;
+/// About how long the view takes to adapt, in [radii](super::pace).
+const VIEW_RADII: f64 = 2.7;
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
@@ -27,9 +27,10 @@ impl View {
 
     /// After a step in which it held `seen` neighbours.
     #[inline]
-    pub fn after(self, seen: usize, dt: f32) -> Self {
+    pub fn after(self, seen: usize, pace: Pace) -> Self {
         let surplus = (seen as f32 - COMPANY) / (seen as f32 + COMPANY);
-        Self { narrowed: (self.narrowed + surplus * dt / VIEW_SECONDS).clamp(0.0, 1.0) }
+        let change = surplus * pace.dt / pace.seconds(VIEW_RADII);
+        Self { narrowed: (self.narrowed + change).clamp(0.0, 1.0) }
     }
 }
 

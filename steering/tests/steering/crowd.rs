@@ -98,6 +98,92 @@ fn the_frame_rate_does_not_matter() {
     }
 }
 
+/// The positions after each step, in the units of the scene as it is given. The scene is run with all lengths
+/// times `length`, and `tempo` times as fast.
+fn paths(scene: &Scene, avoidance: Avoidance, length: f32, tempo: f32, steps: usize) -> Vec<Vec2> {
+    let (speed, dt) = (length * tempo, 0.05 / tempo);
+    let scaled = |body: &Body| Body {
+        radius: body.radius * length,
+        max_speed: body.max_speed * speed,
+        ..Body::at(body.position * length)
+    };
+    let mut bodies: Vec<Body> = scene.bodies.iter().map(scaled).collect();
+    let segments = scene.walls.segments().iter().map(|ends| ends.map(|end| end * length));
+    let walls = Walls::new(segments).unwrap();
+    let (mut crowd, mut intents, mut paths) = (Crowd::new(), scene.intents.clone(), Vec::new());
+    for _ in 0..steps {
+        // `arrive` has a reaction time in seconds, so the preferred velocity is a plain proportional one.
+        for ((body, intent), &goal) in bodies.iter().zip(&mut intents).zip(&scene.goals) {
+            intent.preferred = (goal * length - body.position) * (2.0 * tempo);
+        }
+        crowd.step(&avoidance, &walls, &bodies, &mut intents, dt).unwrap();
+        for (index, body) in bodies.iter_mut().enumerate() {
+            body.velocity = crowd.velocity(index);
+            body.position += body.velocity * dt;
+            paths.push(body.position / length);
+        }
+    }
+    paths
+}
+
+fn largest_gap(paths: &[Vec2], others: &[Vec2]) -> f32 {
+    paths.iter().zip(others).map(|(one, other)| one.distance(*other)).fold(0.0, f32::max)
+}
+
+/// Agents of several sizes and speeds cross a door both ways. One stands in it, and three start on one spot.
+fn two_way_door(count: usize, seed: u64) -> Scene {
+    let trips = swarm(count, 5.0, seed).into_iter().enumerate().map(|(index, body)| {
+        let side = vec2(if index % 2 == 0 { 4.0 } else { -4.0 }, 0.0);
+        let (place, size) = (body.position.truncate(), (index % 5) as f32);
+        let (radius, max_speed) = (0.2 + 0.1 * size, 2.5 - 0.4 * size);
+        (Body { radius, max_speed, ..Body::at(place + side) }, place - side)
+    });
+    let heap = [-2.0, 0.0, 2.0].map(|y| (Body::at(vec2(8.0, 0.0)), vec2(-8.0, y)));
+    let idler = (Body::at(vec2(0.0, 0.3)), vec2(0.0, 0.3));
+    let walls = blocks(&[[-0.5, -20.0, 0.5, -1.5], [-0.5, 1.5, 0.5, 20.0]]);
+    Scene { walls, ..Scene::new(trips.chain(heap).chain([idler])) }
+}
+
+#[test]
+fn a_horizon_that_is_set_stays_in_seconds() {
+    let scene = Scene::circle(6, 4.0);
+    let run = |avoidance, tempo| paths(&scene, avoidance, 1.0, tempo, 100);
+    let [default, set] = [Avoidance::default(), Avoidance::default().with_horizon(0.75)];
+    assert_eq!(run(set, 1.0), run(default, 1.0));
+    assert_eq!(run(set, 4.0), run(default.with_horizon(3.0), 1.0));
+    assert!(largest_gap(&run(set, 4.0), &run(default, 4.0)) > 0.1);
+
+    let saved: Avoidance = serde_json::from_str(&serde_json::to_string(&default).unwrap()).unwrap();
+    assert_eq!(run(saved, 4.0), run(default, 4.0));
+}
+
+#[test]
+fn points_and_statues_of_any_size_have_a_time_scale() {
+    let amounts = [0.0, 1e-38, 1e-6, 1.0, 1e9];
+    for (radius, max_speed) in amounts.into_iter().flat_map(|one| amounts.map(|other| (one, other)))
+    {
+        let odd = [Body { radius, max_speed, ..Body::at(Vec2::ZERO) }; 3];
+        let bodies: Vec<Body> = odd.into_iter().chain([Body::at(Vec2::X)]).collect();
+        let (mut crowd, mut intents) = (Crowd::new(), [Intent::new(Vec2::X); 4]);
+        for dt in [0.1, 0.0, 1e-6, 1.0, 0.1] {
+            crowd
+                .step(&Avoidance::default(), &Walls::default(), &bodies, &mut intents, dt)
+                .unwrap();
+            assert!((0..4).all(|index| crowd.velocity(index).is_finite()), "{:?}", odd[0]);
+        }
+    }
+}
+
+#[test]
+fn agents_that_were_slowed_in_a_heap_walk_on_within_a_minute_of_recovering() {
+    let slowed = Body { max_speed: 1e-4, ..Body::at(Vec2::ZERO) };
+    let mut scene = Scene::new([0.0, 2.0, 4.0].map(|angle| (slowed, at_angle(angle) * 5.0)));
+    scene.step(0.1);
+    scene.bodies.iter_mut().for_each(|body| body.max_speed = 1.5);
+    (0..750).for_each(|_| scene.step(0.1));
+    scene.check_arrival(10, 0.1);
+}
+
 #[test]
 fn agents_that_start_on_one_spot_part_within_two_seconds() {
     for count in 2..=37 {
@@ -219,6 +305,30 @@ mod properties {
 
     proptest! {
         #![proptest_config(seeded())]
+
+        /// A power of two changes no rounding, so even a jam, which is chaotic, must go the same way.
+        #[test]
+        fn scaling_length_and_time_by_powers_of_two_changes_no_path(
+            (length, tempo, seed) in (-6..10, -2..7, any::<u64>()),
+        ) {
+            let (scene, avoidance) = (two_way_door(12, seed), Avoidance::default());
+            let [length, tempo] = [length, tempo].map(|power| libm::ldexpf(1.0, power));
+            let found = paths(&scene, avoidance, length, tempo, 200);
+            prop_assert_eq!(largest_gap(&found, &paths(&scene, avoidance, 1.0, 1.0, 200)), 0.0);
+        }
+
+        /// Other factors round differently. Two that pass each other do not amplify that.
+        #[test]
+        fn scaling_length_and_time_changes_paths_only_by_rounding(
+            (length, tempo, angle) in (0.01..500.0f32, 0.3..50.0f32, 1.0..3.0f32),
+        ) {
+            let starts = [vec2(3.0, 0.0), at_angle(angle) * 3.2];
+            let scene = Scene::new(starts.map(|start| (Body::at(start), -start)));
+            let [found, expected] = [(length, tempo), (1.0, 1.0)]
+                .map(|(length, tempo)| paths(&scene, Avoidance::default(), length, tempo, 120));
+            let gap = largest_gap(&found, &expected);
+            prop_assert!(gap < 1e-3, "{gap}");
+        }
 
         /// The oracle tries a fine grid of velocities.
         #[test]

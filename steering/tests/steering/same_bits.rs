@@ -50,5 +50,5 @@ fn crowds_in_the_open_and_at_a_door_give_these_exact_bits() {
         (0..400).for_each(|_| scene.step(0.1));
         mix(0, &scene.bodies)
     });
-    assert_eq!(hashes, [6674538730029579967, 4761549847924744120]);
+    assert_eq!(hashes, [6674538730029579967, 1760634619681756551]);
 }

@@ -3,7 +3,11 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::state::{Presence, UnitState};
+use npcraft_pathfinding::Vec2;
+
+use crate::course::{Carried, Course};
+use crate::presence::Presence;
+use crate::state::UnitState;
 use crate::{Error, Unit};
 
 /// The most units of one navigator.
@@ -31,14 +35,15 @@ impl fmt::Display for UnitId {
     }
 }
 
-/// `bodies`, `states` and `presences` have an item for each unit, at the unit's **index**. A removal
+/// The four lists have an item for each unit, at the unit's **index**. A removal
 /// moves the last unit into the gap, so whatever outlasts a step refers to a unit by its handle.
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Units {
     pub bodies: Vec<Unit>,
     pub states: Vec<UnitState>,
-    /// Derived from the other two by [`refresh`](Self::refresh).
+    /// These two follow from the first two, by [`refresh`](Self::refresh).
+    pub courses: Vec<Course>,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub presences: Vec<Presence>,
     pub handles: Handles,
@@ -78,7 +83,9 @@ impl Units {
         slots[slot as usize].1 = Some(self.bodies.len() as u32);
         let id = UnitId { slot, generation: slots[slot as usize].0 };
         let state = UnitState::new(id, body.position);
-        self.presences.push(Presence::of(&body, &state));
+        let course = Course::of(&body, &state, &self.handles, Carried::default());
+        self.presences.push(Presence::of(&body, &state, &course));
+        self.courses.push(course);
         self.bodies.push(body);
         self.states.push(state);
         Ok(id)
@@ -94,14 +101,25 @@ impl Units {
             slots[moved.id.slot as usize].1 = Some(index as u32);
         }
         self.presences.swap_remove(index);
+        self.courses.swap_remove(index);
         self.bodies.swap_remove(index)
     }
 
-    /// Derives a unit's presence anew. Returns whether it has stopped standing in its place.
-    #[inline]
+    /// Derives a unit's course and presence anew, after its body or its state has changed. Returns whether it
+    /// has left a place at which it stood.
     pub fn refresh(&mut self, index: usize) -> bool {
-        let presence = Presence::of(&self.bodies[index], &self.states[index]);
+        let (body, state, course) =
+            (&self.bodies[index], &mut self.states[index], &mut self.courses[index]);
+        let mut carried = course.carried;
+        carried.is_overlapping |= core::mem::take(&mut state.needs_contacts);
+        *course = Course::of(body, state, &self.handles, carried);
+        let presence = Presence::of(body, state, course);
         core::mem::replace(&mut self.presences[index], presence).stance > presence.stance
+    }
+
+    pub fn set_velocity(&mut self, index: usize, velocity: Vec2) {
+        self.bodies[index].velocity = velocity;
+        self.presences[index].follow(&self.bodies[index], &self.courses[index]);
     }
 
     /// Checks loaded arrays against the handles, and derives the presences.
@@ -110,7 +128,10 @@ impl Units {
         use crate::error::check_saved;
 
         let (count, Handles { slots, free }) = (self.bodies.len(), &self.handles);
-        check_saved(self.states.len() == count && count <= MAX_UNITS, "a unit lacks a part")?;
+        check_saved(
+            self.states.len() == count && self.courses.len() == count && count <= MAX_UNITS,
+            "a unit lacks a part",
+        )?;
         let is_indexed = |(index, state): (usize, &UnitState)| self.index(state.id) == Ok(index);
         let used = slots.iter().filter(|slot| slot.1.is_some()).count();
         check_saved(self.states.iter().enumerate().all(is_indexed) && used == count, "a handle")?;
@@ -118,8 +139,10 @@ impl Units {
         free.sort_unstable();
         let is_free = |&slot: &u32| slots.get(slot as usize).is_some_and(|slot| slot.1.is_none());
         check_saved(free.iter().all(is_free) && free.is_sorted_by(|a, b| a < b), "a free handle")?;
-        let presence = |(body, state)| Presence::of(body, state);
-        self.presences = self.bodies.iter().zip(&self.states).map(presence).collect();
+        self.courses.iter().try_for_each(Course::check)?;
+        let presence =
+            |unit: usize| Presence::of(&self.bodies[unit], &self.states[unit], &self.courses[unit]);
+        self.presences = (0..count).map(presence).collect();
         Ok(())
     }
 }

@@ -10,7 +10,8 @@ use crate::avoidance::{CONTACT, WALL_CONTACT};
 use crate::geometry::hexagonal_spiral;
 use crate::map::Map;
 use crate::planning::Obstacles;
-use crate::state::{Mode, Stance};
+use crate::presence::Stance;
+use crate::state::Mode;
 
 /// A unit is in a heap if it is within this share of the summed radii of another.
 const BURIED: f32 = 0.6;
@@ -34,16 +35,18 @@ impl<M: Map> Decider<'_, M> {
         let (world, body) = (self.world, &self.world.bodies[unit]);
         let is_from_wall = !world.map.fits(body.position, 0.98 * WALL_CONTACT * body.radius);
         self.local.spent += 2;
-        // The next contacts will tell whether it merely overlaps another unit.
-        (self.states[unit].may_overlap, self.states[unit].is_overlapping) =
+        (self.states[unit].may_overlap, self.states[unit].needs_contacts) =
             (false, world.presences[unit].stance != Stance::Fixed);
-        let place =
-            if is_from_wall { self.way_out_of_wall(unit) } else { self.way_out_of_heap(unit) };
+        let way_out = match is_from_wall {
+            true => {
+                self.way_out_of_wall(unit).map(|place| (place, 2.0 * body.position.distance(place)))
+            }
+            false => self.way_out_of_heap(unit),
+        };
         let state = &mut self.states[unit];
-        match place {
-            Some(place) => {
-                let time_left = 2.0 * body.position.distance(place) / body.max_speed
-                    + 4.0 * world.reaction(unit);
+        match way_out {
+            Some((place, length)) => {
+                let time_left = length / body.max_speed + 1.5 * world.reaction(unit);
                 state.manoeuvre = Some(Manoeuvre::Escape(Escape { is_from_wall, time_left }));
                 state.detour.set(&[body.position, place]);
                 state.passage.release();
@@ -57,9 +60,8 @@ impl<M: Map> Decider<'_, M> {
         let (body, state) = (&self.world.bodies[unit], &mut self.states[unit]);
         escape.time_left -= self.world.dt;
         state.manoeuvre = Some(Manoeuvre::Escape(escape));
-        let is_there = state.detour.remaining(body.position) < 0.05 * body.radius;
-        state.may_overlap |= is_there
-            || escape.time_left < 0.0
+
+        state.may_overlap |= escape.time_left < 0.0
             || escape.is_from_wall && self.world.map.fits(body.position, 0.99 * body.radius);
     }
 
@@ -105,7 +107,9 @@ impl<M: Map> Decider<'_, M> {
         straight.into_iter().find(is_way_out).or(place)
     }
 
-    fn way_out_of_heap(&mut self, unit: usize) -> Option<Vec2> {
+    /// The unit's place, and the length of the longest walk to any place of the heap. All wait until that is
+    /// over, so that nobody walks off into those who are still under way.
+    fn way_out_of_heap(&mut self, unit: usize) -> Option<(Vec2, f32)> {
         let (world, body) = (self.world, &self.world.bodies[unit]);
         let is_in_heap = |other: usize, share: f32| {
             let its_body = &world.bodies[other];
@@ -113,20 +117,21 @@ impl<M: Map> Decider<'_, M> {
                 && its_body.position.distance(body.position)
                     < share * (body.radius + its_body.radius)
         };
-        let (mut rank, mut first, mut largest, mut is_buried) = (0, unit, body.radius, false);
+        let (mut count, mut rank, mut first, mut largest) = (0, 0, unit, body.radius);
         world.for_each_near(body.position, body.radius, |other| {
             let goes_first =
                 other < unit || other != unit && world.presences[other].stance == Stance::Fixed;
             if is_in_heap(other, BURIED) && world.bodies[other].layers.avoids(body.layers) {
                 largest = largest.max(world.bodies[other].radius);
-                (rank, is_buried) = (rank + usize::from(goes_first), is_buried || goes_first);
+                (count, rank) =
+                    (count + usize::from(other != unit), rank + usize::from(goes_first));
                 first = if goes_first { first.min(other) } else { first };
             }
         });
-        if !is_buried || world.presences[unit].stance == Stance::Fixed {
+        if count == 0 || world.presences[unit].stance == Stance::Fixed {
             return None;
         }
-        self.local.spent += 4 * rank as u64;
+        self.local.spent += 4 * count as u64;
         let middle = world.bodies[first].position;
         let has_room = |&place: &Vec2| {
             let mut has_room = world.map.fits(place, WALL_CONTACT * body.radius)
@@ -142,8 +147,13 @@ impl<M: Map> Decider<'_, M> {
         };
         let places = hexagonal_spiral()
             .skip(1)
-            .take(TRIES * rank)
+            .take(TRIES * count)
             .map(|point| middle + point * (2.02 * CONTACT * largest));
-        places.filter(has_room).take(rank).last()
+        let (mut own, mut furthest) = (middle, 0f32);
+        for (number, place) in (1..=count).zip(places.filter(has_room)) {
+            own = if number <= rank { place } else { own };
+            furthest = furthest.max(place.distance(middle));
+        }
+        (furthest > 0.0).then_some((own, furthest))
     }
 }

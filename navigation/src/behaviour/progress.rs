@@ -16,11 +16,11 @@ use npcraft_pathfinding::Vec2;
 use super::Decider;
 use super::travel::COOLDOWN;
 use crate::Status;
-use crate::avoidance::rank;
 use crate::map::Map;
 use crate::planning::{Obstacles, Urgency};
+use crate::presence::Stance;
 use crate::route::RouteEnd;
-use crate::state::{Mode, Stance, UnitState};
+use crate::state::{Mode, UnitState};
 
 /// The window, in reaction times.
 const WINDOW: f32 = 4.0;
@@ -163,7 +163,8 @@ impl<M: Map> Decider<'_, M> {
         let (body, state) = (&self.world.bodies[unit], &self.states[unit]);
         let (kind, end) = state.route_end;
         let remaining = state.route.remaining(body.position);
-        if state.is_pursuing() && kind == RouteEnd::Goal
+        if state.march.is_some()
+            || state.is_pursuing() && kind == RouteEnd::Goal
             || state.is_passing_through() && kind == RouteEnd::Goal
         {
             return false;
@@ -176,6 +177,8 @@ impl<M: Map> Decider<'_, M> {
             let is_held = blockers.has_member_at_rest
                 || state.progress.failures > 2 && !blockers.has_higher_rank;
             is_held && body.position.distance(end) <= tolerated && remaining <= 2.0 * tolerated
+                || blockers.has_member_at_rest
+                    && self.dispatcher.gatherings.has_room(state) == Some(false)
         });
         // A wall or an obstacle may keep it from the very end of its route.
         let is_at_end = remaining < 0.4 * body.radius
@@ -203,7 +206,8 @@ impl<M: Map> Decider<'_, M> {
     }
 
     pub(super) fn outranks(&self, unit: usize, other: usize) -> bool {
-        let rank = |unit: usize| rank(unit, &self.world.bodies[unit], &self.states[unit]);
+        let rank =
+            |unit: usize| self.world.courses[unit].rank(unit, self.world.bodies[unit].position);
         rank(unit) > rank(other)
     }
 
@@ -213,7 +217,7 @@ impl<M: Map> Decider<'_, M> {
             .active_route()
             .next()
             .map_or(body.heading, |next| (next - body.position).normalize_or_zero());
-        let (mut blockers, group) = (Blockers::default(), world.presences[unit].group);
+        let mut blockers = Blockers::default();
         world.for_each_near(body.position, 1.6 * body.radius, |other| {
             let (its_body, presence) = (&world.bodies[other], &world.presences[other]);
             let (toward, distance) = (its_body.position - body.position).normalize_and_length();
@@ -225,8 +229,8 @@ impl<M: Map> Decider<'_, M> {
             {
                 return;
             }
-            let is_member_at_rest =
-                presence.stance >= Stance::Resting && group.is_some() && presence.group == group;
+            let is_member_at_rest = presence.stance >= Stance::Resting
+                && presence.is_in_group_of(&world.presences[unit]);
             blockers.has_member_at_rest |= is_member_at_rest;
             if presence.stance == Stance::Fixed || !its_body.layers.makes_way_for(body.layers) {
                 match presence.stance {

@@ -35,7 +35,12 @@ impl<M: Map> Decider<'_, M> {
         }
         let state = &mut self.states[unit];
         let remaining = state.route.remaining(body.position);
-        let is_current = state.request.planned_for == state.destination();
+        if state.march.is_some_and(|march| march.pace < 0.3 * body.max_speed)
+            || state.march.is_some() && has_reached_end
+        {
+            return state.progress.restart(remaining);
+        }
+        let is_current = state.request.planned_for == state.destination() && state.march.is_none();
         if remaining <= state.spread + f32::from(state.progress.stalls + 1) * body.radius
             && state.mode == Mode::Travelling
             && state.route_end.0 == RouteEnd::Goal
@@ -69,8 +74,12 @@ impl<M: Map> Decider<'_, M> {
         let state = &mut self.states[unit];
         if state.passage.is_waiting {
             state.progress.restart(remaining);
-        } else if state.progress.has_stalled(remaining, body.radius, world.reaction(unit), world.dt)
-        {
+        } else if state.progress.has_stalled(
+            remaining,
+            body.radius,
+            world.reaction(unit),
+            self.elapsed,
+        ) {
             self.escalate(unit);
         }
     }
@@ -174,14 +183,12 @@ impl<M: Map> Decider<'_, M> {
     /// A unit that waits for a way to open asks again when something has changed.
     pub(super) fn watch_for_way(&mut self, unit: usize) {
         let (state, counts) = (&mut self.states[unit], self.dispatcher.requests.counts());
-        let has_changed = match state.status {
-            Status::Unreachable => state.request.seen[0] != counts[0],
-            Status::Stuck => state.request.seen != counts,
-            _ => return,
-        };
+        if !matches!(state.status, Status::Unreachable | Status::Stuck) {
+            return;
+        }
         let has_moved =
             state.goal.distance(state.request.planned_for) > self.world.bodies[unit].radius;
-        if (has_changed || has_moved) && state.request.cooldown == 0.0 {
+        if (state.has_news(counts) || has_moved) && state.request.cooldown == 0.0 {
             state.request.cooldown = 0.2 * COOLDOWN * self.world.reaction(unit);
             self.dispatcher.requests.submit(state, Urgency::Optional);
         }

@@ -23,9 +23,12 @@ use step::Scratch;
 /// It keeps a copy of the grid's walls and costs, and follows the grid's edits by itself. With the feature
 /// `serde` it can be saved between any two calls, and then goes on as if it had not stopped.
 #[derive(Debug, Clone)]
+pub struct Navigator(pub(crate) Simulation);
+
+/// The contents of a [`Navigator`]. Loading checks them before it wraps them.
+#[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(remote = "Self"))]
-pub struct Navigator {
+pub(crate) struct Simulation {
     pub(crate) map: GridMap,
     pub(crate) units: Units,
     pub(crate) dispatcher: Dispatcher,
@@ -53,7 +56,7 @@ impl Navigator {
     /// [`Error::Grid`] for a grid that is empty or too large, [`Error::BadCost`], [`Error::OutOfMemory`], or
     /// [`Error::BadValue`] for a layout that reaches beyond 10⁹.
     pub fn new(grid: &(impl Grid + ?Sized), layout: Layout) -> Result<Self, Error> {
-        Ok(Self {
+        Ok(Self(Simulation {
             map: GridMap::new(grid, layout)?,
             units: Units::default(),
             dispatcher: Dispatcher::default(),
@@ -66,14 +69,14 @@ impl Navigator {
             final_velocities: Vec::new(),
             first_to_decide: 0,
             scratch: Scratch::default(),
-        })
+        }))
     }
 
     /// Sets the most planning work of one step. One unit of work is about one node of a search, or 50 to
     /// 100 ns. By default it is 4,096, or 3 for each unit if that is more. A higher budget answers orders
     /// sooner, and makes the steps after them longer. Zero counts as 1.
     pub fn set_budget(&mut self, budget: u64) {
-        self.budget = Some(budget.max(1));
+        self.0.budget = Some(budget.max(1));
     }
 
     /// Adds an idle unit. If it overlaps a wall or other units, it walks out.
@@ -81,8 +84,8 @@ impl Navigator {
     /// # Errors
     /// [`Error::BadValue`], [`Error::OffMap`], [`Error::TooLarge`] or [`Error::TooMany`].
     pub fn add(&mut self, unit: Unit) -> Result<UnitId, Error> {
-        self.check_unit(&unit)?;
-        self.units.add(Unit { heading: unit.heading.normalize_or(Vec2::X), ..unit })
+        self.0.check_unit(&unit)?;
+        self.0.units.add(Unit { heading: unit.heading.normalize_or(Vec2::X), ..unit })
     }
 
     /// Removes a unit, and returns its body.
@@ -90,10 +93,10 @@ impl Navigator {
     /// # Errors
     /// [`Error::UnknownUnit`].
     pub fn remove(&mut self, id: UnitId) -> Result<Unit, Error> {
-        let unit = self.units.index(id)?;
-        self.dispatcher.gatherings.leave(&mut self.units.states[unit]);
-        self.note_departure();
-        Ok(self.units.remove(unit))
+        let unit = self.0.units.index(id)?;
+        self.0.dispatcher.gatherings.leave(&mut self.0.units.states[unit]);
+        self.0.note_departure();
+        Ok(self.0.units.remove(unit))
     }
 
     /// Replaces all of a unit's orders with this one.
@@ -112,7 +115,7 @@ impl Navigator {
     /// # Errors
     /// As for [`order`](Self::order). Nobody then gets the order.
     pub fn order_group(&mut self, ids: &[UnitId], order: Order) -> Result<(), Error> {
-        self.dispatch(ids, &order, false)
+        self.0.dispatch(ids, &order, false)
     }
 
     /// Adds an order after a unit's others. A unit that is idle or has arrived begins it at once.
@@ -128,7 +131,7 @@ impl Navigator {
     /// # Errors
     /// As for [`order`](Self::order). Nobody then gets the order.
     pub fn queue_group(&mut self, ids: &[UnitId], order: Order) -> Result<(), Error> {
-        self.dispatch(ids, &order, true)
+        self.0.dispatch(ids, &order, true)
     }
 
     /// Hands back where the game's own physics has left a unit. One that is knocked from its place
@@ -137,18 +140,18 @@ impl Navigator {
     /// # Errors
     /// [`Error::UnknownUnit`], [`Error::BadValue`] or [`Error::OffMap`].
     pub fn set_position(&mut self, id: UnitId, position: Vec2) -> Result<(), Error> {
-        let unit = self.units.index(id)?;
-        self.check_position(position)?;
-        let (body, state) = (&mut self.units.bodies[unit], &mut self.units.states[unit]);
+        let unit = self.0.units.index(id)?;
+        self.0.check_position(position)?;
+        let (body, state) = (&mut self.0.units.bodies[unit], &mut self.0.units.states[unit]);
         let shift = core::mem::replace(&mut body.position, position).distance(position);
-        state.may_overlap |= shift > 0.02 * body.radius || !self.map.is_open(position);
+        state.may_overlap |= shift > 0.02 * body.radius || !self.0.map.is_open(position);
         if state.mode == Mode::Resting
             && shift > 0.0
             && state.home.distance(position) > 0.4 * body.radius
         {
             Yielding::displace(state);
         }
-        self.refresh(unit);
+        self.0.refresh(unit);
         Ok(())
     }
 
@@ -166,37 +169,37 @@ impl Navigator {
     /// # Errors
     /// [`Error::UnknownUnit`], or as for [`add`](Self::add).
     pub fn update(&mut self, id: UnitId, change: impl FnOnce(&mut Unit)) -> Result<(), Error> {
-        let unit = self.units.index(id)?;
-        let (old, mut new) = (self.units.bodies[unit], self.units.bodies[unit]);
+        let unit = self.0.units.index(id)?;
+        let (old, mut new) = (self.0.units.bodies[unit], self.0.units.bodies[unit]);
         change(&mut new);
-        self.check_unit(&new)?;
+        self.0.check_unit(&new)?;
         if new.heading != old.heading {
             new.heading = new.heading.normalize_or(old.heading);
         }
         if new.velocity != old.velocity {
-            self.final_velocities.retain(|entry| entry.0 != id);
+            self.0.final_velocities.retain(|entry| entry.0 != id);
         }
-        self.units.bodies[unit] = new;
+        self.0.units.bodies[unit] = new;
         let has_thawed = old.max_speed == 0.0 && new.max_speed > 0.0;
         if (new.position, new.radius, new.layers) != (old.position, old.radius, old.layers)
             || has_thawed
         {
-            let state = &mut self.units.states[unit];
+            let state = &mut self.0.units.states[unit];
             (state.may_overlap, state.manoeuvre, state.home) = (true, None, new.position);
             state.detour.clear();
             let is_in_place = new.position == old.position && state.status == Status::Arrived;
             if state.mode == Mode::Steered {
                 // It goes on as it is steered.
             } else if state.status != Status::Idle && !is_in_place {
-                self.dispatcher.gatherings.settle(state);
-                self.dispatcher.set_status(state, Status::Moving);
-                self.dispatcher.set_out(state);
+                self.0.dispatcher.gatherings.settle(state);
+                self.0.dispatcher.set_status(state, Status::Moving);
+                self.0.dispatcher.set_out(state);
             } else if state.mode != Mode::Holding {
-                self.dispatcher.rest(state, new.position, state.status);
+                self.0.dispatcher.rest(state, new.position, state.status);
             }
-            self.note_departure();
+            self.0.note_departure();
         }
-        self.refresh(unit);
+        self.0.refresh(unit);
         Ok(())
     }
 
@@ -205,12 +208,12 @@ impl Navigator {
     /// # Errors
     /// [`Error::UnknownUnit`].
     pub fn unit(&self, id: UnitId) -> Result<&Unit, Error> {
-        Ok(&self.units.bodies[self.units.index(id)?])
+        Ok(&self.0.units.bodies[self.0.units.index(id)?])
     }
 
     /// All units. The order is that of adding, until one is removed.
     pub fn units(&self) -> impl ExactSizeIterator<Item = (UnitId, &Unit)> + Clone {
-        self.units.states.iter().map(|state| state.id).zip(&self.units.bodies)
+        self.0.units.states.iter().map(|state| state.id).zip(&self.0.units.bodies)
     }
 
     /// How a unit's order stands.
@@ -218,13 +221,13 @@ impl Navigator {
     /// # Errors
     /// [`Error::UnknownUnit`].
     pub fn status(&self, id: UnitId) -> Result<Status, Error> {
-        Ok(self.units.states[self.units.index(id)?].status)
+        Ok(self.0.units.states[self.0.units.index(id)?].status)
     }
 
     /// The changes of status in the last step, after those that orders caused before it, oldest first. An
     /// event's unit may have been removed since.
     pub fn events(&self) -> &[Event] {
-        &self.events
+        &self.0.events
     }
 
     /// What a unit is doing at this moment.
@@ -232,7 +235,8 @@ impl Navigator {
     /// # Errors
     /// [`Error::UnknownUnit`].
     pub fn activity(&self, id: UnitId) -> Result<Activity, Error> {
-        Ok(self.units.states[self.units.index(id)?].activity())
+        Ok(self.0.units.states[self.0.units.index(id)?]
+            .activity(self.0.dispatcher.requests.counts()))
     }
 
     /// The points that a unit means to walk to, from the next one on.
@@ -240,7 +244,7 @@ impl Navigator {
     /// # Errors
     /// [`Error::UnknownUnit`].
     pub fn route(&self, id: UnitId) -> Result<impl Iterator<Item = Vec2> + Clone, Error> {
-        let state = &self.units.states[self.units.index(id)?];
+        let state = &self.0.units.states[self.0.units.index(id)?];
         Ok(state.detour.points().chain(state.route.points()))
     }
 
@@ -252,24 +256,26 @@ impl Navigator {
         &self,
         id: UnitId,
     ) -> Result<impl ExactSizeIterator<Item = &Order> + Clone, Error> {
-        Ok(self.units.states[self.units.index(id)?].orders.iter())
+        Ok(self.0.units.states[self.0.units.index(id)?].orders.iter())
     }
 
     /// Where the grid lies in the world.
     pub fn layout(&self) -> Layout {
-        self.map.layout()
+        self.0.map.layout()
     }
 
     /// The planning work of the last step. See [`set_budget`](Self::set_budget).
     pub fn spent(&self) -> u64 {
-        self.spent
+        self.0.spent
     }
+}
 
+impl Simulation {
     pub(crate) fn dispatch(&mut self, ids: &[UnitId], order: &Order, is_queued: bool) -> Check {
         order.check()?;
         let mut area = 0.0;
         for &id in ids {
-            let radius = self.unit(id)?.radius;
+            let radius = self.units.bodies[self.units.index(id)?].radius;
             area += radius * radius;
         }
         if let Order::Follow { target, .. } = *order {
@@ -285,7 +291,6 @@ impl Navigator {
             if is_queued {
                 self.dispatcher.enqueue(body, state, order);
             } else {
-                crate::march::leave(state);
                 self.dispatcher.give(body, state, order);
             }
             self.refresh(unit);

@@ -63,14 +63,16 @@ impl Passage {
     }
 
     #[inline]
-    pub(super) fn is_in_use(&self) -> bool {
+    pub fn is_in_use(&self) -> bool {
         !self.gates.is_empty() || self.has_grant || self.is_closed
     }
 
     /// Whether a gate lies within `range` along the route, behind the unit or ahead.
     #[inline]
     pub fn has_gate_within(&self, remaining: f32, range: f32) -> bool {
-        self.ahead(remaining, range / 8.0).first().is_some_and(|gate| gate.distance > remaining - range)
+        self.ahead(remaining, range / 8.0)
+            .first()
+            .is_some_and(|gate| gate.distance > remaining - range)
     }
 
     /// Whether the route is known to cross a gate shortly before its end.

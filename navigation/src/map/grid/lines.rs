@@ -10,6 +10,11 @@ impl GridMap {
     /// Walls are unit segments between corners. So a moving disc hits one only if its centre crosses
     /// the wall, or if it passes a wall's corner within its radius.
     pub(super) fn line_is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        if !self.cells.has_ledges()
+            && self.clearance.is_far_from_walls(from.midpoint(to), from.distance(to) / 2.0 + radius)
+        {
+            return true;
+        }
         let is_open = |point| self.cells.get(cell_at(point)).is_open();
         if !is_open(from) || !is_open(to) {
             return false;

@@ -1,0 +1,255 @@
+//! What a unit has decided, in the form that avoidance reads in every step.
+//!
+//! Most units decide only every few reaction times. In between they follow their course, and their much
+//! larger state stays out of the cache.
+
+use npcraft_pathfinding::Vec2;
+
+use crate::avoidance::Lookout;
+use crate::behaviour::Manoeuvre;
+use crate::state::{Mode, UnitState};
+use crate::units::Handles;
+use crate::{MAX_UNITS, Order, Unit};
+
+/// How far a unit may swing wide of a corner, in radii.
+const SWING: f32 = 0.7;
+/// A unit does not walk around a jam within so many radii of a door or of its goal.
+const ROOM: f32 = 14.0;
+
+/// Where a unit wants to go.
+#[derive(Debug, Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Aim {
+    #[default]
+    Nowhere,
+    Velocity(Vec2),
+    Waypoint {
+        point: Vec2,
+        /// The length of the route beyond it.
+        beyond: f32,
+        /// The speed at which the unit may pass it.
+        end_speed: f32,
+    },
+}
+
+/// The classes of right of way, from the lowest to the highest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Class {
+    #[default]
+    Standing,
+    Returning,
+    /// On its way to a passage at which it will have to wait.
+    Queueing,
+    Travelling,
+    GivingWay,
+    LeavingHeap,
+    LeavingWall,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Course {
+    pub aim: Aim,
+    pub max_speed: f32,
+    pub acceleration: f32,
+    pub class: Class,
+    priority: u8,
+    /// Ranks those who return, and those who give way: the seconds that they have been at it.
+    seniority: f32,
+    /// The side that it bears to if it is held up: 1 for left, −1 for right, and 0 where there is no room.
+    pub open_side: i8,
+    /// Whether it pushes the members of its group from their places.
+    pub insists: bool,
+    pub has_gates: bool,
+    pub has_turn_rate: bool,
+    /// The index of the unit that it follows, and does not push. A follower decides in every step.
+    pub target: Option<u32>,
+    /// The seconds between its last decision and its next.
+    interval: f32,
+    /// The rest lasts from one course to the next.
+    pub carried: Carried,
+}
+
+/// What the steps between two decisions change.
+#[derive(Debug, Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Carried {
+    pub since_decision: f32,
+    pub lookout: Lookout,
+    /// What rounding has dropped from its position.
+    pub remainder: Vec2,
+    /// Whether it overlapped something in the last step, and so must move apart.
+    pub is_overlapping: bool,
+}
+
+impl Course {
+    pub fn of(body: &Unit, state: &UnitState, handles: &Handles, carried: Carried) -> Self {
+        let (class, priority, seniority) = match (state.manoeuvre, state.mode) {
+            (None, Mode::Steered) => (Class::Travelling, body.priority, 0.0),
+            _ if state.active_route().is_empty() || state.passage.is_waiting => {
+                (Class::Standing, 0, 0.0)
+            }
+            (Some(Manoeuvre::Escape(escape)), _) if escape.is_from_wall => {
+                (Class::LeavingWall, 0, 0.0)
+            }
+            (Some(Manoeuvre::Escape(_)), _) => (Class::LeavingHeap, 0, 0.0),
+            (Some(Manoeuvre::GiveWay(give_way)), _) => (Class::GivingWay, 0, give_way.age),
+            (None, Mode::Travelling) if state.passage.is_closed => {
+                (Class::Queueing, body.priority, 0.0)
+            }
+            (None, Mode::Travelling) => (Class::Travelling, body.priority, 0.0),
+            (None, _) => (Class::Returning, body.priority, state.yielding.absence),
+        };
+        let (aim, target) = match state.orders.front().filter(|_| state.manoeuvre.is_none()) {
+            Some(&Order::Steer(velocity)) => {
+                (Aim::Velocity(velocity.clamp_length_max(body.max_speed)), None)
+            }
+            _ if class == Class::Standing => (Aim::Nowhere, None),
+            Some(&Order::Follow { target, .. }) => (waypoint(body, state), handles.index(target)),
+            _ => (waypoint(body, state), None),
+        };
+        let max_speed = match state.manoeuvre {
+            None if state.yielding.pause > 0.0 => 0.0,
+            None => state.march.map_or(body.max_speed, |march| march.pace.min(body.max_speed)),
+            Some(_) => body.max_speed,
+        };
+        Self {
+            aim,
+            max_speed,
+            acceleration: body.acceleration(),
+            class,
+            priority,
+            seniority,
+            open_side: if class == Class::Travelling { open_side(body, state) } else { 0 },
+            insists: state.progress.insists || state.manoeuvre.is_some(),
+            has_gates: state.passage.is_in_use(),
+            has_turn_rate: body.max_turn_rate.is_some(),
+            target: target.map(|target| target as u32),
+            interval: if state.decides_in_every_step() { 0.0 } else { state.next_look },
+            carried,
+        }
+    }
+
+    /// Whether it is time for the unit's next decision.
+    #[inline]
+    pub fn is_due(&self, position: Vec2, radius: f32, dt: f32) -> bool {
+        let is_near = |point: Vec2| position.distance_squared(point) <= 4.0 * radius * radius;
+        self.carried.since_decision + dt / 2.0 > self.interval
+            || matches!(self.aim, Aim::Waypoint { point, .. } if is_near(point))
+    }
+
+    /// The way that it wants to go, at length 1 or 0, and how far it keeps to that way.
+    #[inline]
+    pub fn direction(&self, position: Vec2) -> (Vec2, f32) {
+        let (offset, extent) = match self.aim {
+            Aim::Nowhere => return (Vec2::ZERO, 0.0),
+            Aim::Velocity(velocity) => (velocity, Some(npcraft_steering::MAX_COORDINATE)),
+            Aim::Waypoint { point, .. } => (point - position, None),
+        };
+        let length = offset.length();
+        if length > 1e-15 { (offset / length, extent.unwrap_or(length)) } else { (Vec2::ZERO, 0.0) }
+    }
+
+    /// The highest speed from which it can slow down in time, with `leg` to go.
+    #[inline]
+    pub fn speed(&self, leg: f32, dt: f32) -> f32 {
+        match self.aim {
+            Aim::Nowhere => 0.0,
+            Aim::Velocity(velocity) => velocity.length(),
+            Aim::Waypoint { end_speed, .. } => {
+                // In steps of dt, a body brakes from v to u within (v² − u²) / 2a + (v − u) dt / 2.
+                let half_step = self.acceleration * dt / 2.0;
+                let squared = (end_speed + half_step) * (end_speed + half_step)
+                    + 2.0 * self.acceleration * leg;
+                (libm::sqrtf(squared) - half_step).min(self.max_speed).min(leg / dt)
+            }
+        }
+    }
+
+    /// A unit's right of way. No two are equal, and the higher is decided first.
+    ///
+    /// The class comes first, and then the game's priority. Among travellers the shorter route wins: its
+    /// owner gains and the other loses ground, so the order stays as it is until the winner is through.
+    /// Last comes the lower index.
+    #[inline]
+    pub fn rank(&self, unit: usize, position: Vec2) -> u64 {
+        let order = match (self.class, self.aim) {
+            (Class::Travelling | Class::Queueing, Aim::Waypoint { point, beyond, .. }) => {
+                !(position.distance(point) + beyond).to_bits()
+            }
+            _ => self.seniority.to_bits(),
+        };
+        (self.class as u64) << 61
+            | u64::from(self.priority) << 53
+            | u64::from(order >> 3) << 24
+            | (MAX_UNITS - 1 - unit) as u64
+    }
+
+    /// The unit that a rank belongs to.
+    #[inline]
+    pub fn unit_of(rank: u64) -> usize {
+        MAX_UNITS - 1 - rank as usize % MAX_UNITS
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn check(&self) -> crate::error::Check {
+        use crate::error::{check_amount, check_point, check_saved};
+
+        let (point, lengths) = match self.aim {
+            Aim::Nowhere => (Vec2::ZERO, [0.0; 2]),
+            Aim::Velocity(velocity) => (velocity, [0.0; 2]),
+            Aim::Waypoint { point, beyond, end_speed } => (point, [beyond.abs(), end_speed]),
+        };
+        check_point("a course", point).and(check_point("a remainder", self.carried.remainder))?;
+        check_amount("a course's speed", self.max_speed)?;
+        let amounts = [self.acceleration, self.carried.since_decision, lengths[0], lengths[1]];
+        let are_amounts = amounts.iter().all(|amount| (0.0..=f32::MAX).contains(amount));
+        check_saved(
+            are_amounts && self.carried.lookout.is_sound() && self.open_side.unsigned_abs() <= 1,
+            "a course",
+        )
+    }
+}
+
+fn waypoint(body: &Unit, state: &UnitState) -> Aim {
+    let route = state.active_route();
+    let Some(point) = route.next() else { return Aim::Nowhere };
+    let (beyond, twice_acceleration) = (route.remaining(point), 2.0 * body.acceleration());
+    let run_on = if state.manoeuvre.is_none() && state.is_passing_through() {
+        body.radius + state.spread
+    } else {
+        0.0
+    };
+    // A turn by θ at speed v swings wide by about v² (1 − cos θ) / 2a.
+    let bend = route.after_next().map_or(0.0, |after| {
+        1.0 - (point - body.position).normalize_or_zero().dot((after - point).normalize_or_zero())
+    });
+    let length = (beyond + run_on).min(SWING * body.radius / bend.max(1e-6));
+    Aim::Waypoint {
+        point,
+        beyond,
+        end_speed: libm::sqrtf(twice_acceleration * length.max(0.0)).min(body.max_speed),
+    }
+}
+
+/// Units that are held up all bear right, so a jam on open ground becomes a roundabout. Before a corner they
+/// bear to its outside, so a crowd rounds it several abreast. At a door or a goal they queue.
+fn open_side(body: &Unit, state: &UnitState) -> i8 {
+    let (room, remaining) = (ROOM * body.radius, state.route.remaining(body.position));
+    if remaining < room
+        || state.membership.has_place()
+        || state.passage.has_gate_within(remaining, room)
+    {
+        return 0;
+    }
+    match state.route.next().zip(state.route.after_next()) {
+        Some((next, after))
+            if body.position.distance(next) < 2.0 * room
+                && (next - body.position).perp_dot(after - next) < 0.0 =>
+        {
+            1
+        }
+        _ => -1,
+    }
+}

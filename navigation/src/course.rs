@@ -126,7 +126,11 @@ impl Course {
             has_gates: state.passage.is_in_use(),
             has_turn_rate: body.max_turn_rate.is_some(),
             target: target.map(|target| target as u32),
-            interval: if state.decides_in_every_step() { 0.0 } else { state.next_look },
+            interval: match state.yielding.pause {
+                _ if state.decides_in_every_step() => 0.0,
+                0.0 => state.next_look,
+                pause => state.next_look.min(pause),
+            },
             carried,
         }
     }
@@ -245,8 +249,11 @@ fn open_side(body: &Unit, state: &UnitState) -> i8 {
     }
     match state.route.next().zip(state.route.after_next()) {
         Some((next, after))
-            if body.position.distance(next) < 2.0 * room
-                && (next - body.position).perp_dot(after - next) < 0.0 =>
+            if body.position.distance(next) < 6.0 * room
+                && (next - body.position)
+                    .normalize_or_zero()
+                    .perp_dot((after - next).normalize_or_zero())
+                    < -0.1 =>
         {
             1
         }

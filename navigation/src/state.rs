@@ -127,7 +127,6 @@ impl UnitState {
     pub fn decides_in_every_step(&self) -> bool {
         self.manoeuvre.is_some()
             || self.may_overlap
-            || self.yielding.is_recent()
             || self.membership.is_pressing
             || self.is_pursuing()
     }

@@ -104,9 +104,9 @@ impl SpatialIndex {
     }
 
     fn rebuild_hashes(&mut self, bodies: &[Presence], mean_radius: f32) {
-        // A power of two, so that it seldom changes when units come and go.
+        // It is rounded to two significant bits, so that it seldom changes when units come and go.
         let cell_size =
-            f32::from_bits((9.0 * mean_radius).to_bits() & 0x7f80_0000).clamp(1e-6, 1e8);
+            f32::from_bits((4.5 * mean_radius).to_bits() & 0x7fc0_0000).clamp(1e-6, 1e8);
         if cell_size != self.cell_size {
             let grid = |size| NeighbourGrid::new(size).unwrap_or_default();
             (self.all, self.large, self.cell_size) =

@@ -19,7 +19,7 @@ use crate::{Status, UnitId};
 // These times are in reaction times.
 
 /// A unit that has been pushed for so long looks for a refuge.
-const LONG_PUSH: f32 = 4.0;
+const LONG_PUSH: f32 = 3.0;
 /// A traveller that is pushed back stands for so long, and does not press forward at once.
 const PAUSE: f32 = 2.5;
 /// A displaced unit returns after so long without traffic. It doubles each time that it is displaced again.
@@ -34,12 +34,25 @@ const PARKING_RANGE: f32 = 24.0;
 /// After so many rounds of making way for the same unit, the two swap.
 const MAX_ROUNDS: u8 = 3;
 
+/// One step of being pushed.
+pub(crate) struct Push {
+    pub pusher: UnitId,
+    /// If not, the pusher itself returns to its place or gives way.
+    pub is_by_traveller: bool,
+    /// Whether the pushed unit had no room to step aside.
+    pub is_confined: bool,
+    pub dt: f32,
+    /// These two are the pushed unit's.
+    pub reaction: f32,
+    pub since_decision: f32,
+}
+
 /// A unit's memory of being pushed.
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Yielding {
-    /// Who pushed it in the last step, against its will, and whether it had no room to step aside.
-    pusher: Option<(UnitId, bool)>,
+    /// Who has pushed it since its last decision, while it had no room to step aside.
+    pusher: Option<UnitId>,
     /// The seconds that it has lately been pushed.
     pushed_for: f32,
     /// The seconds that it still stands, after a push.
@@ -56,29 +69,33 @@ pub(crate) struct Yielding {
 }
 
 impl Yielding {
-    pub fn is_recent(&self) -> bool {
-        self.pusher.is_some() || self.pushed_for > 0.0 || self.pause > 0.0
-    }
-
-    /// Notes that a unit was pushed from its place, or back along its route.
-    pub fn note_push(state: &mut UnitState, (pusher, its_mode): (UnitId, Mode), is_confined: bool) {
-        state.yielding.pusher = Some((pusher, is_confined));
-        let was_returning =
-            state.mode == Mode::Returning && matches!(its_mode, Mode::Travelling | Mode::Steered);
-        if state.manoeuvre.is_none() && (state.mode == Mode::Resting || was_returning) {
-            let displacements = &mut state.yielding.displacements;
-            *displacements =
-                if was_returning { displacements.saturating_add(1) } else { *displacements };
-            state.yielding.count_round(pusher);
-            if state.mode == Mode::Resting {
-                state.yielding.absence = 0.0;
-            }
-            Self::displace(state);
+    /// Notes that a unit was pushed from its place, or back along its route. Returns whether that changes its
+    /// course.
+    pub fn note_push(state: &mut UnitState, push: Push) -> bool {
+        let yielding = &mut state.yielding;
+        let was_pausing =
+            core::mem::replace(&mut yielding.pause, push.since_decision + PAUSE * push.reaction)
+                > 0.0;
+        yielding.calm = -push.since_decision;
+        if push.is_confined {
+            (yielding.pusher, yielding.pushed_for) =
+                (Some(push.pusher), yielding.pushed_for + push.dt);
         }
+        let is_put_off = state.mode == Mode::Returning && push.is_by_traveller;
+        if state.manoeuvre.is_some() || state.mode != Mode::Resting && !is_put_off {
+            return !was_pausing;
+        }
+        yielding.count_round(push.pusher);
+        match is_put_off {
+            true => yielding.displacements = yielding.displacements.saturating_add(1),
+            false => yielding.absence = 0.0,
+        }
+        Self::displace(state);
+        true
     }
 
     pub fn displace(state: &mut UnitState) {
-        (state.mode, state.yielding.calm) = (Mode::Displaced, 0.0);
+        (state.mode, state.yielding.calm, state.request.lane) = (Mode::Displaced, 0.0, None);
         Dispatcher::drop_route(state);
     }
 
@@ -107,21 +124,17 @@ pub(crate) struct GiveWay {
 impl<M: Map> Decider<'_, M> {
     #[inline]
     pub(super) fn answer_pushes(&mut self, unit: usize) {
-        let (dt, yielding) = (self.world.dt, &mut self.states[unit].yielding);
-        let Some((pusher, is_confined)) = yielding
-            .pusher
-            .take()
-            .and_then(|(id, is_confined)| Some((self.handles.index(id)?, is_confined)))
-        else {
-            (yielding.pushed_for, yielding.pause) =
-                ((yielding.pushed_for - dt).max(0.0), (yielding.pause - dt).max(0.0));
+        let yielding = &mut self.states[unit].yielding;
+        yielding.pause = Some(yielding.pause - self.elapsed)
+            .filter(|&pause| pause > self.world.dt / 2.0)
+            .unwrap_or(0.0);
+        let Some(pusher) = yielding.pusher.take().and_then(|id| self.handles.index(id)) else {
+            yielding.pushed_for = (yielding.pushed_for - self.elapsed).max(0.0);
             return;
         };
-        let reaction = self.world.reaction(unit);
-        (yielding.pushed_for, yielding.pause, yielding.calm) =
-            (yielding.pushed_for + if is_confined { dt } else { 0.0 }, PAUSE * reaction, 0.0);
-        let is_long = yielding.pushed_for > LONG_PUSH * reaction.max(self.world.reaction(pusher));
-        if is_long || is_confined && self.must_swap(unit, pusher) {
+        let is_long = yielding.pushed_for
+            > LONG_PUSH * self.world.reaction(unit).max(self.world.reaction(pusher));
+        if is_long || self.must_swap(unit, pusher) {
             self.give_way(unit, pusher);
         }
     }

@@ -28,7 +28,7 @@ use crate::units::Handles;
 use crate::world::World;
 pub(crate) use escape::Escape;
 pub(crate) use gathering::Membership;
-pub(crate) use give_way::{GiveWay, Yielding};
+pub(crate) use give_way::{GiveWay, Push, Yielding};
 pub(crate) use orders::Dispatcher;
 pub(crate) use progress::Progress;
 

@@ -140,7 +140,7 @@ impl Dispatcher {
             || state.mode != Mode::Travelling
             || state.is_passing_through() && state.march.is_none()
         {
-            state.yielding = Yielding::default();
+            (state.yielding, state.request.lane) = (Yielding::default(), None);
             self.set_status(state, Status::Moving);
             self.set_out(state);
         }

@@ -147,7 +147,7 @@ impl<M: Map> Decider<'_, M> {
                 self.dispatcher.requests.submit(&mut self.states[unit], Urgency::Needed);
             }
         } else if !is_queueing && stalls % 8 == 7 {
-            self.dispatcher.requests.submit(state, Urgency::Needed);
+            self.dispatcher.requests.submit(state, Urgency::Optional);
         } else if !is_queueing && blockers.lower_rank.is_none() && self.has_budget() {
             self.rejoin_route(unit);
         }

@@ -169,11 +169,11 @@ impl<M: Map> Decider<'_, M> {
         let (body, state) = (&self.world.bodies[unit], &mut self.states[unit]);
         let obstacles = Obstacles::new(self.world, unit);
         let Some(target) = point_ahead(self.world.map, body, &state.route) else { return };
-        if state.request.pending == Some(Urgency::Needed) {
+        if state.request.pending.is_some() {
             return;
         }
         let Some(way) = self.local.rejoin(&obstacles, body.position, target) else {
-            return self.dispatcher.requests.submit(state, Urgency::Needed);
+            return self.dispatcher.requests.submit(state, Urgency::Optional);
         };
         state.route.prepend(way);
         state.passage.forget_gates();
@@ -217,7 +217,7 @@ pub(super) fn follow<M: Map>(
     let (position, reach) = (body.position, sight(world.map, body));
     while let Some(next) = route.next() {
         let distance = position.distance(next);
-        if distance > if is_looking { reach } else { 2.0 * body.radius } {
+        if distance > if is_looking { 4.0 * reach } else { 2.0 * body.radius } {
             return false;
         }
         let Some(after) = route.after_next() else { return has_reached(body, Some(next)) };
@@ -226,10 +226,12 @@ pub(super) fn follow<M: Map>(
             route.advance(next);
             continue;
         }
-        if !is_looking {
+        // A unit that a crowd has carried wide of the waypoint may be level with the next leg already.
+        let along = (position - next).dot((after - next).normalize_or_zero()).max(0.0);
+        if !is_looking || distance > reach && along == 0.0 {
             return false;
         }
-        let target = next + (after - next).clamp_length_max(reach);
+        let target = next + (after - next).clamp_length_max(along + reach);
         // Others may stand on the waypoint, so close to it only obstacles count.
         let minds_all = distance > 3.0 * body.radius;
         let cost = |from, to| world.map.cost(from, to, body.radius);
@@ -240,7 +242,7 @@ pub(super) fn follow<M: Map>(
             return false;
         }
         route.advance(position);
-        if next.distance(after) > reach {
+        if next.distance(after) > along + reach {
             route.prepend(&[position, target]);
             return false;
         }

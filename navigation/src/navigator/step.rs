@@ -7,7 +7,7 @@ use npcraft_steering::substeps;
 
 use super::Navigator;
 use crate::avoidance::Avoidance;
-use crate::behaviour::{Decider, Dispatcher, Yielding};
+use crate::behaviour::{Decider, Dispatcher, Push, Yielding};
 use crate::map::{Change, Map};
 use crate::planning::{LocalSearch, Office, Plan};
 use crate::state::{Mode, UnitState};
@@ -193,9 +193,17 @@ impl super::Simulation {
             presences[unit].follow(body, course);
 
             if let Some(pusher) = motion.pusher.map(|pusher| &states[pusher as usize]) {
-                let pusher = (pusher.id, pusher.mode);
-                Yielding::note_push(&mut states[unit], pusher, motion.is_confined);
-                self.scratch.changed.push(unit);
+                let push = Push {
+                    pusher: pusher.id,
+                    is_by_traveller: matches!(pusher.mode, Mode::Travelling | Mode::Steered),
+                    is_confined: motion.is_confined,
+                    dt,
+                    reaction: presences[unit].reaction.max(dt),
+                    since_decision: course.carried.since_decision,
+                };
+                if Yielding::note_push(&mut states[unit], push) {
+                    self.scratch.changed.push(unit);
+                }
             } else if !presences[unit].is_busy {
                 // A unit that is told to stop has its place where it comes to rest.
                 let state = &mut states[unit];

@@ -5,10 +5,12 @@
 //! | `search` | a best-first search that can pause |
 //! | `obstacles` | standing units and queues, as one kind of unit finds them |
 //! | `smoothing` | from a chain of nodes to a few straight legs |
+//! | `lanes` | wider corners for a group |
 //! | `requests` | who waits for a route |
 //! | `planner` | one search for each group, within a budget |
 //! | `local` | short searches that finish at once: back to a route, or out of another unit's way |
 
+mod lanes;
 mod local;
 mod obstacles;
 mod planner;

@@ -69,9 +69,10 @@ impl Vicinity {
     /// What a step costs beyond its length.
     #[inline]
     pub fn cost(&self, from: Vec2, to: Vec2) -> Cost {
-        if self.is_empty {
-            return Cost::default();
-        }
+        if self.is_empty { Cost::default() } else { self.cost_among_units(from, to) }
+    }
+
+    fn cost_among_units(&self, from: Vec2, to: Vec2) -> Cost {
         let is_touched = |&(centre, radii): &(Vec2, f32)| {
             nearest_on_segment(from, to, centre).distance_squared(centre) < radii * radii
         };
@@ -160,7 +161,7 @@ impl<'a, M: Map> Obstacles<'a, M> {
         longest_gap: f32,
         vicinity: &mut Vicinity,
     ) -> u64 {
-        let Vicinity { standing, obstacles, barriers, queues, .. } = vicinity;
+        let Vicinity { is_empty, standing, obstacles, barriers, queues } = vicinity;
         standing.clear();
         obstacles.clear();
         barriers.clear();
@@ -186,6 +187,7 @@ impl<'a, M: Map> Obstacles<'a, M> {
         }
         let near = self.queues.iter().filter(|queue| is_near_gate(queue, point, length));
         queues.extend(near.map(|queue| (queue.ends, self.detour_worth(queue))));
+        *is_empty = standing.is_empty() && barriers.is_empty() && queues.is_empty();
         2 + (standing.len() + obstacles.len() * obstacles.len() / 8) as u64 / 2
     }
 

@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 
 use npcraft_pathfinding::Vec2;
 
+use super::lanes::Lane;
 use super::obstacles::Vicinity;
 use super::requests::Ticket;
 use super::search::{Cost, Search};
@@ -75,6 +76,8 @@ struct Job {
     end: (RouteEnd, Vec2),
     /// A box around the starts.
     starts: [Vec2; 2],
+    /// How many members it began with, and their Σ radius².
+    size: (usize, f32),
     seen: [u32; 2],
     edits: u32,
 }
@@ -197,7 +200,7 @@ impl Planner {
             )
         };
         let (leaders_kind, scanned) = (kind(leader), queue.len());
-        let (mut radius, mut starts) = (0f32, [Vec2::MAX, Vec2::MIN]);
+        let (mut radius, mut area, mut starts) = (0f32, 0.0, [Vec2::MAX, Vec2::MIN]);
         queue.retain(|&ticket| {
             let Some(unit) = ticket.holder(handles, states) else { return false };
             if self.members.len() == MAX_MEMBERS || unit != leader && kind(unit) != leaders_kind {
@@ -214,6 +217,7 @@ impl Planner {
             let point = start.map_or(body.position, |start| start.2);
             (radius, starts) =
                 (radius.max(body.radius), [starts[0].min(point), starts[1].max(point)]);
+            area += body.radius * body.radius;
             self.members.push(Member { ticket, start: start.map(|start| start.1) });
             false
         });
@@ -232,7 +236,18 @@ impl Planner {
             self.search.add_source(node, cost, estimate(world.map, starts, point));
         });
         let (phase, leader) = (Phase::Searching { next: 0 }, states[leader].id);
-        self.job = Some(Job { phase, urgency, leader, radius, goal, end, starts, seen, edits });
+        self.job = Some(Job {
+            phase,
+            urgency,
+            leader,
+            radius,
+            goal,
+            end,
+            starts,
+            size: (self.members.len(), area),
+            seen,
+            edits,
+        });
         (8 + scanned / 8 + 6 * self.members.len()) as u64
     }
 
@@ -357,7 +372,12 @@ impl Planner {
             .zip(office.queues.iter().filter(is_avoided))
             .map(|(place, queue)| *place = *queue)
             .count();
-        let work = self.smoother.smooth(&obstacles.with_queues(&avoided[..count]));
+        let obstacles = obstacles.with_queues(&avoided[..count]);
+        let mut work = self.smoother.smooth(&obstacles);
+        let (points, request) = (&mut self.smoother.points, &mut office.states[unit].request);
+        request.lane =
+            request.lane.or_else(|| Lane::of(points, job.starts, job.size.0, job.size.1));
+        work += request.lane.map_or(0, |lane| lane.apply(points, &obstacles));
         let (points, is_suspect) = (&self.smoother.points[..], job.edits != office.requests.edits);
         (office.deliver)(
             unit,

@@ -4,6 +4,7 @@ use alloc::collections::VecDeque;
 
 use npcraft_pathfinding::Vec2;
 
+use super::lanes::Lane;
 use crate::UnitId;
 use crate::state::UnitState;
 use crate::units::Handles;
@@ -11,7 +12,7 @@ use crate::units::Handles;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Urgency {
-    /// The unit has a route or a place to wait, and asks whether there is a better one.
+    /// The unit has a route or a place to wait, and asks for a better one.
     Optional,
     /// The unit cannot go on without it.
     Needed,
@@ -26,6 +27,8 @@ pub(crate) struct Request {
     pub pending: Option<Urgency>,
     /// The nearest point that it can reach, once its destination is known to be cut off.
     pub(super) substitute: Option<Vec2>,
+    /// Its place across its group. It keeps that when it plans again alone.
+    pub lane: Option<Lane>,
     /// The destination that the present route was planned for.
     pub planned_for: Vec2,
     /// Seconds until it may make another optional request.

@@ -110,21 +110,20 @@ impl Search {
         estimate: impl Fn(Vec2) -> f32,
     ) -> u64 {
         let (Visit { node, cost, .. }, map) = (*self.get(visit), obstacles.world.map);
-        let (point, mut vicinity) = (map.point(node), core::mem::take(&mut self.vicinity));
-        let work = obstacles.survey(point, obstacles.step_length, &mut vicinity);
+        let point = map.point(node);
+        let work = obstacles.survey(point, obstacles.step_length, &mut self.vicinity);
         map.for_each_step(node, obstacles.radius, direction, |step| {
-            let extra = vicinity.cost(point, step.point);
+            let extra = self.vicinity.cost(point, step.point);
             let barriers = cost.barriers.saturating_add(extra.barriers);
             let length = cost.length + step.cost + extra.length * map.least_rate();
             self.relax(step.neighbour, Some(visit), Cost { barriers, length }, || {
                 estimate(step.point)
             });
         });
-        self.vicinity = vicinity;
         1 + work
     }
 
-    #[inline]
+    #[inline(always)]
     fn relax(
         &mut self,
         node: u32,

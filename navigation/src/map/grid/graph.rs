@@ -12,6 +12,18 @@ use super::cells::{Cell, SIDES, box_of_cells};
 use super::{GridMap, cell_at};
 use crate::map::{Direction, Step};
 
+/// Each step with its length: the four [`SIDES`], and then the diagonal after each.
+const STEPS: [(IVec2, f32); 8] = [
+    (SIDES[0], 1.0),
+    (SIDES[1], 1.0),
+    (SIDES[2], 1.0),
+    (SIDES[3], 1.0),
+    (IVec2::new(1, 1), SQRT_2),
+    (IVec2::new(-1, 1), SQRT_2),
+    (IVec2::new(-1, -1), SQRT_2),
+    (IVec2::new(1, -1), SQRT_2),
+];
+
 impl GridMap {
     #[inline]
     pub(super) fn node_point(&self, node: u32) -> Vec2 {
@@ -46,88 +58,85 @@ impl GridMap {
     }
 
     #[inline]
-    pub(super) fn steps_at(&self, node: u32, needed: u8, way: Direction, visit: impl FnMut(Step)) {
-        match node.checked_sub(self.cell_count()) {
-            None => self.steps_of_cell(from_index(node, self.cells.size().x), way, visit),
-            Some(index) => {
-                self.steps_of_lattice(
-                    from_index(index, self.clearance.size().x),
-                    needed,
-                    way,
-                    visit,
-                );
-            }
-        }
-    }
-
-    #[inline]
-    fn steps_of_cell(&self, cell: IVec2, way: Direction, mut visit: impl FnMut(Step)) {
-        let sides =
-            |cell: Cell| if way == Direction::Forward { cell.exits() } else { cell.entries() };
-        let own = sides(self.cells.get(cell));
-        let beyond = SIDES.map(|offset| sides(self.cells.get(cell + offset)));
-        let mut take = |offset: IVec2, length: f32| {
-            let next = cell + offset;
-            let (from, to) = if way == Direction::Forward { (cell, next) } else { (next, cell) };
-            let neighbour = (next.y * self.cells.size().x + next.x) as u32;
-            visit(Step {
-                neighbour,
-                point: next.as_vec2() + 0.5,
-                cost: length * self.step_rate(from, to),
-            });
-        };
-        for side in (0..4).filter(|side| own >> side & 1 == 1) {
-            take(SIDES[side], 1.0);
-            // A diagonal needs both ways around the corner that it passes.
-            let next = (side + 1) % 4;
-            if (own >> next) & (beyond[side] >> next) & (beyond[next] >> side) & 1 == 1 {
-                take(SIDES[side] + SIDES[next], SQRT_2);
-            }
-        }
-    }
-
-    #[inline]
-    fn steps_of_lattice(
+    pub(super) fn steps_at(
         &self,
-        point: IVec2,
+        node: u32,
         needed: u8,
         way: Direction,
         mut visit: impl FnMut(Step),
     ) {
-        let straight = SIDES.map(|offset| (offset, 0.5));
-        let diagonal = SIDES.map(|offset| (offset + offset.perp(), SQRT_2 / 2.0));
-        for (offset, length) in straight.into_iter().chain(diagonal) {
-            let next = point + offset;
-            let (from, to) = if way == Direction::Forward { (point, next) } else { (next, point) };
-            if self.clearance.at(next) < needed
-                || self.cells.has_ledges() && !self.is_allowed(from >> 1, to >> 1)
-            {
-                continue;
-            }
-            let rate = match self.cells.is_uniform() {
-                true => 1.0,
-                // A lattice point touches up to four cells.
-                false => {
-                    let touched =
-                        [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|at| (to - at) >> 1);
-                    touched
-                        .map(|cell| self.cells.rate(cell, (to - from).as_vec2()))
-                        .iter()
-                        .sum::<f32>()
-                        / 4.0
-                }
+        let index = node.checked_sub(self.cell_count());
+        let (width, spacing) = if index.is_none() {
+            (self.cells.size().x, 1.0)
+        } else {
+            (self.clearance.size().x, 0.5)
+        };
+        let at = from_index(index.unwrap_or(node), width);
+        let mut allowed = if index.is_none() {
+            self.steps_of_cell(at, way)
+        } else {
+            self.steps_of_lattice(at, needed, way)
+        };
+        let point = at.as_vec2() * spacing + (spacing - 0.5);
+        while allowed != 0 {
+            let (offset, length) = STEPS[allowed.trailing_zeros() as usize];
+            allowed &= allowed - 1;
+            let (from, to) =
+                if way == Direction::Forward { (at, at + offset) } else { (at + offset, at) };
+            let rate = match index {
+                _ if self.cells.is_uniform() => 1.0,
+                None => self.step_rate(from, to),
+                Some(_) => self.lattice_rate(from, to),
             };
-            let neighbour = self.cell_count() + (next.y * self.clearance.size().x + next.x) as u32;
-            visit(Step { neighbour, point: next.as_vec2() / 2.0, cost: length * rate });
+            let neighbour = node.wrapping_add_signed(offset.y * width + offset.x);
+            visit(Step {
+                neighbour,
+                point: point + offset.as_vec2() * spacing,
+                cost: spacing * length * rate,
+            });
         }
     }
 
-    /// A body on a diagonal brushes the two cells beside it, so each of those counts for a quarter.
+    /// A bit for each of the [`STEPS`] that is allowed.
     #[inline]
+    fn steps_of_cell(&self, cell: IVec2, way: Direction) -> u8 {
+        let sides =
+            |cell: Cell| if way == Direction::Forward { cell.exits() } else { cell.entries() };
+        let own = sides(self.cells.get(cell));
+        // A diagonal needs both ways around the corner that it passes.
+        let has_diagonal = |side: usize| {
+            let (next, beyond) =
+                ((side + 1) % 4, |side: usize| sides(self.cells.get(cell + SIDES[side])));
+            (own >> side) & (own >> next) & (beyond(side) >> next) & (beyond(next) >> side) & 1
+        };
+        own | has_diagonal(0) << 4
+            | has_diagonal(1) << 5
+            | has_diagonal(2) << 6
+            | has_diagonal(3) << 7
+    }
+
+    #[inline]
+    fn steps_of_lattice(&self, point: IVec2, needed: u8, way: Direction) -> u8 {
+        STEPS.iter().rev().fold(0, |allowed, &(offset, _)| {
+            let (from, to) = if way == Direction::Forward {
+                (point, point + offset)
+            } else {
+                (point + offset, point)
+            };
+            let is_allowed = self.clearance.at(point + offset) >= needed
+                && (!self.cells.has_ledges() || self.is_allowed(from >> 1, to >> 1));
+            allowed << 1 | u8::from(is_allowed)
+        })
+    }
+
+    /// The mean over the four cells that a lattice point may touch.
+    fn lattice_rate(&self, from: IVec2, to: IVec2) -> f32 {
+        let rate = |corner: IVec2| self.cells.rate((to - corner) >> 1, (to - from).as_vec2());
+        (rate(IVec2::ZERO) + rate(IVec2::X) + rate(IVec2::Y) + rate(IVec2::ONE)) / 4.0
+    }
+
+    /// A body on a diagonal brushes the two cells beside it, so each of those counts for a quarter.
     fn step_rate(&self, from: IVec2, to: IVec2) -> f32 {
-        if self.cells.is_uniform() {
-            return 1.0;
-        }
         let rate = |cell, direction: IVec2| self.cells.rate(cell, direction.as_vec2());
         let step = to - from;
         if step.x == 0 || step.y == 0 {

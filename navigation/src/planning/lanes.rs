@@ -1,0 +1,79 @@
+//! Lanes, which take a group around a corner side by side.
+//!
+//! All shortest routes of a group touch the same corners, so an army would squeeze past each in a thin file,
+//! with open ground beside it. Each member therefore keeps its place across the group: its corners are moved
+//! outward by its share of the group's width, or of the room that there is.
+
+use npcraft_pathfinding::Vec2;
+
+use super::Obstacles;
+use crate::map::Map;
+
+/// The width of a group on the move, as a multiple of √Σ radius². Packed into a disc it would be 2.1.
+const WIDTH: f32 = 2.0;
+/// A smaller group walks in file.
+const LEAST_MEMBERS: usize = 8;
+
+#[derive(Debug, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Lane {
+    /// From 0 at the group's right edge to 1 at its left.
+    share: f32,
+    width: f32,
+}
+
+impl Lane {
+    /// The lane of a member whose route begins with `points`, in a group that stands in a box.
+    pub fn of(points: &[Vec2], [low, high]: [Vec2; 2], members: usize, area: f32) -> Option<Self> {
+        let width = WIDTH * libm::sqrtf(area);
+        let ahead =
+            points.iter().find(|point| point.distance(points[0]) > 2.0 * width).or(points.last())?;
+        let (middle, extent) = (low.midpoint(high), high - low);
+        let left = (*ahead - middle).try_normalize()?.perp();
+        let share = 0.5 + left.dot(points[0] - middle) / (left * extent).length().max(width);
+        (members >= LEAST_MEMBERS).then_some(Self { share: share.clamp(0.0, 1.0), width })
+    }
+
+    /// Moves the corners of a route into the lane, as far as its legs stay clear and cost little more.
+    /// Returns the work done.
+    pub fn apply<M: Map>(self, points: &mut [Vec2], obstacles: &Obstacles<'_, M>) -> u64 {
+        let (map, radius, mut tested) = (obstacles.world.map, obstacles.radius, 0.0);
+        let mut before = points.first().copied().unwrap_or_default();
+        for index in 1..points.len().saturating_sub(1) {
+            let (from, corner, to) = (points[index - 1], points[index], points[index + 1]);
+            let (incoming, outgoing) =
+                ((corner - before).normalize_or_zero(), (to - corner).normalize_or_zero());
+            let (left, is_left_turn) = (
+                (incoming + outgoing).normalize_or_zero().perp(),
+                incoming.perp_dot(outgoing) > 0.0,
+            );
+            let (outward, share) =
+                if is_left_turn { (-left, 1.0 - self.share) } else { (left, self.share) };
+            before = corner;
+
+            let has_room = |length: &f32| {
+                map.is_clear(corner, corner + outward * *length, 0.9 * radius)
+                    && map.fits(corner + outward * *length, radius)
+            };
+            let room = [1.0, 0.7, 0.5, 0.35, 0.25, 0.17, 0.12, 0.08]
+                .map(|part| part * self.width)
+                .into_iter()
+                .find(has_room);
+            let rate = |via: Vec2| {
+                (map.cost(from, via, radius) + map.cost(via, to, radius))
+                    / (from.distance(via) + via.distance(to))
+            };
+            let is_good = |&moved: &Vec2| {
+                tested += from.distance(to) + self.width;
+                obstacles.is_clear(from, moved)
+                    && obstacles.is_clear(moved, to)
+                    && rate(moved) <= 1.1 * rate(corner)
+            };
+            let moves = room.into_iter().flat_map(|room| {
+                [1.0, 0.6, 0.3].map(|part| corner + outward * (part * share * room))
+            });
+            points[index] = { moves }.find(is_good).unwrap_or(corner);
+        }
+        (tested / obstacles.step_length) as u64 / 8
+    }
+}

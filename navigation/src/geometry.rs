@@ -28,7 +28,7 @@ pub(crate) fn polyline_crosses(points: &[Vec2], segment: [Vec2; 2]) -> bool {
 }
 
 /// The points of a hexagonal lattice with a spacing of 1, ring by ring from the origin outward.
-pub(crate) fn hexagonal_spiral() -> impl Iterator<Item = Vec2> {
+pub(crate) fn hexagonal_spiral() -> impl Iterator<Item = Vec2> + Clone {
     const RISE: f32 = 0.866_025_4;
     let corner = |number: u32| {
         let half = [vec2(1.0, 0.0), vec2(0.5, RISE), vec2(-0.5, RISE)][number as usize % 3];

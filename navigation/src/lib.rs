@@ -40,14 +40,3 @@ pub use order::Order;
 pub use status::{Activity, Event, Status};
 pub use unit::{Layers, Unit};
 pub use units::{MAX_UNITS, UnitId};
-
-#[allow(missing_docs)]
-pub static KNOBS: [core::sync::atomic::AtomicU32; 32] =
-    [const { core::sync::atomic::AtomicU32::new(0) }; 32];
-#[allow(dead_code)]
-fn knob(i: usize, d: f32) -> f32 {
-    match KNOBS[i].load(core::sync::atomic::Ordering::Relaxed) {
-        0 => d,
-        b => f32::from_bits(b),
-    }
-}

@@ -41,6 +41,8 @@ impl Route {
     /// Replaces the route by `points`, of which the first is the unit's position.
     pub fn set(&mut self, points: &[Vec2]) {
         self.clear();
+        // With room for a way around something, so that walking allocates nothing.
+        self.waypoints.reserve(points.len() + 6);
         self.prepend(points);
     }
 

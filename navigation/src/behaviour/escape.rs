@@ -1,7 +1,7 @@
 //! Leaving a wall, or a heap of units.
 //!
 //! Units that merely overlap push each other apart. In a heap those pushes cancel, so each unit takes a
-//! place of its own on a hexagonal lattice, by its rank in the heap, and walks there through the others.
+//! place of its own on a hexagonal lattice, and walks there through the others.
 
 use npcraft_pathfinding::Vec2;
 
@@ -11,7 +11,7 @@ use crate::geometry::hexagonal_spiral;
 use crate::map::Map;
 use crate::planning::Obstacles;
 use crate::presence::Stance;
-use crate::state::Mode;
+use crate::state::{Mode, UnitState};
 
 /// A unit is in a heap if it is within this share of the summed radii of another.
 const BURIED: f32 = 0.6;
@@ -30,30 +30,35 @@ pub(crate) struct Escape {
 }
 
 impl<M: Map> Decider<'_, M> {
-    /// Begins an escape, if the unit needs one.
+    /// Begins an escape if the unit needs one, and ends one that has served.
     pub(super) fn check_place(&mut self, unit: usize) {
-        let (world, body) = (self.world, &self.world.bodies[unit]);
-        let is_from_wall = !world.map.fits(body.position, 0.98 * WALL_CONTACT * body.radius);
+        let (world, body, state) = (self.world, &self.world.bodies[unit], &mut self.states[unit]);
         self.local.spent += 2;
-        (self.states[unit].may_overlap, self.states[unit].needs_contacts) =
+        (state.may_overlap, state.needs_contacts) =
             (false, world.presences[unit].stance != Stance::Fixed);
-        let way_out = match is_from_wall {
-            true => {
-                self.way_out_of_wall(unit).map(|place| (place, 2.0 * body.position.distance(place)))
-            }
-            false => self.way_out_of_heap(unit),
-        };
-        let state = &mut self.states[unit];
-        match way_out {
-            Some((place, length)) => {
-                let time_left = length / body.max_speed + 1.5 * world.reaction(unit);
-                state.manoeuvre = Some(Manoeuvre::Escape(Escape { is_from_wall, time_left }));
-                state.detour.set(&[body.position, place]);
-                state.passage.release();
-            }
-            None if matches!(state.manoeuvre, Some(Manoeuvre::Escape(_))) => self.end_escape(unit),
-            None => {}
+        let was_escaping = state
+            .manoeuvre
+            .take_if(|manoeuvre| matches!(manoeuvre, Manoeuvre::Escape(_)))
+            .is_some();
+        if world.map.fits(body.position, 0.98 * WALL_CONTACT * body.radius) {
+            self.part_heap(unit);
+        } else if let Some(place) = self.way_out_of_wall(unit) {
+            self.begin_escape(unit, place, 2.0 * body.position.distance(place), true);
         }
+        if was_escaping && self.states[unit].manoeuvre.is_none() {
+            self.end_escape(unit);
+        }
+    }
+
+    /// The unit looks for another place once it could have walked `length`.
+    fn begin_escape(&mut self, unit: usize, place: Vec2, length: f32, is_from_wall: bool) {
+        let (body, state) = (&self.world.bodies[unit], &mut self.states[unit]);
+        let time_left = length / body.max_speed + 1.5 * self.world.reaction(unit);
+        (state.manoeuvre, state.may_overlap) =
+            (Some(Manoeuvre::Escape(Escape { is_from_wall, time_left })), false);
+        state.detour.set(&[body.position, place]);
+        state.passage.release();
+        self.changed.push(unit);
     }
 
     pub(super) fn continue_escape(&mut self, unit: usize, mut escape: Escape) {
@@ -107,53 +112,69 @@ impl<M: Map> Decider<'_, M> {
         straight.into_iter().find(is_way_out).or(place)
     }
 
-    /// The unit's place, and the length of the longest walk to any place of the heap. All wait until that is
-    /// over, so that nobody walks off into those who are still under way.
-    fn way_out_of_heap(&mut self, unit: usize) -> Option<(Vec2, f32)> {
+    /// Gives a place to each unit that is buried in this one, and to this one. All wait until the last is
+    /// there, so that nobody walks off into those who are still under way.
+    fn part_heap(&mut self, unit: usize) {
         let (world, body) = (self.world, &self.world.bodies[unit]);
-        let is_in_heap = |other: usize, share: f32| {
+        let is_buried = |other: usize| {
             let its_body = &world.bodies[other];
             body.layers.avoids(its_body.layers)
+                && its_body.layers.avoids(body.layers)
                 && its_body.position.distance(body.position)
-                    < share * (body.radius + its_body.radius)
+                    < BURIED * (body.radius + its_body.radius)
         };
-        let (mut count, mut rank, mut first, mut largest) = (0, 0, unit, body.radius);
+        let is_free = |states: &[UnitState], other: usize| {
+            is_buried(other)
+                && world.presences[other].stance != Stance::Fixed
+                && !matches!(states[other].manoeuvre, Some(Manoeuvre::Escape(_)))
+        };
+        let (mut count, mut free, mut largest) = (0, 0, body.radius);
         world.for_each_near(body.position, body.radius, |other| {
-            let goes_first =
-                other < unit || other != unit && world.presences[other].stance == Stance::Fixed;
-            if is_in_heap(other, BURIED) && world.bodies[other].layers.avoids(body.layers) {
+            if is_buried(other)
+                && (is_free(self.states, other) || world.presences[other].stance == Stance::Fixed)
+            {
+                (count, free) = (count + 1, free + usize::from(is_free(self.states, other)));
                 largest = largest.max(world.bodies[other].radius);
-                (count, rank) =
-                    (count + usize::from(other != unit), rank + usize::from(goes_first));
-                first = if goes_first { first.min(other) } else { first };
             }
         });
-        if count == 0 || world.presences[unit].stance == Stance::Fixed {
-            return None;
+        if count < 2 {
+            return;
         }
-        self.local.spent += 4 * count as u64;
-        let middle = world.bodies[first].position;
+
         let has_room = |&place: &Vec2| {
-            let mut has_room = world.map.fits(place, WALL_CONTACT * body.radius)
-                && world.map.is_clear(middle, place, 0.0);
-            world.for_each_near(place, body.radius, |other| {
-                let its_body = &world.bodies[other];
-                let is_there =
-                    its_body.position.distance(place) < BURIED * (body.radius + its_body.radius);
-                has_room &=
-                    !is_there || is_in_heap(other, BURIED) || !body.layers.avoids(its_body.layers);
-            });
+            let mut has_room = world.map.fits(place, WALL_CONTACT * largest)
+                && world.map.is_clear(body.position, place, 0.0);
+            // The heap's own place is looked at only once, since it may hold thousands.
+            if has_room
+                && (place == body.position
+                    || count < 64
+                    || place.distance(body.position) > 4.0 * largest)
+            {
+                world.for_each_near(place, largest, |other| {
+                    let its_body = &world.bodies[other];
+                    let is_there =
+                        its_body.position.distance(place) < 0.8 * (largest + its_body.radius);
+                    let will_leave =
+                        is_buried(other) && world.presences[other].stance != Stance::Fixed;
+                    has_room &= !is_there || will_leave || !body.layers.avoids(its_body.layers);
+                });
+            }
             has_room
         };
-        let places = hexagonal_spiral()
-            .skip(1)
+        let lattice = hexagonal_spiral()
             .take(TRIES * count)
-            .map(|point| middle + point * (2.02 * CONTACT * largest));
-        let (mut own, mut furthest) = (middle, 0f32);
-        for (number, place) in (1..=count).zip(places.filter(has_room)) {
-            own = if number <= rank { place } else { own };
-            furthest = furthest.max(place.distance(middle));
-        }
-        (furthest > 0.0).then_some((own, furthest))
+            .map(|point| body.position + point * (2.02 * CONTACT * largest));
+        let mut places = lattice.filter(has_room).take(free);
+        let furthest =
+            places.clone().map(|place| place.distance(body.position)).fold(0.0, f32::max);
+        self.local.spent += 8 * count as u64;
+        world.for_each_near(body.position, body.radius, |other| {
+            if is_free(self.states, other)
+                && let Some(place) = places.next()
+            {
+                let length = furthest + world.bodies[other].position.distance(body.position);
+                self.begin_escape(other, place, length, false);
+            }
+        });
     }
 }

@@ -39,6 +39,7 @@ pub(crate) struct Push {
     pub pusher: UnitId,
     /// If not, the pusher itself returns to its place or gives way.
     pub is_by_traveller: bool,
+    pub is_by_escaper: bool,
     /// Whether the pushed unit had no room to step aside.
     pub is_confined: bool,
     pub dt: f32,
@@ -62,6 +63,8 @@ pub(crate) struct Yielding {
     /// The seconds that it has been away from its place. Of
     /// those who return, the longest away has right of way, so none is put off for ever.
     pub absence: f32,
+    /// Whether it was pushed by a unit that escapes. An idle one then stays where it ends.
+    pub has_lost_place: bool,
     /// How often it has been displaced since its last order, or since it was long at rest.
     displacements: u8,
     /// For whom it last made way, and how many times in a row.
@@ -77,6 +80,7 @@ impl Yielding {
             core::mem::replace(&mut yielding.pause, push.since_decision + PAUSE * push.reaction)
                 > 0.0;
         yielding.calm = -push.since_decision;
+        yielding.has_lost_place |= push.is_by_escaper;
         if push.is_confined {
             (yielding.pusher, yielding.pushed_for) =
                 (Some(push.pusher), yielding.pushed_for + push.dt);
@@ -427,7 +431,9 @@ impl<M: Map> Decider<'_, M> {
         let is_overflow = tolerated.is_some()
             && self.dispatcher.gatherings.has_room(state) == Some(false)
             && body.position.distance(home) < 6.0 * body.radius;
-        if is_among_group || is_overflow || state.is_pursuing() {
+        let has_lost_place =
+            core::mem::take(&mut state.yielding.has_lost_place) && state.status == Status::Idle;
+        if has_lost_place || is_among_group || is_overflow || state.is_pursuing() {
             self.dispatcher.rest(state, body.position, state.status);
         } else if tolerated.is_some() && self.is_crowded_out(unit) {
             self.press_inward(unit);

@@ -32,8 +32,8 @@ impl Dispatcher {
         }
     }
 
-    /// Replaces all of a unit's orders.
-    pub fn give(&mut self, body: &Unit, state: &mut UnitState, order: &Order) {
+    /// Replaces all of a unit's orders. Returns false if it has this order already, and no other.
+    pub fn give(&mut self, body: &Unit, state: &mut UnitState, order: &Order) -> bool {
         let is_same = match (state.orders.front(), order) {
             // A patrol's points rotate as it goes.
             (Some(Order::Patrol(old)), Order::Patrol(new)) if old.len() == new.len() => (0..old
@@ -42,19 +42,21 @@ impl Dispatcher {
             (old, new) => old == Some(new),
         };
         if is_same && state.orders.len() == 1 && state.march.is_none() {
-            return;
+            return false;
         }
         state.march = None;
         state.orders.clear();
         state.orders.push_back(order.clone());
         self.gatherings.leave(state);
         self.begin_order(body, state);
+        true
     }
 
     /// Adds an order after a unit's others.
     pub fn enqueue(&mut self, body: &Unit, state: &mut UnitState, order: &Order) {
         if matches!(state.status, Status::Idle | Status::Arrived) || state.mode == Mode::Steered {
-            return self.give(body, state, order);
+            self.give(body, state, order);
+            return;
         }
         state.orders.push_back(order.clone());
         if state.is_passing_through() {
@@ -140,7 +142,8 @@ impl Dispatcher {
             || state.mode != Mode::Travelling
             || state.is_passing_through() && state.march.is_none()
         {
-            (state.yielding, state.request.lane) = (Yielding::default(), None);
+            (state.yielding, state.request.lane, state.request.defeats) =
+                (Yielding::default(), None, 0);
             self.set_status(state, Status::Moving);
             self.set_out(state);
         }
@@ -204,6 +207,7 @@ impl Dispatcher {
             points => state.route.set(points),
         }
         state.passage.forget_gates();
+        state.passage.reserve();
         state.progress.restart(state.route.remaining(body.position));
         status
     }

@@ -32,6 +32,8 @@ const QUEUE_PAUSE: f32 = 1.5;
 const LEAST_PROGRESS: f32 = 0.5;
 /// A unit gives up after so many stalls that were not spent in a queue, with no new record between them.
 const MAX_FAILURES: u16 = 60;
+/// After giving up so often, it no longer tries again whenever somebody has moved.
+const MAX_DEFEATS: u8 = 3;
 
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -188,6 +190,7 @@ impl<M: Map> Decider<'_, M> {
     }
 
     fn give_up(&mut self, unit: usize, is_among_group: bool) {
+        let surroundings = self.surroundings(unit);
         let (body, state) = (&self.world.bodies[unit], &mut self.states[unit]);
         let is_home = state.mode == Mode::Returning && state.status != Status::Arrived;
         if is_home || is_among_group && !state.is_pursuing() && !state.is_passing_through() {
@@ -196,7 +199,37 @@ impl<M: Map> Decider<'_, M> {
         self.dispatcher.gatherings.settle(state);
         self.dispatcher.rest(state, body.position, Status::Stuck);
         state.request.seen = self.dispatcher.requests.counts();
+        (state.request.defeats, state.request.surroundings) =
+            (state.request.defeats.saturating_add(1), surroundings);
         state.request.cooldown = COOLDOWN * self.world.reaction(unit);
+    }
+
+    /// Whether a unit that has given up should try again, after others have moved. Its own tries move others,
+    /// who then try again in turn. So after a few defeats, only a change right beside it counts.
+    pub(super) fn has_new_hope(&mut self, unit: usize) -> bool {
+        let (state, openings) = (&self.states[unit], self.dispatcher.requests.openings);
+        match state.request.defeats {
+            _ if state.route_end.0 != RouteEnd::Goal || state.request.seen[0] != openings => true,
+            _ if state.is_pursuing() => self.vacant_offset(unit).is_some(),
+            0..MAX_DEFEATS => true,
+            _ => state.request.surroundings != self.surroundings(unit),
+        }
+    }
+
+    /// A hash of the set of units that are close to one.
+    fn surroundings(&self, unit: usize) -> u32 {
+        let (body, mut hash) = (&self.world.bodies[unit], 0u32);
+        self.world.for_each_near(body.position, 4.0 * body.radius, |other| {
+            let its_body = &self.world.bodies[other];
+            if its_body.position.distance(body.position) < 4.0 * body.radius + its_body.radius {
+                hash = hash.wrapping_add(
+                    (self.states[other].id.to_bits() as u32 ^ 0x5555)
+                        .wrapping_mul(0x9e37_79b9)
+                        .rotate_left(13),
+                );
+            }
+        });
+        hash
     }
 
     /// Whether a unit touches a wall or an obstacle.

@@ -71,27 +71,33 @@ impl<M: Map> Decider<'_, M> {
     /// Sends a pursuer whom others keep from its target to a vacant place in range. Returns whether there
     /// is one.
     pub(super) fn go_around_pursuers(&mut self, unit: usize) -> bool {
-        let (body, map) = (&self.world.bodies[unit], self.world.map);
-        let Some(Target { centre, contact, range }) = self.target_of(unit) else { return false };
+        let Some((offset, target)) = self.vacant_offset(unit).zip(self.target_of(unit)) else {
+            return false;
+        };
+        let state = &mut self.states[unit];
+        (state.membership.offset, state.goal) = (offset, target.centre + offset);
+        let failures = state.progress.failures;
+        self.dispatcher.set_out(state);
+        state.progress.failures = failures.saturating_add(1);
+        true
+    }
+
+    /// The nearest vacant place in range of a unit's target, as an offset from the target.
+    pub(super) fn vacant_offset(&mut self, unit: usize) -> Option<Vec2> {
+        let (body, map, Target { centre, contact, range }) =
+            (&self.world.bodies[unit], self.world.map, self.target_of(unit)?);
         let (obstacles, reach) = (
             Obstacles::new(self.world, unit),
             contact + STOP_AT * range + 0.5 * TOUCH * body.radius,
         );
-        // Directions in steps of 10 degrees or so, from the sixth ring of the spiral.
+        self.local.spent += 100;
+        // The sixth ring of the spiral gives directions in steps of about 10 degrees.
         let offsets = hexagonal_spiral().skip(91).take(36).map(|point| point.normalize() * reach);
         let vacant = offsets.filter(|&offset| {
-            obstacles.is_vacant(centre + offset, 0.95)
+            obstacles.is_vacant(centre + offset, 0.97)
                 && (!map.is_open(centre) || map.is_clear(centre + offset, centre, 0.0))
         });
-        let distance = |offset: &Vec2| body.position.distance_squared(centre + *offset).to_bits();
-        let Some(offset) = vacant.min_by_key(distance) else { return false };
-        self.local.spent += 100;
-        let state = &mut self.states[unit];
-        (state.membership.offset, state.goal) = (offset, centre + offset);
-        let failures = state.progress.failures;
-        self.dispatcher.set_out(state);
-        state.progress.failures = failures + 1;
-        true
+        vacant.min_by_key(|&offset| body.position.distance_squared(centre + offset).to_bits())
     }
 
     fn target_of(&self, unit: usize) -> Option<Target> {

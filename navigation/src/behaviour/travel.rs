@@ -41,7 +41,7 @@ impl<M: Map> Decider<'_, M> {
             return state.progress.restart(remaining);
         }
         let is_current = state.request.planned_for == state.destination() && state.march.is_none();
-        if remaining <= state.spread + f32::from(state.progress.stalls + 1) * body.radius
+        if remaining <= state.spread + (f32::from(state.progress.stalls) + 1.0) * body.radius
             && state.mode == Mode::Travelling
             && state.route_end.0 == RouteEnd::Goal
             && is_current
@@ -188,9 +188,17 @@ impl<M: Map> Decider<'_, M> {
         }
         let has_moved =
             state.goal.distance(state.request.planned_for) > self.world.bodies[unit].radius;
-        if (state.has_news(counts) || has_moved) && state.request.cooldown == 0.0 {
-            state.request.cooldown = 0.2 * COOLDOWN * self.world.reaction(unit);
-            self.dispatcher.requests.submit(state, Urgency::Optional);
+        if !(state.has_news(counts) || has_moved)
+            || state.request.cooldown > 0.0
+            || self.local.spent >= self.budget
+        {
+            return;
+        }
+        state.request.cooldown = 0.2 * COOLDOWN * self.world.reaction(unit);
+        if has_moved || self.has_new_hope(unit) {
+            self.dispatcher.requests.submit(&mut self.states[unit], Urgency::Optional);
+        } else {
+            self.states[unit].request.seen = counts;
         }
     }
 }

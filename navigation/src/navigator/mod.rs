@@ -290,8 +290,8 @@ impl Simulation {
             state.spread = if ids.len() > 1 { libm::sqrtf(area) } else { 0.0 };
             if is_queued {
                 self.dispatcher.enqueue(body, state, order);
-            } else {
-                self.dispatcher.give(body, state, order);
+            } else if !self.dispatcher.give(body, state, order) {
+                continue;
             }
             self.refresh(unit);
         }

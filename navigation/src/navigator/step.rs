@@ -7,7 +7,7 @@ use npcraft_steering::substeps;
 
 use super::Navigator;
 use crate::avoidance::Avoidance;
-use crate::behaviour::{Decider, Dispatcher, Push, Yielding};
+use crate::behaviour::{Decider, Dispatcher, Manoeuvre, Push, Yielding};
 use crate::map::{Change, Map};
 use crate::planning::{LocalSearch, Office, Plan};
 use crate::state::{Mode, UnitState};
@@ -196,6 +196,7 @@ impl super::Simulation {
                 let push = Push {
                     pusher: pusher.id,
                     is_by_traveller: matches!(pusher.mode, Mode::Travelling | Mode::Steered),
+                    is_by_escaper: matches!(pusher.manoeuvre, Some(Manoeuvre::Escape(_))),
                     is_confined: motion.is_confined,
                     dt,
                     reaction: presences[unit].reaction.max(dt),

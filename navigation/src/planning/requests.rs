@@ -35,6 +35,9 @@ pub(crate) struct Request {
     pub cooldown: f32,
     /// Whether it should make one then.
     pub wants_better: bool,
+    /// How often it has given up on its present goal, and a hash of the units around it when it last did.
+    pub defeats: u8,
+    pub surroundings: u32,
     /// Whether the map has changed near its route.
     pub is_route_suspect: bool,
     /// [`Requests::openings`] and [`Requests::departures`], when its last search began.

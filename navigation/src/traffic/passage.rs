@@ -52,6 +52,11 @@ impl Passage {
         (self.unscanned, self.granted_until) = (None, None);
     }
 
+    /// Makes room for the gates of a few doors, so that walking allocates nothing.
+    pub fn reserve(&mut self) {
+        self.gates.reserve(8);
+    }
+
     pub fn release(&mut self) {
         self.forget_gates();
         self.leave_queue();

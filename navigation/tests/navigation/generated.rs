@@ -1,0 +1,82 @@
+//! Generated cases, judged by the rules of `judge.rs`.
+
+use std::ops::Range;
+
+use npcraft_navigation::*;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+use rayon::prelude::*;
+
+use crate::generator::{generate, with_limit};
+use crate::judge::{Case, Role};
+use crate::maps::{cells, rooms};
+use crate::oracle::Raster;
+
+/// Prints the figures, and fails if any case does.
+fn judge_all(seeds: Range<u64>, make: fn(u64) -> (Case, f32)) {
+    let judge = |seed| {
+        let (case, par) = make(seed);
+        (seed, case.judge(), par)
+    };
+    let verdicts: Vec<_> = seeds.into_par_iter().map(judge).collect();
+    let failed: Vec<_> = verdicts
+        .iter()
+        .filter(|item| !item.1.faults.is_empty())
+        .map(|item| (item.0, &item.1.faults))
+        .collect();
+    let in_time = verdicts
+        .iter()
+        .filter(|(_, verdict, par)| verdict.faults.is_empty() && verdict.seconds <= 2.0 * par)
+        .count();
+    println!(
+        "{} of {} hold, and {in_time} within twice the walk and the queue",
+        verdicts.len() - failed.len(),
+        verdicts.len()
+    );
+    assert!(failed.is_empty(), "{failed:#?}");
+}
+
+#[test]
+fn generated_orders_are_carried_out() {
+    judge_all(0..9, generate);
+}
+
+/// `NPCRAFT_CASES=10000` asks for more.
+#[test]
+#[ignore = "takes a minute"]
+fn two_hundred_generated_orders_are_carried_out() {
+    judge_all(
+        0..std::env::var("NPCRAFT_CASES").map_or(200, |count| count.parse().unwrap()),
+        generate,
+    );
+}
+
+/// Eighty units go from one corner room to the opposite one.
+pub fn squad_of_eighty(seed: u64) -> (Case, f32) {
+    let mut random = Pcg64::seed_from_u64(seed);
+    let (count, side) = (
+        ivec2(random.random_range(3..=4), random.random_range(2..=4)),
+        random.random_range(13..=16),
+    );
+    let grid = rooms(&mut random, count, side, 2..=4);
+    let (radius, speed) = (random.random_range(0.3..=0.5), random.random_range(1.5..5.0));
+    let goal = grid.size().as_vec2() - side as f32 / 2.0;
+    let unit =
+        |place: IVec2| (Unit::new(1.0 + 1.2 * place.as_vec2(), radius, speed), Role::GoesTo(goal));
+    let raster = Raster::new(&grid, &[]);
+    let walk = raster.distances(goal, radius)[raster.index(Vec2::ONE)] / speed;
+    let (units, rate) =
+        (cells(IVec2::ZERO, ivec2(9, 7)).map(unit).collect(), [10, 20, 30, 60][seed as usize % 4]);
+    with_limit(Case { grid, units, edits: Vec::new(), rate, limit: 0.0 }, walk)
+}
+
+#[test]
+fn squads_of_eighty_cross_rooms_and_come_to_rest() {
+    judge_all(0..3, squad_of_eighty);
+}
+
+#[test]
+#[ignore = "takes ten seconds"]
+fn thirty_squads_of_eighty_cross_rooms_and_come_to_rest() {
+    judge_all(0..30, squad_of_eighty);
+}

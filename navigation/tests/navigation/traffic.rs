@@ -1,0 +1,158 @@
+//! Doors, corridors and queues.
+
+use npcraft_navigation::Status::Arrived;
+use npcraft_navigation::*;
+
+use crate::game::{Game, block, soldier, two_rooms};
+
+/// Two rooms, joined by a corridor from x = 15 to 25.
+fn corridor(width: i32) -> Game {
+    Game::new(
+        BitGrid::from_fn(ivec2(40, 21), |cell| {
+            !(15..25).contains(&cell.x) || (10..10 + width).contains(&cell.y)
+        })
+        .unwrap(),
+    )
+}
+
+#[test]
+fn opposing_streams_are_never_in_a_narrow_corridor_together() {
+    let mut game = corridor(1);
+    for unit in block(vec2(3.0, 5.0), 10, 40) {
+        game.send(unit, 34.0, 10.0);
+        game.send(soldier(40.0 - unit.position.x, unit.position.y), 6.0, 10.0);
+    }
+    let (mut turns, mut way) = (0, None);
+    game.settle_watching(150.0, |navigator| {
+        let inside = navigator
+            .units()
+            .enumerate()
+            .filter(|(_, unit)| (16.0..24.0).contains(&unit.1.position.x));
+        let ways: Vec<usize> = inside.map(|(index, _)| index % 2).collect();
+        assert!(ways.iter().all(|&other| other == ways[0]));
+        if let Some(&now) = ways.first() {
+            turns += u32::from(way.replace(now) != Some(now));
+        }
+    });
+    assert!(turns >= 2);
+    assert!(game.navigator.units().all(|unit| game.status(unit.0) == Arrived));
+}
+
+#[test]
+fn an_endless_stream_does_not_starve_the_other_side() {
+    let mut game = corridor(1);
+    let mut waiting = None;
+    for second in 0..60 {
+        game.send(soldier(8.0, 10.5), 38.0, 1.0 + (second % 19) as f32);
+        waiting = waiting.or((second == 8).then(|| game.send(soldier(32.0, 16.0), 2.0, 2.0)));
+        game.run(1.0);
+    }
+    game.assert_at(waiting.unwrap(), 2.0, 2.0, Arrived);
+}
+
+#[test]
+fn the_higher_priority_goes_first() {
+    for first in 0..2 {
+        let mut game = corridor(1);
+        let ids = [0, 1].map(|side| {
+            let (x, priority) = ([10.0, 30.0][side], u8::from(side == first));
+            game.send(soldier(x, 10.5).with_priority(priority), 40.0 - x, 4.0)
+        });
+        game.settle(40.0);
+        let arrivals: Vec<_> = game
+            .events
+            .iter()
+            .filter(|event| event.status == Arrived)
+            .map(|event| event.unit)
+            .collect();
+        assert_eq!(arrivals, [ids[first], ids[1 - first]]);
+    }
+}
+
+#[test]
+fn latecomers_take_another_door_only_if_that_is_sooner() {
+    let run = |doors: &[i32], count: usize| {
+        let mut game = two_rooms(doors);
+        let ids = game.add_all(block(vec2(2.0, 1.0), 9, count));
+        game.navigator.order_group(&ids, Order::GoTo(vec2(25.0, 6.0))).unwrap();
+        let mut diverted = std::collections::BTreeSet::new();
+        let seconds = game.settle_watching(120.0, |navigator| {
+            diverted.extend(
+                navigator
+                    .units()
+                    .filter(|(_, unit)| unit.position.distance(vec2(15.5, 17.5)) < 0.5)
+                    .map(|unit| unit.0),
+            );
+        });
+        (seconds, diverted.len())
+    };
+    assert_eq!(run(&[5, 17], 8).1, 0);
+    let ((alone, _), (shared, diverted)) = (run(&[5], 90), run(&[5, 17], 90));
+    assert!(
+        (15..=50).contains(&diverted) && shared < 0.85 * alone,
+        "{diverted} diverted; {shared} s against {alone} s"
+    );
+}
+
+#[test]
+fn two_units_change_their_order_in_a_dead_end() {
+    let grid = BitGrid::from_fn(ivec2(24, 9), |cell| cell.x < 8 || cell.y == 4).unwrap();
+    let mut game = Game::new(grid);
+    let idle = game.add(soldier(15.5, 4.5), Order::Stop);
+    let id = game.send(soldier(12.5, 4.5), 23.5, 4.5);
+    game.settle(40.0);
+    game.assert_at(id, 23.5, 4.5, Arrived);
+    game.assert_at(idle, 15.5, 4.5, Status::Idle);
+}
+
+#[test]
+fn a_unit_steps_into_a_niche_to_let_another_pass() {
+    let grid = BitGrid::from_ascii(
+        "
+        ....................
+        #########.##########
+    ",
+    )
+    .unwrap();
+    let mut game = Game::new(grid);
+    let ids = [game.send(soldier(0.5, 0.5), 19.5, 0.5), game.send(soldier(19.5, 0.5), 0.5, 0.5)];
+    game.settle(60.0);
+    game.assert_at(ids[0], 19.5, 0.5, Arrived);
+    game.assert_at(ids[1], 0.5, 0.5, Arrived);
+}
+
+#[test]
+fn a_circle_that_crosses_its_middle_does_not_lock_up() {
+    let mut game = Game::new(BitGrid::new(ivec2(60, 60)).unwrap());
+    for index in 0..80 {
+        let (sine, cosine) = libm::sincosf(index as f32 * std::f32::consts::TAU / 80.0);
+        game.send(
+            soldier(30.0 + 20.0 * cosine, 30.0 + 20.0 * sine),
+            30.0 - 20.0 * cosine,
+            30.0 - 20.0 * sine,
+        );
+    }
+    assert!(game.settle(60.0) < 2.0 * 40.0 / 3.0);
+}
+
+#[test]
+fn planning_keeps_to_its_budget_and_a_group_shares_one_search() {
+    let spent = |count: usize| {
+        let mut game = Game::new(
+            BitGrid::from_fn(ivec2(200, 200), |cell| cell.x != 100 || cell.y > 190).unwrap(),
+        );
+        game.navigator.set_budget(500);
+        let (ids, mut total) = (game.add_all(block(vec2(5.0, 5.0), 7, count)), 0);
+        game.navigator.order_group(&ids, Order::GoTo(vec2(190.0, 5.0))).unwrap();
+        while total == 0
+            || ids.iter().any(|&id| game.navigator.activity(id) == Ok(Activity::Planning))
+        {
+            game.step();
+            assert!(game.navigator.spent() <= 2 * 500, "{}", game.navigator.spent());
+            total += game.navigator.spent();
+        }
+        total
+    };
+    let (alone, together) = (spent(1), spent(49));
+    assert!(alone > 5_000 && together < 3 * alone, "{alone} and {together}");
+}

@@ -89,7 +89,7 @@ fn run(arguments: &Arguments, setup: &Setup) -> Result<()> {
     let mut simulation = (arguments.scene.open)(setup)?;
     check_apart(
         [&png, &gif, &trace, &save].into_iter().flatten(),
-        setup.map_sources().chain(&arguments.setup.config).chain(simulation.input_file()),
+        setup.map_sources().chain(&arguments.setup.config).chain(simulation.input_files()),
     )?;
     // Only a new save may replace the one that was loaded.
     check_apart([&png, &gif, &trace].into_iter().flatten(), &arguments.setup.load)?;

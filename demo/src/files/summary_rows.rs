@@ -19,8 +19,8 @@ impl<const N: usize> Summaries<N> {
         Self { all: Sums::NONE, group: Sums::NONE, is_last_a_total: false }
     }
 
-    /// Whether the next row is a summary: its label says so, and its numbers agree.
-    pub fn is_summary(&mut self, record: &StringRecord, values: [f32; N]) -> Result<bool> {
+    /// Whether the next row is a summary: its label says so, and its numbers agree. `None` is an empty field.
+    pub fn is_summary(&mut self, record: &StringRecord, values: [Option<f32>; N]) -> Result<bool> {
         // Spreadsheets also write `Total:`, `Grand Total`, and `Blue Total` under a group of rows.
         let has_label = |labels: &[&str]| {
             let mut words = record.iter().filter_map(|field| field.split_whitespace().next_back());
@@ -31,18 +31,16 @@ impl<const N: usize> Summaries<N> {
         let either = [&self.group, &self.all];
         let is_total = has_label(&TOTAL_LABELS);
         ensure!(
-            !is_total || either.iter().any(|sums| sums.equal(values, 1.0)),
+            !is_total || either.iter().any(|sums| sums.are_totals(values)),
             "this row is labelled as a total, but its numbers are not the sums of those above; \
              delete it, or rename it"
         );
         // `average` may also be data, such as a speed.
-        if is_total || has_label(&MEAN_LABELS) && either.iter().any(|it| it.equal(values, it.rows))
-        {
+        if is_total || has_label(&MEAN_LABELS) && either.iter().any(|it| it.are_means(values)) {
             self.group = Sums::NONE;
             return Ok(true);
         }
-        self.is_last_a_total =
-            self.all.rows > 1.0 && values != [0.0; N] && self.all.equal(values, 1.0);
+        self.is_last_a_total = self.all.are_unlabelled_totals(values);
         self.all.add(values);
         self.group.add(values);
         Ok(false)
@@ -59,26 +57,52 @@ impl<const N: usize> Summaries<N> {
     }
 }
 
-/// The sums of each column, and of its absolute values.
-struct Sums<const N: usize> {
-    rows: f64,
-    columns: [(f64, f64); N],
+struct Sums<const N: usize>([ColumnSum; N]);
+
+/// Over the fields that are not empty.
+#[derive(Clone, Copy)]
+struct ColumnSum {
+    count: f64,
+    sum: f64,
+    sum_of_magnitudes: f64,
 }
 
 impl<const N: usize> Sums<N> {
-    const NONE: Self = Self { rows: 0.0, columns: [(0.0, 0.0); N] };
+    const NONE: Self = Self([ColumnSum { count: 0.0, sum: 0.0, sum_of_magnitudes: 0.0 }; N]);
 
-    fn add(&mut self, values: [f32; N]) {
-        self.rows += 1.0;
-        for ((sum, magnitude), value) in self.columns.iter_mut().zip(values.map(f64::from)) {
-            (*sum, *magnitude) = (*sum + value, *magnitude + value.abs());
+    fn add(&mut self, values: [Option<f32>; N]) {
+        for (column, value) in self.0.iter_mut().zip(values) {
+            let Some(value) = value.map(f64::from) else { continue };
+            column.count += 1.0;
+            column.sum += value;
+            column.sum_of_magnitudes += value.abs();
         }
     }
 
-    /// Whether each value is its column's sum over `divisor`, as a sheet shows it with two decimals.
-    fn equal(&self, values: [f32; N], divisor: f64) -> bool {
-        self.columns.iter().zip(values).all(|(&(sum, magnitude), value)| {
-            (sum / divisor - f64::from(value)).abs() <= 0.01 + 1e-6 * magnitude / divisor
+    fn are_totals(&self, values: [Option<f32>; N]) -> bool {
+        self.equal(values, |_| 1.0)
+    }
+
+    fn are_means(&self, values: [Option<f32>; N]) -> bool {
+        self.equal(values, |column| column.count)
+    }
+
+    /// With no label it takes more evidence: four numbers, each the sum of several, and not all zero.
+    fn are_unlabelled_totals(&self, values: [Option<f32>; N]) -> bool {
+        let is_sum =
+            |(column, value): &(&ColumnSum, Option<f32>)| column.count > 1.0 && value.is_some();
+        self.0.iter().zip(values).filter(is_sum).count() >= 4
+            && values.iter().flatten().any(|&value| value != 0.0)
+            && self.are_totals(values)
+    }
+
+    /// Whether each value is its column's sum over a divisor, as a sheet shows it with two decimals.
+    fn equal(&self, values: [Option<f32>; N], divisor: impl Fn(&ColumnSum) -> f64) -> bool {
+        self.0.iter().zip(values).all(|(column, value)| {
+            let tolerance = 0.01 + 1e-6 * column.sum_of_magnitudes / divisor(column);
+            value.is_none_or(|value| {
+                (column.sum / divisor(column) - f64::from(value)).abs() <= tolerance
+            })
         })
     }
 }

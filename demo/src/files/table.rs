@@ -1,5 +1,7 @@
 //! Columns of numbers, as a spreadsheet saves them.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv::{ReaderBuilder, StringRecord};
 
@@ -11,26 +13,120 @@ const MAX_TITLE_ROWS: usize = 31;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
-/// The named columns of one row.
-pub struct Row<const N: usize> {
-    pub line: u64,
-    pub values: [f32; N],
+/// What a flag's field may hold in place of 0, and in place of 1.
+const FLAG_WORDS: [[&str; 3]; 2] = [["false", "no", "n"], ["true", "yes", "y"]];
+
+#[derive(Clone, Copy)]
+pub struct Column {
+    name: &'static str,
+    is_flag: bool,
+    is_optional: bool,
 }
 
-/// Reads the columns that have these names in the header, in any order and letter case. Other columns,
-/// empty rows, rows of totals or means, and rows above the header are passed over.
-pub fn read<const N: usize>(
+impl Column {
+    pub const fn number(name: &'static str) -> Self {
+        Self { name, is_flag: false, is_optional: false }
+    }
+
+    /// A column of 1 or 0, `TRUE` or `FALSE`, `yes` or `no`.
+    pub const fn flag(name: &'static str) -> Self {
+        Self { is_flag: true, ..Self::number(name) }
+    }
+
+    /// The header may lack the column, whose fields are then all empty.
+    pub const fn optional(self) -> Self {
+        Self { is_optional: true, ..self }
+    }
+
+    /// The value of a field, or `None` for an empty one.
+    fn parse(self, field: &str) -> Result<Option<f32>> {
+        if field.is_empty() {
+            return Ok(None);
+        }
+        let is_among = |words: &[&str; 3]| words.iter().any(|it| it.eq_ignore_ascii_case(field));
+        let word = FLAG_WORDS.iter().position(is_among).filter(|_| self.is_flag);
+        let number = field.replace(',', ".").parse().ok().filter(|it: &f32| it.is_finite());
+        word.map(|value| value as f32).or(number).map(Some).ok_or_else(|| self.refuse(field))
+    }
+
+    fn refuse(self, field: &str) -> anyhow::Error {
+        let expected = if self.is_flag { "1 or 0" } else { "a finite number" };
+        anyhow!("`{}` is `{field:.40}`, but must be {expected}", self.name)
+    }
+}
+
+/// One field of a row.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    column: &'a Column,
+    value: Option<f32>,
+}
+
+impl Field<'_> {
+    /// An empty field is an error.
+    pub fn number(self) -> Result<f32> {
+        self.value.ok_or_else(|| self.column.refuse(""))
+    }
+
+    /// An empty field is an error.
+    pub fn number_in(self, range: RangeInclusive<f32>) -> Result<f32> {
+        let (name, value, (least, most)) = (self.column.name, self.number()?, range.into_inner());
+        ensure!(
+            least <= value && value <= most,
+            "`{name}` is {value}, but must be from {least} to {most}"
+        );
+        Ok(value)
+    }
+
+    /// An empty field is an error.
+    pub fn flag(self) -> Result<bool> {
+        match self.number()? {
+            0.0 => Ok(false),
+            1.0 => Ok(true),
+            other => Err(self.column.refuse(&other.to_string())),
+        }
+    }
+
+    /// `None` for an empty field.
+    pub fn filled(self) -> Option<Self> {
+        self.value.map(|_| self)
+    }
+}
+
+struct Row<const N: usize> {
+    line: u64,
+    values: [Option<f32>; N],
+}
+
+/// Reads these columns, which the header names in any order and letter case, and converts each row. Other
+/// columns, empty rows, rows of totals or means, and rows above the header are passed over. Every error,
+/// also one of `convert`, names the file and the line.
+pub fn read<T, const N: usize>(
     file: &InputFile,
-    names: [&str; N],
+    columns: [Column; N],
+    max_rows: usize,
+    convert: impl Fn([Field; N]) -> Result<T>,
+) -> Result<Vec<T>> {
+    let convert = |Row { line, values }: Row<N>| {
+        convert(std::array::from_fn(|at| Field { column: &columns[at], value: values[at] }))
+            .with_context(|| format!("{}: line {line}", file.name()))
+    };
+    find_rows(file, columns, max_rows)?.into_iter().map(convert).collect()
+}
+
+fn find_rows<const N: usize>(
+    file: &InputFile,
+    columns: [Column; N],
     max_rows: usize,
 ) -> Result<Vec<Row<N>>> {
+    let names: Vec<&str> = columns.iter().filter(|it| !it.is_optional).map(|it| it.name).collect();
     // The reader counts only `\n` as a line, and not one that it has yet to pass.
     let text = file.text()?.replace("\r\n", "\n").replace('\r', "\n");
     for separator in SEPARATORS {
         let mut records = records(&text, separator);
         let is_header = |record: &StringRecord| lacking(record, &names).is_empty();
         if let Some(header) = records.by_ref().take(MAX_TITLE_ROWS + 1).find(is_header) {
-            return rows(&text, &header, records, names, max_rows).with_context(|| file.name());
+            return rows(&text, &header, records, columns, max_rows).with_context(|| file.name());
         }
     }
     Err(why_no_header(&text, &names).context(file.name()))
@@ -46,19 +142,21 @@ fn rows<const N: usize>(
     text: &str,
     header: &StringRecord,
     records: impl Iterator<Item = StringRecord>,
-    names: [&str; N],
+    columns: [Column; N],
     max_rows: usize,
 ) -> Result<Vec<Row<N>>> {
     check_quotes(header, text)?;
-    if let Some(name) = names.iter().find(|name| columns(header, name).count() > 1) {
+    if let Some(Column { name, .. }) =
+        columns.iter().find(|it| places_of(header, it.name).count() > 1)
+    {
         bail!("line {}: there are two columns `{name}`", line_of(header, text));
     }
-    let places = names.map(|name| columns(header, name).next().unwrap_or_default());
+    let places = columns.map(|column| places_of(header, column.name).next());
     let (width, mut signs, mut rows) = (width_of(header), DecimalSigns::default(), Vec::new());
     let mut summaries = Summaries::new();
     for record in records.filter(|record| width_of(record) > 0) {
         check_quotes(&record, text)?;
-        let (line, mut values) = (line_of(&record, text), [0.0; N]);
+        let (line, mut values) = (line_of(&record, text), [None; N]);
         ensure!(rows.len() < max_rows, "line {line}: there are more than {max_rows} rows");
         ensure!(
             width_of(&record) <= width,
@@ -69,16 +167,19 @@ fn rows<const N: usize>(
             record.len() > 1 || width == 1,
             "line {line}: it has one field, and lacks the separator of the header"
         );
-        for ((value, name), place) in values.iter_mut().zip(names).zip(places) {
-            let field = record.get(place).unwrap_or_default().trim();
-            let number = field.replace(',', ".").parse().ok().filter(|it: &f32| it.is_finite());
-            *value = number.with_context(|| {
-                format!("line {line}: `{name}` is `{field:.40}`, but must be a finite number")
-            })?;
-            signs.note(field, line);
-        }
-        if !summaries.is_summary(&record, values).with_context(|| format!("line {line}"))? {
-            rows.push(Row { line, values });
+        let mut read_columns = |is_optional: bool| {
+            for at in (0..N).filter(|&at| columns[at].is_optional == is_optional) {
+                let field =
+                    places[at].and_then(|place| record.get(place)).unwrap_or_default().trim();
+                values[at] = columns[at].parse(field).with_context(|| format!("line {line}"))?;
+                signs.note(field, line);
+            }
+            anyhow::Ok(values)
+        };
+        // A summary may hold anything in the optional columns, such as its label.
+        let required = read_columns(false)?;
+        if !summaries.is_summary(&record, required).with_context(|| format!("line {line}"))? {
+            rows.push(Row { line, values: read_columns(true)? });
         }
     }
     if let Some(last) = rows.last() {
@@ -154,11 +255,11 @@ fn why_no_header(text: &str, names: &[&str]) -> anyhow::Error {
 }
 
 fn lacking<'a>(header: &StringRecord, names: &[&'a str]) -> Vec<&'a str> {
-    names.iter().copied().filter(|name| columns(header, name).next().is_none()).collect()
+    names.iter().copied().filter(|name| places_of(header, name).next().is_none()).collect()
 }
 
 /// `goal_x`, `Goal X` and `GoalX` are one name.
-fn columns(header: &StringRecord, name: &str) -> impl Iterator<Item = usize> {
+fn places_of(header: &StringRecord, name: &str) -> impl Iterator<Item = usize> {
     let letters = |text: &str| text.trim().replace([' ', '-', '_', '"'], "").to_lowercase();
     let name = letters(name);
     header

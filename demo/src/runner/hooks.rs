@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2};
 
 use super::interaction::Dial;
 use super::save::Run;
-use super::{Handle, Inspection, Interactive, Scale};
+use super::{Command, Handle, Inspection, Interactive, Scale};
 
 /// The methods of [`Interactive`], with the settings filled in and the arguments checked.
 pub trait Hooks {
@@ -20,6 +20,8 @@ pub trait Hooks {
     fn drag(&mut self, selected: Option<u64>, handle: Handle, to: Vec2) -> Result<Option<Handle>>;
     fn click_hint(&self) -> Option<&'static str>;
     fn click(&mut self, point: Vec2) -> Result<()>;
+    fn takes_commands(&self) -> bool;
+    fn command(&mut self, ids: &[u64], command: Command) -> Result<()>;
     fn watch(&mut self, id: Option<u64>);
     fn inspect(&self, id: u64) -> Option<Inspection>;
 }
@@ -74,6 +76,17 @@ impl<S: Interactive> Hooks for Run<S> {
 
     fn click(&mut self, point: Vec2) -> Result<()> {
         self.state.click(&self.settings, point)
+    }
+
+    fn takes_commands(&self) -> bool {
+        S::TAKES_COMMANDS
+    }
+
+    fn command(&mut self, ids: &[u64], command: Command) -> Result<()> {
+        if ids.is_empty() || command.point().is_some_and(|point| !point.is_finite()) {
+            return Ok(());
+        }
+        self.state.command(&self.settings, ids, command)
     }
 
     fn watch(&mut self, id: Option<u64>) {

@@ -50,6 +50,28 @@ pub struct Dial {
     pub value: f32,
 }
 
+/// What the user tells the selected agents to do.
+#[derive(Clone, Copy)]
+pub enum Command {
+    GoTo(Vec2),
+    /// Go to this point after all earlier ones.
+    Queue(Vec2),
+    /// Stand, and make way for others.
+    Stop,
+    /// Stand, and make way for nobody.
+    Hold,
+}
+
+impl Command {
+    /// Where it sends the agents.
+    pub fn point(self) -> Option<Vec2> {
+        match self {
+            Self::GoTo(point) | Self::Queue(point) => Some(point),
+            Self::Stop | Self::Hold => None,
+        }
+    }
+}
+
 /// A place that can be dragged, such as a goal.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Handle {

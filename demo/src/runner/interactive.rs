@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::{IVec2, Vec2};
 
-use super::{Handle, Inspection, Scene, Slider};
+use super::{Command, Handle, Inspection, Scene, Slider};
 
 /// How a scene answers the mouse. Every method does nothing by default.
 ///
@@ -51,6 +51,20 @@ pub trait Interactive: Scene {
 
     /// Takes a click that has hit no agent.
     fn click(&mut self, _settings: &Self::Settings, _point: Vec2) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether several agents can be selected. A click then goes to [`command`](Self::command), and not to
+    /// [`click`](Self::click).
+    const TAKES_COMMANDS: bool = false;
+
+    /// Gives one command to the agents with these ids, of which there is at least one. Its point is finite.
+    fn command(
+        &mut self,
+        _settings: &Self::Settings,
+        _ids: &[u64],
+        _command: Command,
+    ) -> Result<()> {
         Ok(())
     }
 

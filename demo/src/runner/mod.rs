@@ -15,6 +15,8 @@ mod interactive;
 mod play;
 mod save;
 mod scene;
+#[cfg(any(feature = "window", test))]
+mod selection;
 mod settings;
 mod simulation;
 mod threads;
@@ -24,10 +26,13 @@ pub use chance::Chance;
 pub use hooks::Hooks;
 pub use inspection::Inspection;
 pub(crate) use interaction::slider;
-pub use interaction::{Handle, Scale, Slider};
+pub use interaction::{Command, Handle, Scale, Slider};
 pub use interactive::Interactive;
 pub use play::{Recorders, play, seconds_to_film};
+pub use save::SavedState;
 pub use scene::{About, Agent, Scene};
+#[cfg(any(feature = "window", test))]
+pub use selection::{Input, Selection};
 pub use settings::{BadSetting, Overrides, Settings, within};
 pub use simulation::{Registration, Setup, Simulation};
 pub use threads::with_threads;

@@ -26,7 +26,7 @@ pub struct Recorders<'a> {
 /// Steps for `seconds` of simulated time, or until the scene is over. Returns the time that the
 /// steps took, without the recording.
 pub fn play(simulation: &mut dyn Simulation, seconds: f64, recorders: Recorders) -> Result<Timing> {
-    let rate = simulation.about().steps_per_second;
+    let rate = simulation.steps_per_second();
     let steps = (seconds * f64::from(rate)).round() as u64;
 
     let real_time_stride = rate.div_ceil(MAX_FRAMES_PER_SECOND);
@@ -56,13 +56,8 @@ pub fn play(simulation: &mut dyn Simulation, seconds: f64, recorders: Recorders)
         if let Some(trace) = &mut trace {
             let time = simulation.seconds();
             for agent in simulation.agents() {
-                trace.serialize((
-                    time,
-                    agent.id,
-                    agent.kind,
-                    agent.position.x,
-                    agent.position.y,
-                ))?;
+                let [x, y] = agent.position.to_array().map(coordinate_text);
+                trace.serialize((time, agent.id, agent.kind, x, y))?;
             }
         }
         progress.inc(1);
@@ -75,6 +70,12 @@ pub fn play(simulation: &mut dyn Simulation, seconds: f64, recorders: Recorders)
         trace.flush()?;
     }
     Ok(stopwatch.timing())
+}
+
+/// At least five decimals, and more where those do not read back as the same `f32`.
+fn coordinate_text(value: f32) -> String {
+    let rounded = format!("{value:.5}");
+    if rounded.parse() == Ok(value) { rounded } else { value.to_string() }
 }
 
 /// How long a run of at most `seconds` lasts, as far as the pace of its GIF depends on that.

@@ -1,9 +1,10 @@
 //! The whole of a run, as it is held in memory and as it is saved: one JSON object.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use super::hash::hash_of;
@@ -16,10 +17,13 @@ const FORMAT: u32 = 1;
 /// A limit that no run reaches, and that keeps the count of steps far from overflow.
 const MAX_STEPS: u64 = 1 << 53;
 
+const DAMAGED: &str = "the save is damaged";
+
 /// A scene with everything that is needed to go on with it.
 #[derive(Serialize, Deserialize)]
-#[serde(bound = "", deny_unknown_fields)]
-pub struct Run<S: Scene> {
+#[serde(bound(serialize = "State: Serialize", deserialize = "State: Deserialize<'de>"))]
+#[serde(deny_unknown_fields)]
+pub struct Run<S: Scene, State = S> {
     format: u32,
     scene: String,
     pub seed: u64,
@@ -27,7 +31,7 @@ pub struct Run<S: Scene> {
     pub map_hash: Option<u64>,
     pub steps: u64,
     pub settings: S::Settings,
-    pub state: S,
+    pub state: State,
 }
 
 /// The fields that every version of the format has.
@@ -35,6 +39,29 @@ pub struct Run<S: Scene> {
 struct Header {
     format: u32,
     scene: String,
+}
+
+/// The state in a save, before its type is known. The releases' states differ in their fields.
+pub struct SavedState<'a> {
+    /// The whole save, so that an error gives the true line and column.
+    text: &'a str,
+    fields: FieldNames,
+}
+
+type FieldNames = BTreeMap<String, IgnoredAny>;
+
+impl SavedState<'_> {
+    pub fn has_field(&self, name: &str) -> bool {
+        self.fields.contains_key(name)
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        #[derive(Deserialize)]
+        struct Save<T> {
+            state: T,
+        }
+        Ok(parse::<Save<T>>(self.text)?.state)
+    }
 }
 
 impl<S: Scene> Run<S> {
@@ -55,8 +82,14 @@ impl<S: Scene> Run<S> {
         let Header { format, scene } = parse(text)?;
         ensure!(format == FORMAT, "the save has format {format}, and this program reads {FORMAT}");
         ensure!(scene == S::ABOUT.name, "this is a save of `{scene}`, not of `{}`", S::ABOUT.name);
-        let mut run: Self = parse(text)?;
-        run.restore().context("the save is damaged")?;
+        let Run::<S, FieldNames> { seed, map_hash, steps, settings, state: fields, .. } =
+            parse(text)?;
+        settings.check().context(DAMAGED)?;
+        let saved = SavedState { text, fields };
+        let state = S::migrate(&saved, &settings).context(DAMAGED)?;
+        let state = state.map_or_else(|| saved.parse(), Ok)?;
+        let mut run = Self { steps, ..Self::new(seed, map_hash, settings, state) };
+        run.restore().context(DAMAGED)?;
         Ok(run)
     }
 
@@ -67,7 +100,6 @@ impl<S: Scene> Run<S> {
             let [steps, counted] = [self.steps, own].map(|steps| steps.min(u32::MAX.into()));
             ensure!(steps == counted, "it claims {} steps, and its state {own}", self.steps);
         }
-        self.settings.check()?;
         self.state.restore(&self.settings)
     }
 

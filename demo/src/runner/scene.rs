@@ -5,7 +5,7 @@ use glam::Vec2;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Chance, Settings};
+use super::{Chance, SavedState, Settings};
 use crate::files::MapFile;
 use crate::picture::DrawList;
 
@@ -24,6 +24,12 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     /// Builds the first state, on `map` if the user gave one. The settings have been checked.
     fn new(settings: &Self::Settings, chance: Chance, map: Option<&MapFile>) -> Result<Self>;
 
+    /// Converts a saved state that has the fields of an earlier release, and gives `None` for any other.
+    /// The settings have been checked, and [`restore`](Self::restore) follows.
+    fn migrate(_saved: &SavedState, _settings: &Self::Settings) -> Result<Option<Self>> {
+        Ok(None)
+    }
+
     /// Checks a state that was loaded from a file, and rebuilds what a save leaves out. A state that
     /// passes must not cause a panic.
     fn restore(&mut self, settings: &Self::Settings) -> Result<()>;
@@ -31,6 +37,16 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     /// The steps so far, for a scene that counts them itself. A save must agree with it.
     fn own_steps(&self) -> Option<u64> {
         None
+    }
+
+    /// Steps in one simulated second. It must not change during a run.
+    fn steps_per_second(_settings: &Self::Settings) -> u32 {
+        Self::ABOUT.steps_per_second
+    }
+
+    /// Whether the run goes on after the scene [is over](Self::is_over).
+    fn lingers(_settings: &Self::Settings) -> bool {
+        false
     }
 
     /// The simulated seconds of a brief run: the tour's, and one without `--seconds`.
@@ -79,7 +95,7 @@ pub struct About {
     pub title: &'static str,
     /// What a newcomer should look for.
     pub watch: &'static str,
-    /// Steps in one simulated second.
+    /// Steps in one simulated second, with the default settings. See [`Scene::steps_per_second`].
     pub steps_per_second: u32,
     /// Whether [`Scene::is_over`] can ever be true.
     pub has_end: bool,

@@ -28,9 +28,9 @@ pub trait Settings: Default + PartialEq + Serialize + DeserializeOwned + Send {
         Ok(toml::to_string(self)?)
     }
 
-    /// The file that a setting names, so that no output replaces it.
-    fn input_file(&self) -> Option<&PathBuf> {
-        None
+    /// The files that the settings name, so that no output replaces them.
+    fn input_files(&self) -> Vec<&PathBuf> {
+        Vec::new()
     }
 }
 

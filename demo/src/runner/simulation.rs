@@ -95,8 +95,9 @@ pub trait Simulation: Hooks + Send {
     fn seed(&self) -> u64;
     /// Steps since the very start, those before a save included.
     fn steps(&self) -> u64;
+    fn steps_per_second(&self) -> u32;
     fn brief_seconds(&self) -> f64;
-    fn input_file(&self) -> Option<&PathBuf>;
+    fn input_files(&self) -> Vec<&PathBuf>;
     fn use_baseline_simd(&mut self);
     /// Calls `lap` after each stage, if the scene has any.
     fn step(&mut self, lap: &mut dyn FnMut(&'static str)) -> Result<()>;
@@ -112,7 +113,7 @@ pub trait Simulation: Hooks + Send {
 
     /// Simulated seconds since the very start.
     fn seconds(&self) -> f64 {
-        self.steps() as f64 / f64::from(self.about().steps_per_second)
+        self.steps() as f64 / f64::from(self.steps_per_second())
     }
 }
 
@@ -129,12 +130,16 @@ impl<S: Interactive> Simulation for Run<S> {
         self.steps
     }
 
+    fn steps_per_second(&self) -> u32 {
+        S::steps_per_second(&self.settings)
+    }
+
     fn brief_seconds(&self) -> f64 {
         S::brief_seconds(&self.settings)
     }
 
-    fn input_file(&self) -> Option<&PathBuf> {
-        self.settings.input_file()
+    fn input_files(&self) -> Vec<&PathBuf> {
+        self.settings.input_files()
     }
 
     fn use_baseline_simd(&mut self) {
@@ -147,7 +152,7 @@ impl<S: Interactive> Simulation for Run<S> {
     }
 
     fn is_over(&self) -> bool {
-        self.state.is_over()
+        !S::lingers(&self.settings) && self.state.is_over()
     }
 
     fn metrics(&self) -> serde_json::Value {

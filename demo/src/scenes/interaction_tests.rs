@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 use glam::{IVec2, Vec2, ivec2, vec2};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
+use serde_json::json;
 
 use crate::files::InputFile;
-use crate::runner::{Overrides, Registration, Setup, Simulation};
+use crate::picture::Shape;
+use crate::runner::{Command, Input, Overrides, Registration, Selection, Setup, Simulation};
 
 fn open(scene: &Registration) -> Box<dyn Simulation> {
     let small = match scene.about.name {
@@ -32,7 +34,7 @@ fn meddle(simulation: &mut dyn Simulation, size: Vec2, random: &mut Pcg64) {
     let selected = ids.get(random.random_range(0..=ids.len())).copied();
     simulation.watch(selected);
     let (dials, handles) = (simulation.dials(), simulation.handles(selected));
-    match random.random_range(0..4) {
+    match random.random_range(0..5) {
         0 if !dials.is_empty() => {
             let dial = &dials[random.random_range(0..dials.len())];
             let value =
@@ -44,6 +46,12 @@ fn meddle(simulation: &mut dyn Simulation, size: Vec2, random: &mut Pcg64) {
             simulation.drag(selected, handle, point).unwrap();
         }
         2 => simulation.click(point).unwrap(),
+        3 if simulation.takes_commands() => {
+            let commands =
+                [Command::GoTo(point), Command::Queue(point), Command::Stop, Command::Hold];
+            let some: Vec<u64> = ids.into_iter().filter(|_| random.random_bool(0.2)).collect();
+            simulation.command(&some, commands[random.random_range(0..4)]).unwrap();
+        }
         _ => {
             let cells: Vec<IVec2> =
                 (0..60).map(|n| point.as_ivec2() + ivec2(n % 3, n / 3)).collect();
@@ -123,4 +131,99 @@ fn a_click_plays_a_stone_and_the_computer_answers_once() {
     assert_eq!(moves(duel.as_ref()), "3", "the second click came out of turn");
     run(duel.as_mut(), 40);
     assert_eq!(moves(duel.as_ref()).len(), 2);
+}
+
+/// Three idle agents in a row, at x = 0, 3 and 6, and one at (6, 20).
+fn idle_crowd() -> Box<dyn Simulation> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("agents.csv");
+    std::fs::write(&path, "x,y,goal_x,goal_y\n0,0\n3,0\n6,0\n6,20\n").unwrap();
+    let overrides = Overrides::new(None, &[format!("agents={}", path.display())]).unwrap();
+    (super::named("crowd").unwrap().open)(&Setup { overrides, ..Setup::default() }).unwrap()
+}
+
+fn click_on(id: u64, is_shifted: bool) -> Input {
+    Input::Click { point: Vec2::ZERO, agent: Some(id), is_shifted }
+}
+
+fn click_at(point: Vec2, is_shifted: bool) -> Input {
+    Input::Click { point, agent: None, is_shifted }
+}
+
+#[test]
+fn clicks_and_boxes_select_and_shift_adds() {
+    let (mut crowd, mut selection) = (idle_crowd(), Selection::default());
+    let drag = |from, to, is_shifted| Input::Box { corners: [from, to], is_shifted };
+    for (input, expected) in [
+        (click_on(2, false), &[2][..]),
+        (click_on(0, true), &[0, 2]),
+        (click_on(2, true), &[0]),
+        (drag(vec2(7.0, -1.0), vec2(2.0, 1.0), false), &[1, 2]),
+        (drag(vec2(5.0, -1.0), vec2(7.0, 21.0), true), &[1, 2, 3]),
+        (click_on(1, false), &[1]),
+        (Input::Deselect, &[]),
+    ] {
+        selection.apply(input, crowd.as_mut()).unwrap();
+        let ids: Vec<u64> = selection.agents(crowd.as_ref()).iter().map(|agent| agent.id).collect();
+        assert_eq!(ids, expected);
+    }
+}
+
+#[test]
+fn a_scene_without_commands_selects_one_agent_and_a_click_on_the_ground_lets_it_go() {
+    let (mut flock, mut selection) = (open(super::named("flock").unwrap()), Selection::default());
+    for (input, expected) in [
+        (click_on(2, false), Some(2)),
+        (click_on(5, true), Some(5)),
+        (click_at(Vec2::ONE, false), None),
+    ] {
+        selection.apply(input, flock.as_mut()).unwrap();
+        assert_eq!(selection.single(), expected);
+    }
+}
+
+#[test]
+fn a_click_sends_the_selection_by_its_queued_waypoints() {
+    let (mut crowd, mut selection) = (idle_crowd(), Selection::default());
+    assert!(crowd.is_over());
+    // The way ends where agent 0 stands, which must not count as its arrival.
+    let (waypoint, goal) = (vec2(0.0, 12.0), Vec2::ZERO);
+    for input in
+        [click_on(0, false), click_on(1, true), click_at(waypoint, false), click_at(goal, true)]
+    {
+        selection.apply(input, crowd.as_mut()).unwrap();
+    }
+    run(crowd.as_mut(), 1);
+    assert_eq!(crowd.metrics()["statuses"], json!(["moving", "moving", "idle", "idle"]));
+    let (heading, seen) = selection.inspect(crowd.as_ref()).unwrap();
+    assert_eq!((heading.as_str(), seen.lines[1].0.trim()), ("2 agents", "1  moving"));
+    let is_route = |shape: &&Shape| matches!(shape, Shape::Line { points, .. } if points.ends_with(&[waypoint, goal]));
+    assert_eq!(seen.shapes.iter().filter(is_route).count(), 2);
+
+    let mut nearest = [f32::MAX; 2];
+    for _ in 0..400 {
+        run(crowd.as_mut(), 1);
+        for (least, agent) in nearest.iter_mut().zip(crowd.agents()) {
+            *least = least.min(agent.position.distance(waypoint));
+        }
+    }
+    assert!(nearest.iter().all(|&least| least < 2.0), "{nearest:?}");
+    assert!(
+        crowd.is_over() && crowd.agents().take(2).all(|agent| agent.position.distance(goal) < 2.0)
+    );
+    assert_eq!(crowd.metrics()["statuses"], json!(["arrived", "arrived", "idle", "idle"]));
+}
+
+#[test]
+fn stop_and_hold_end_a_trip() {
+    for (command, line) in [(Command::Stop, "idle"), (Command::Hold, "idle, holds its ground")] {
+        let (mut crowd, mut selection) = (idle_crowd(), Selection::default());
+        for input in [click_on(0, false), click_at(vec2(0.0, 18.0), false), Input::Command(command)]
+        {
+            selection.apply(input, crowd.as_mut()).unwrap();
+            run(crowd.as_mut(), 20);
+        }
+        assert!(crowd.is_over() && (2.0..4.0).contains(&crowd.agents().next().unwrap().position.y));
+        assert_eq!(selection.inspect(crowd.as_ref()).unwrap().1.lines[0].0, line);
+    }
 }

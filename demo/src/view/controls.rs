@@ -12,7 +12,7 @@ use super::session::Session;
 use super::sheet::Camera;
 use crate::picture::colour::{AMBER, CORAL, MUTED_TEXT, TEXT};
 use crate::picture::{LegendEntry, Swatch};
-use crate::runner::{Dial, Registration, Scale};
+use crate::runner::{Command, Dial, Input, Registration, Scale};
 use crate::scenes;
 
 /// Returns the scene that the user has chosen in this frame.
@@ -35,6 +35,7 @@ pub fn all_others(ui: &mut Ui, session: &mut Session, mouse: &mut Mouse) {
     time(ui, session);
     layers(ui, session);
     tools(ui, session, mouse);
+    commands(ui, session);
     settings(ui, session);
     section(ui, "What to watch");
     ui.label(session.scene.about.watch);
@@ -47,9 +48,7 @@ fn section(ui: &mut Ui, heading: &str) {
 
 fn time(ui: &mut Ui, session: &mut Session) {
     section(ui, "Time");
-    let is_typing = ui.ctx().egui_wants_keyboard_input();
-    let [space, arrow] =
-        [Key::Space, Key::ArrowRight].map(|key| !is_typing && ui.input(|it| it.key_pressed(key)));
+    let [space, arrow] = [Key::Space, Key::ArrowRight].map(|key| is_pressed(ui, key));
     ui.horizontal(|ui| {
         let button = egui::Button::new(if session.is_paused { "Play" } else { "Pause" });
         if ui.add_sized([50.0, 18.0], button).on_hover_text("Space").clicked() || space {
@@ -90,7 +89,13 @@ fn tools(ui: &mut Ui, session: &mut Session, mouse: &mut Mouse) {
             session.camera = Camera::default();
         }
     });
-    if mouse.tool == Tool::Point {
+    if mouse.tool == Tool::Point && snapshot.takes_commands {
+        ui.label(
+            "Click an agent, or drag a box, to select; shift adds. Click the ground to send the \
+             selection; shift queues a waypoint. Drag with the right button to pan, and turn the \
+             wheel to zoom.",
+        );
+    } else if mouse.tool == Tool::Point {
         let hints = [
             snapshot.click_hint,
             (!snapshot.agents.is_empty()).then_some("Click an agent to inspect it."),
@@ -102,6 +107,28 @@ fn tools(ui: &mut Ui, session: &mut Session, mouse: &mut Mouse) {
         ui.add(Slider::new(&mut mouse.brush_width, 1..=15).text("cells wide"));
         ui.label("Drag with the right button to pan.");
     }
+}
+
+fn commands(ui: &mut Ui, session: &mut Session) {
+    let Some(snapshot) = session.snapshot.as_ref().filter(|it| it.takes_commands) else { return };
+    section(ui, "Selection");
+    let buttons = [
+        ("Stop", Key::S, Input::Command(Command::Stop)),
+        ("Hold", Key::H, Input::Command(Command::Hold)),
+        ("Deselect", Key::Escape, Input::Deselect),
+    ];
+    ui.horizontal(|ui| {
+        for (label, key, input) in buttons {
+            let button = ui.add_enabled(!snapshot.selected.is_empty(), egui::Button::new(label));
+            if button.on_hover_text(key.name()).clicked() || is_pressed(ui, key) {
+                session.orders.push(Order::Input(input));
+            }
+        }
+    });
+}
+
+fn is_pressed(ui: &Ui, key: Key) -> bool {
+    !ui.ctx().egui_wants_keyboard_input() && ui.input(|input| input.key_pressed(key))
 }
 
 fn settings(ui: &mut Ui, session: &mut Session) {
@@ -180,16 +207,19 @@ fn legend_entry(ui: &mut Ui, entry: &LegendEntry) {
 
 /// It floats, so that the picture does not move under the mouse when an agent is chosen.
 pub fn inspector(ui: &Ui, session: &mut Session, picture: Rect) {
-    let selected = session.snapshot.as_ref().and_then(|snapshot| snapshot.selected.as_ref());
-    let Some((agent, inspection)) = selected else { return };
+    let selected = session.snapshot.as_ref().and_then(|snapshot| snapshot.inspection.as_ref());
+    let Some((heading, inspection)) = selected else { return };
+    // A long list of agents must not hide the ground that they are to be sent to.
+    let is_list = session.snapshot.as_ref().is_some_and(|snapshot| snapshot.selected.len() > 1);
+    let max_height = if is_list { 160.0 } else { f32::INFINITY };
     let mut is_open = true;
-    let window = Window::new(format!("{} {}", agent.kind, agent.id))
+    let window = Window::new(heading)
         .id(egui::Id::unique("inspector"))
         .pivot(Align2::RIGHT_TOP)
         .default_pos(picture.right_top() + vec2(-8.0, 8.0))
         .default_size([370.0, picture.height() - 60.0]);
     window.open(&mut is_open).show(ui.ctx(), |ui| {
-        ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
+        ScrollArea::vertical().auto_shrink([false, true]).max_height(max_height).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for (line, colour) in &inspection.lines {
                 ui.label(RichText::new(line).monospace().color(colour32(*colour)));
@@ -197,6 +227,6 @@ pub fn inspector(ui: &Ui, session: &mut Session, picture: Rect) {
         });
     });
     if !is_open {
-        session.orders.push(Order::Select(None));
+        session.orders.push(Order::Input(Input::Deselect));
     }
 }

@@ -7,7 +7,9 @@ use glam::{IVec2, Vec2};
 use web_time::Instant;
 
 use crate::picture::DrawList;
-use crate::runner::{Agent, Dial, Handle, Inspection, Registration, Setup, Simulation};
+use crate::runner::{
+    Agent, Dial, Handle, Input, Inspection, Registration, Selection, Setup, Simulation,
+};
 
 /// A scene that cannot keep up slows down, and is still drawn about this often.
 const LONGEST_BURST: Duration = Duration::from_millis(30);
@@ -18,11 +20,11 @@ pub enum Order {
         cells: Vec<IVec2>,
         is_wall: bool,
     },
-    Select(Option<u64>),
+    /// Selects agents, or commands those that are selected.
+    Input(Input),
     Grab(Handle),
     /// Moves what was grabbed last.
     Drag(Vec2),
-    Click(Vec2),
 }
 
 pub struct Request {
@@ -35,24 +37,31 @@ pub struct Request {
 pub struct Snapshot {
     pub list: DrawList,
     pub is_over: bool,
+    pub steps_per_second: u32,
     pub dials: Vec<Dial>,
     pub can_paint: bool,
     pub click_hint: Option<&'static str>,
     pub handles: Vec<Handle>,
     pub agents: Vec<Agent>,
-    /// While it lives.
-    pub selected: Option<(Agent, Inspection)>,
+    pub takes_commands: bool,
+    pub selected: Vec<Agent>,
+    /// Of the selected agents, under a heading.
+    pub inspection: Option<(String, Inspection)>,
 }
 
 pub struct Host {
     simulation: Box<dyn Simulation>,
-    selected: Option<u64>,
+    selection: Selection,
     grabbed: Option<Handle>,
 }
 
 impl Host {
     pub fn open(scene: &Registration, setup: &Setup) -> Result<Self> {
-        Ok(Self { simulation: (scene.open)(setup)?, selected: None, grabbed: None })
+        Ok(Self {
+            simulation: (scene.open)(setup)?,
+            selection: Selection::default(),
+            grabbed: None,
+        })
     }
 
     pub fn answer(&mut self, request: Request) -> Result<Snapshot> {
@@ -74,35 +83,31 @@ impl Host {
         match order {
             Order::Slide(name, value) => self.simulation.slide(name, value)?,
             Order::Paint { cells, is_wall } => self.simulation.paint(&cells, is_wall)?,
-            Order::Select(id) => {
-                self.selected = id;
-                self.simulation.watch(id);
-            }
+            Order::Input(input) => self.selection.apply(input, self.simulation.as_mut())?,
             Order::Grab(handle) => self.grabbed = Some(handle),
             Order::Drag(to) => {
                 if let Some(handle) = self.grabbed {
-                    self.grabbed = self.simulation.drag(self.selected, handle, to)?;
+                    self.grabbed = self.simulation.drag(self.selection.single(), handle, to)?;
                 }
             }
-            Order::Click(point) => self.simulation.click(point)?,
         }
         Ok(())
     }
 
     fn snapshot(&self) -> Snapshot {
-        let simulation = &self.simulation;
-        let agents: Vec<Agent> = simulation.agents().collect();
-        let selected = agents.iter().find(|agent| Some(agent.id) == self.selected);
+        let simulation = self.simulation.as_ref();
         Snapshot {
             list: simulation.draw(),
             is_over: simulation.is_over(),
+            steps_per_second: simulation.steps_per_second(),
             dials: simulation.dials(),
             can_paint: simulation.can_paint(),
             click_hint: simulation.click_hint(),
-            handles: simulation.handles(self.selected),
-            selected: selected
-                .map(|&agent| (agent, simulation.inspect(agent.id).unwrap_or_default())),
-            agents,
+            handles: simulation.handles(self.selection.single()),
+            agents: simulation.agents().collect(),
+            takes_commands: simulation.takes_commands(),
+            selected: self.selection.agents(simulation),
+            inspection: self.selection.inspect(simulation),
         }
     }
 }

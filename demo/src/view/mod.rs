@@ -77,7 +77,7 @@ impl Viewer {
         };
         let sheet = Sheet::new(&snapshot.list, response.rect, *camera);
         sheet.paint(&painter, snapshot, hidden_layers, &mut self.textures);
-        self.mouse.respond(&response, &sheet, snapshot, camera, orders);
+        self.mouse.respond(&response, &painter, &sheet, snapshot, camera, orders);
     }
 }
 

@@ -1,12 +1,14 @@
 //! What the mouse does on the picture.
 
-use eframe::egui::{PointerButton, Response};
+use eframe::egui::{Painter, PointerButton, Rect, Response, StrokeKind};
 use glam::{IVec2, Vec2, ivec2};
 
-use super::brush::from_screen;
+use super::brush::{colour32, from_screen, to_screen};
 use super::host::{Order, Snapshot};
 use super::sheet::{Camera, HANDLE_RADIUS, Sheet};
 use crate::picture::View;
+use crate::picture::colour::WHITE;
+use crate::runner::Input;
 
 /// How many pixels a click may miss an agent or a handle by.
 const REACH: f32 = HANDLE_RADIUS + 4.0;
@@ -34,6 +36,8 @@ enum Gesture {
     Carry,
     /// From this point of the world on.
     Paint(Vec2),
+    /// Selects the agents in a box, which has this point of the world as a corner.
+    Select(Vec2),
 }
 
 impl Default for Mouse {
@@ -46,6 +50,7 @@ impl Mouse {
     pub fn respond(
         &mut self,
         response: &Response,
+        painter: &Painter,
         sheet: &Sheet,
         snapshot: &Snapshot,
         camera: &mut Camera,
@@ -63,9 +68,9 @@ impl Mouse {
         let Some((view, is_inside)) = sheet.world_near(pixel) else { return };
         let point = view.to_world(pixel);
 
-        let (origin, is_primary) = response
-            .ctx
-            .input(|input| (input.pointer.press_origin(), input.pointer.primary_down()));
+        let (origin, is_primary, is_shifted) = response.ctx.input(|input| {
+            (input.pointer.press_origin(), input.pointer.primary_down(), input.modifiers.shift)
+        });
         let is_primary = is_primary || response.clicked();
         let gesture = *self.gesture.get_or_insert_with(|| {
             let start = view.to_world(origin.map_or(pixel, from_screen));
@@ -76,6 +81,7 @@ impl Mouse {
                     orders.push(Order::Grab(handle));
                     Gesture::Carry
                 }
+                (true, Tool::Point, None) if snapshot.takes_commands => Gesture::Select(start),
                 _ => Gesture::Pan,
             }
         });
@@ -87,13 +93,21 @@ impl Mouse {
             }
             _ if response.clicked_by(PointerButton::Primary) && is_inside => {
                 let agent = nearest(&snapshot.agents, |agent| agent.position, point, view);
-                orders.push(Order::Select(agent.map(|agent| agent.id)));
-                orders.extend(agent.is_none().then_some(Order::Click(point)));
+                let agent = agent.map(|agent| agent.id);
+                orders.push(Order::Input(Input::Click { point, agent, is_shifted }));
             }
             Gesture::Carry if response.dragged() || response.drag_stopped() => {
                 orders.push(Order::Drag(point));
             }
-            Gesture::Carry => {}
+            Gesture::Select(corner) if response.drag_stopped() => {
+                orders.push(Order::Input(Input::Box { corners: [corner, point], is_shifted }));
+            }
+            Gesture::Select(corner) if response.dragged() => {
+                let frame = Rect::from_two_pos(to_screen(view.to_pixel(corner)), to_screen(pixel));
+                let fill = colour32(WHITE.with_opacity(0.08));
+                painter.rect(frame, 0.0, fill, (1.0, colour32(WHITE)), StrokeKind::Inside);
+            }
+            Gesture::Carry | Gesture::Select(_) => {}
             Gesture::Pan => camera.pan += from_screen(response.drag_delta().to_pos2()),
         }
         if !response.is_pointer_button_down_on() {

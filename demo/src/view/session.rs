@@ -93,12 +93,12 @@ impl Session {
             return self.orders.clear();
         }
         let (now, dt) = window.input(|input| (input.time, input.stable_dt));
-        let is_running = !self.is_paused && self.snapshot.as_ref().is_some_and(|it| !it.is_over);
-        if is_running {
-            let rate = self.speed * self.scene.about.steps_per_second as f32;
+        let running = self.snapshot.as_ref().filter(|it| !self.is_paused && !it.is_over);
+        if let Some(snapshot) = running {
+            let rate = self.speed * snapshot.steps_per_second as f32;
             self.steps_owed = (self.steps_owed + rate * dt).min(1.0 + rate * MOST_OWED);
         }
-        if is_running || self.waiting_since.is_some() {
+        if running.is_some() || self.waiting_since.is_some() {
             window.request_repaint();
         }
         let has_news = self.link.is_none() || self.steps_owed >= 1.0 || !self.orders.is_empty();

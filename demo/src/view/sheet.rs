@@ -117,11 +117,13 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// The selected agent, and the handles.
+/// The selected agents, and the handles.
 fn draw_marks(brush: &mut Brush, snapshot: &Snapshot) {
     let (painter, view, white) = (brush.painter, brush.view, colour32(WHITE));
-    if let Some((agent, inspection)) = &snapshot.selected {
+    if let Some((_, inspection)) = &snapshot.inspection {
         inspection.shapes.iter().for_each(|shape| brush.draw(shape));
+    }
+    for agent in &snapshot.selected {
         let radius = (0.7 * view.scale).max(7.0);
         painter.circle_stroke(to_screen(view.to_pixel(agent.position)), radius, (1.0, white));
     }

@@ -156,7 +156,7 @@ fn a_bad_table_is_refused_with_its_line_and_cause() {
         ("1,1,0", "line 2", "`goal_y` is ``"),
         ("1,5,1,5,0,5,0,5", "line 2", "more fields"),
         ("2.5,0.5,0.5,0.5", "line 2", "in a wall"),
-        ("0.5,0.5,6.5,0.5", "line 2", "no path"),
+        (",0.5,6.5,0.5", "line 2", "`x` is ``"),
     ] {
         folder.write("agents.csv", format!("x,y,goal_x,goal_y\n{rows}"));
         folder.fails(

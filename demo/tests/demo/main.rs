@@ -4,6 +4,7 @@ mod ants;
 mod arena;
 mod battle;
 mod connect4;
+mod crowd_orders;
 mod crowds;
 mod forage;
 mod formations;

@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 
 use crate::program::{Folder, SCENES, YARD};
 
+/// The states of these scenes have other fields today. Each has a test of what its migration keeps.
+const MIGRATED: [&str; 1] = ["crowd"];
+
 /// A small save, which every later release must open. It is never written again.
 fn fixture(scene: &str) -> Value {
     kept_file(&format!("saves/format-1/{scene}.json")).parse().unwrap()
@@ -41,9 +44,63 @@ fn the_kept_saves_open_whole_and_go_on() {
         folder.write("kept.json", kept.to_string());
         folder.run(&format!("run {scene} --load kept.json --seconds 0 --save again.json"));
         let saved: Value = folder.read("again.json").parse().unwrap();
-        assert_eq!(first_loss(&kept, &saved), None, "{scene}");
+        let mut unchanged = kept.clone();
+        if MIGRATED.contains(&scene) {
+            unchanged["state"] = json!({});
+        }
+        assert_eq!(first_loss(&unchanged, &saved), None, "{scene}");
         let report = folder.json(&format!("run {scene} --load kept.json --seconds 1"));
         assert!(report["steps"].as_u64() > kept["steps"].as_u64(), "{scene}");
+    }
+}
+
+/// What the program saves after it has loaded `kept`.
+fn saved_again(kept: &Value) -> Value {
+    let folder = Folder::new();
+    folder.write("kept.json", kept.to_string());
+    let scene = kept["scene"].as_str().unwrap();
+    folder.run(&format!("run {scene} --load kept.json --seconds 0 --save again.json"));
+    folder.read("again.json").parse().unwrap()
+}
+
+/// These fields of each object in a list.
+fn fields_of(list: &Value, fields: &[&str]) -> Vec<Vec<Value>> {
+    let pick = |item: &Value| fields.iter().map(|field| item.get(field).unwrap().clone()).collect();
+    list.as_array().unwrap().iter().map(pick).collect()
+}
+
+#[test]
+fn an_old_crowd_keeps_its_agents_and_counts_and_then_arrives() {
+    let on_map: Value = kept_file("0.1.0/saves/crowd.json").parse().unwrap();
+    // On the open plane, after agent 0 has left, and with one pushed far beyond the bounds.
+    let mut odd = fixture("crowd");
+    for (place, value) in [
+        ("/settings/leave", json!(true)),
+        ("/state/ground", Value::Null),
+        ("/state/departed", json!(1)),
+        ("/state/worst_overlap", json!(0.125)),
+        ("/state/trips/0/id", json!(1)),
+        ("/state/trips/1/id", json!(2)),
+        ("/state/trips/1/has_arrived", json!(true)),
+        ("/state/bodies/0/position", json!([-60.0, 2.5])),
+    ] {
+        *odd.pointer_mut(place).unwrap() = value;
+    }
+    for (kept, count) in [(fixture("crowd"), 2), (on_map, 4), (odd, 3)] {
+        let (old, new) = (&kept["state"], &saved_again(&kept)["state"]);
+        for field in ["bounds", "departed", "steps", "worst_overlap"] {
+            assert_eq!(old[field], new[field], "{field}");
+        }
+        assert!(old["ground"] == new["grid"] || old["ground"].is_null() && new["has_map"] == false);
+        let trip = ["id", "start", "goal", "has_arrived"];
+        assert_eq!(fields_of(&old["trips"], &trip), fields_of(&new["trips"], &trip));
+        let (units, body) =
+            (&new["navigator"]["units"], ["position", "velocity", "radius", "max_speed"]);
+        assert_eq!(fields_of(&old["bodies"], &body), fields_of(&units["bodies"], &body));
+
+        let folder = Folder::new();
+        folder.write("kept.json", kept.to_string());
+        assert_eq!(folder.json("run crowd --load kept.json")["metrics"]["arrived"], count);
     }
 }
 
@@ -178,8 +235,13 @@ fn numbers(value: &Value, place: String) -> Vec<String> {
 #[test]
 fn no_altered_number_causes_a_panic() {
     let folder = Folder::new();
-    for scene in SCENES {
-        let sound = fixture(scene);
+    // The scenes that migrate are tried with today's fields too, a second later.
+    let present = MIGRATED.map(|scene| {
+        folder.write("kept.json", fixture(scene).to_string());
+        folder.run(&format!("run {scene} --load kept.json --seconds 1 --save later.json"));
+        (scene, folder.read("later.json").parse().unwrap())
+    });
+    for (scene, sound) in SCENES.map(|scene| (scene, fixture(scene))).into_iter().chain(present) {
         for place in numbers(&sound, String::new()) {
             for nonsense in [json!(0), json!(i32::MIN), json!(i32::MAX), json!(u64::MAX)] {
                 let mut save = sound.clone();

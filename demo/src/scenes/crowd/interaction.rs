@@ -2,68 +2,93 @@
 
 use anyhow::Result;
 use glam::{IVec2, Vec2};
+use npcraft_navigation::{Activity, Order, Status, UnitId};
 
-use super::{ARRIVAL, CrowdSettings, Plaza};
-use crate::picture::colour::{AMBER, VIOLET, WHITE};
-use crate::runner::{Handle, Inspection, Interactive};
-use crate::scenes::editing::way_ahead;
-
-/// How far beyond the first starts and goals a goal may be put on the open plane. It stays in view.
-const MARGIN: f32 = 2.5;
+use super::{CrowdSettings, Plaza, Trip, drawing};
+use crate::picture::colour::{VIOLET, WHITE};
+use crate::runner::{Command, Handle, Inspection, Interactive};
+use crate::scenes::editing::paintable;
 
 impl Interactive for Plaza {
     fn can_paint(&self) -> bool {
-        self.ground.is_some()
+        self.has_map
     }
 
-    fn paint(&mut self, _: &CrowdSettings, cells: &[IVec2], is_wall: bool) -> Result<()> {
-        let Some(ground) = &self.ground else { return Ok(()) };
-        let spared = (self.bodies.iter().zip(&self.trips))
-            .flat_map(|(body, trip)| [(body.position, body.radius), (trip.goal, 0.0)]);
-        if let Some(ground) = ground.painted(cells, is_wall, spared)? {
-            self.ground = Some(ground);
-            self.trips.iter_mut().for_each(|trip| trip.journey.forget());
+    fn paint(&mut self, settings: &CrowdSettings, cells: &[IVec2], is_wall: bool) -> Result<()> {
+        if !self.has_map {
+            return Ok(());
+        }
+        let bodies = self.navigator.units().map(|(_, unit)| (unit.position, unit.radius));
+        let goals = self.trips.iter().filter_map(|trip| Some((trip.goal?, 0.0)));
+        for cell in paintable(&self.grid, cells, is_wall, bodies.chain(goals)) {
+            self.grid.set_open(cell, !is_wall)?;
+            self.wait_for_new_ways(settings);
         }
         Ok(())
     }
 
     /// Only the selected agent's goal: a handle on every goal would hide the crowd.
     fn handles(&self, selected: Option<u64>) -> Vec<Handle> {
-        let trip = selected.and_then(|id| index_of(self, id)).map(|index| &self.trips[index]);
-        Vec::from_iter(trip.map(|trip| Handle {
-            name: "goal",
-            id: trip.id.into(),
-            position: trip.goal,
-        }))
+        let handle = |id| Some(Handle { name: "goal", id, position: self.trip(id)?.goal? });
+        Vec::from_iter(selected.and_then(handle))
     }
 
-    fn drag(&mut self, _: &mut CrowdSettings, handle: Handle, to: Vec2) -> Result<()> {
-        let place = match &self.ground {
-            Some(ground) => ground.standing_place(to),
-            None => Some(to.clamp(self.bounds[0] - MARGIN, self.bounds[1] + MARGIN)),
-        };
-        if let Some((goal, index)) = place.zip(index_of(self, handle.id)) {
-            let trip = &mut self.trips[index];
-            trip.goal = goal;
-            trip.has_arrived = self.bodies[index].position.distance(goal) <= ARRIVAL;
+    fn drag(&mut self, settings: &mut CrowdSettings, handle: Handle, to: Vec2) -> Result<()> {
+        self.command(settings, &[handle.id], Command::GoTo(to))
+    }
+
+    const TAKES_COMMANDS: bool = true;
+
+    fn command(&mut self, settings: &CrowdSettings, ids: &[u64], command: Command) -> Result<()> {
+        let (origin, size) = drawing::view(self);
+        let goal = command.point().map(|point| point.max(origin).min(origin + size));
+        let units: Vec<UnitId> = ids.iter().filter_map(|&id| Some(self.trip(id)?.unit)).collect();
+        match (command, goal) {
+            (Command::Queue(_), Some(goal)) => {
+                self.navigator.queue_group(&units, Order::GoTo(goal))?
+            }
+            (_, Some(goal)) => self.navigator.order_group(&units, Order::GoTo(goal))?,
+            (Command::Hold, None) => self.navigator.order_group(&units, Order::Hold)?,
+            (_, None) => self.navigator.order_group(&units, Order::Stop)?,
         }
+        for &id in ids {
+            let Some(index) = self.index_of(id) else { continue };
+            let trip = &mut self.trips[index];
+            let start = self.navigator.unit(trip.unit)?.position;
+            *trip = Trip { start, goal, is_in_group: units.len() > 1, has_arrived: false, ..*trip };
+            trip.note_arrival(&self.navigator)?;
+        }
+        self.wait_for_new_ways(settings);
         Ok(())
     }
 
     fn inspect(&self, _: &CrowdSettings, id: u64) -> Option<Inspection> {
-        let (index, mut seen) = (index_of(self, id)?, Inspection::default());
-        let (body, trip) = (&self.bodies[index], &self.trips[index]);
-        seen.say(if trip.has_arrived { "has arrived" } else { "is on its way" });
-        match self.ground {
-            Some(_) => seen.show_path(way_ahead(body.position, &trip.journey), VIOLET),
-            None => seen.show_path([body.position, trip.goal], VIOLET),
-        }
-        seen.show_velocity("preferred", body.position, self.intents[index].preferred, AMBER);
-        seen.show_velocity("velocity", body.position, body.velocity, WHITE);
+        let (trip, mut seen) = (self.trip(id)?, Inspection::default());
+        let (unit, status) = (self.navigator.unit(trip.unit).ok()?, self.status(trip));
+        seen.say(match self.navigator.activity(trip.unit).ok()? {
+            Activity::Holding => format!("{status}, holds its ground"),
+            Activity::Planning => format!("{status}, waits for a route"),
+            Activity::WaitingForTurn => format!("{status}, waits for its turn"),
+            Activity::MakingWay => format!("{status}, makes way"),
+            Activity::Returning => format!("{status}, returns to its place"),
+            Activity::Escaping => format!("{status}, walks out of an overlap"),
+            Activity::Walking if status == Status::Unreachable => {
+                format!("{status}, goes as near as it can")
+            }
+            _ => status.to_string(),
+        });
+        seen.show_path(trip.way_ahead(&self.navigator).ok()?, VIOLET);
+        seen.show_velocity("velocity", unit.position, unit.velocity, WHITE);
         Some(seen)
     }
 }
 
-fn index_of(plaza: &Plaza, id: u64) -> Option<usize> {
-    plaza.trips.iter().position(|trip| u64::from(trip.id) == id)
+impl Plaza {
+    fn index_of(&self, id: u64) -> Option<usize> {
+        self.trips.binary_search_by_key(&id, |trip| trip.id.into()).ok()
+    }
+
+    fn trip(&self, id: u64) -> Option<&Trip> {
+        self.index_of(id).map(|index| &self.trips[index])
+    }
 }

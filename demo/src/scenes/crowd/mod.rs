@@ -1,87 +1,60 @@
-//! `crowd`: agents that must all get past each other.
+//! `crowd`: agents with orders, who must all get past each other. A [`Navigator`] moves them.
 
 mod drawing;
+mod edits;
+mod extent;
 mod interaction;
-mod trips;
+mod migration;
+mod overlap;
+mod roster;
+mod settings;
+mod trip;
 
-use std::path::PathBuf;
-
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use glam::Vec2;
-use npcraft_pathfinding::Search;
-use npcraft_steering::{Avoidance, Body, Crowd, Intent, Journey, Walls, arrive};
+use npcraft_navigation::{BitGrid, Grid, Layout, Navigator, Order, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::ground::Ground;
 use crate::files::{InputFile, MapFile};
 use crate::picture::DrawList;
-use crate::runner::{About, Agent, BadSetting, Chance, Scene, Settings, within};
+use crate::runner::{About, Agent, BadSetting, Chance, SavedState, Scene};
 use crate::wording::{counted, grouped};
+use edits::Edit;
+use extent::Groups;
+use migration::OldPlaza;
+use overlap::OverlapMeter;
+use roster::Entry;
+use settings::{CrowdSettings, DEFAULT_RATE};
+use trip::Trip;
 
-const STEPS_PER_SECOND: u32 = 10;
-const DT: f32 = 1.0 / STEPS_PER_SECOND as f32;
-/// An agent has arrived once it has been this near its goal.
-const ARRIVAL: f32 = 0.5;
-/// Agents that start on one spot get this many steps to part, before overlap is measured.
-const GRACE_STEPS: u64 = 20;
-const MAX_AGENTS: u32 = 1_000_000;
+const MAX_AGENTS: usize = 1_000_000;
+/// Agents that start on one spot get this long to part, before overlap is measured.
+const GRACE_SECONDS: u64 = 2;
+/// After an edit or an order, the run waits this long for agents whose way was shut to set out.
+const WAIT_SECONDS: u64 = 5;
 
-#[derive(PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct CrowdSettings {
-    /// A CSV of `x,y,goal_x,goal_y`.
-    agents: Option<PathBuf>,
-    /// How many there are without that file.
-    count: u32,
-    /// Whether an agent leaves on arrival.
-    leave: bool,
-}
-
-impl Default for CrowdSettings {
-    fn default() -> Self {
-        Self { agents: None, count: 80, leave: false }
-    }
-}
-
-impl Settings for CrowdSettings {
-    fn check(&self) -> Result<(), BadSetting> {
-        within("count", self.count, 0..=100_000)
-    }
-
-    fn input_file(&self) -> Option<&PathBuf> {
-        self.agents.as_ref()
-    }
-}
-
-/// The three lists have an item for each agent that has not left.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Plaza {
-    /// `None` is an open plane.
-    ground: Option<Ground>,
+    /// The user's map, or else an open grid around the crowd.
+    grid: BitGrid,
+    has_map: bool,
     /// The lowest and highest corner of all starts and goals.
     bounds: [Vec2; 2],
-    bodies: Vec<Body>,
-    intents: Vec<Intent>,
+    navigator: Navigator,
+    /// One for each agent that has not left, by id.
     trips: Vec<Trip>,
+    /// Those to come, with the next one last.
+    edits: Vec<Edit>,
     departed: u32,
     steps: u64,
+    /// The step at which [`WAIT_SECONDS`] are over.
+    waits_until: u64,
     /// As a share of the radius.
     worst_overlap: f32,
     #[serde(skip)]
-    crowd: Crowd,
-    #[serde(skip)]
-    search: Search,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Trip {
-    id: u32,
-    start: Vec2,
-    goal: Vec2,
-    has_arrived: bool,
-    journey: Journey,
+    overlap_meter: OverlapMeter,
 }
 
 impl Scene for Plaza {
@@ -90,54 +63,50 @@ impl Scene for Plaza {
     const ABOUT: About = About {
         name: "crowd",
         title: "A crowd that never locks up",
-        watch: "Everyone heads for the far side of the circle. Nobody is in charge, and nothing is \
-                random. Those who are held up bear to one side, so the jam in the middle turns \
-                into a roundabout.",
-        steps_per_second: STEPS_PER_SECOND,
+        watch: "Everyone has one order: go to the far side of the circle. Nothing is random. They \
+                all meet in the middle, get past each other there, and come to rest on their goals.",
+        steps_per_second: DEFAULT_RATE,
         has_end: true,
-        layers: &["map", "goals", "agents", "velocities"],
+        layers: &["map", "goals", "routes", "agents", "velocities", "statuses"],
     };
 
-    fn new(settings: &CrowdSettings, mut chance: Chance, map: Option<&MapFile>) -> Result<Self> {
-        let ground = map.map(|file| anyhow::Ok(Ground::try_from(file.walls()?)?)).transpose()?;
-        let ends = match (&settings.agents, ground.as_ref().zip(map)) {
-            (Some(path), _) => trips::read(&InputFile::read(path)?, ground.as_ref())?,
-            (None, Some((ground, file))) => {
-                trips::scattered(settings.count, ground, file, &mut chance.generator())?
+    fn new(settings: &CrowdSettings, mut chance: Chance, file: Option<&MapFile>) -> Result<Self> {
+        let (map, random) = (file.map(MapFile::walls).transpose()?, &mut chance.generator());
+        let entries = match (&settings.agents, map.as_ref().zip(file)) {
+            (Some(path), _) => roster::read(&InputFile::read(path)?, map.as_ref())?,
+            (None, Some((map, file))) => {
+                roster::scattered(settings.count, map, random).with_context(|| file.name())?
             }
-            (None, None) => trips::circle(settings.count, &mut chance.generator()),
+            (None, None) => roster::circle(settings.count, random),
         };
-        let corner = |pick| ends.iter().flatten().copied().reduce(pick).unwrap_or_default();
-        let trip = |(id, &[start, goal]): (u32, &[Vec2; 2])| Trip {
-            id,
-            start,
-            goal,
-            has_arrived: false,
-            journey: Journey::new(),
+        let edits = match (&settings.edits, &map) {
+            (Some(path), Some(map)) => edits::read(&InputFile::read(path)?, map)?,
+            (Some(_), None) => {
+                let complaint = "needs --map, as the open plane has no cells".to_owned();
+                return Err(BadSetting { key: "edits", complaint }.into());
+            }
+            (None, _) => Vec::new(),
         };
-        Ok(Self {
-            ground,
-            bounds: [Vec2::min, Vec2::max].map(corner),
-            // Avoidance changes a velocity at once, so there is no need to brake early.
-            bodies: ends
-                .iter()
-                .map(|&[start, _]| Body { max_acceleration: 1e3, ..Body::at(start) })
-                .collect(),
-            intents: vec![Intent::default(); ends.len()],
-            trips: (0..).zip(&ends).map(trip).collect(),
-            departed: 0,
-            steps: 0,
-            worst_overlap: 0.0,
-            crowd: Crowd::new(),
-            search: Search::new(),
-        })
+        Ok(Self { edits, ..Self::with_agents(&entries, map, None, settings)? })
+    }
+
+    fn migrate(saved: &SavedState, settings: &CrowdSettings) -> Result<Option<Self>> {
+        saved.has_field("bodies").then(|| saved.parse::<OldPlaza>()?.migrate(settings)).transpose()
     }
 
     fn restore(&mut self, _: &CrowdSettings) -> Result<()> {
-        let count = self.trips.len();
+        let (trips, count) = (&self.trips, self.count(|_| true));
+        trips.iter().try_for_each(|trip| self.navigator.unit(trip.unit).map(drop))?;
+        ensure!(trips.len() == self.navigator.units().len(), "it has lost part of an agent");
+        ensure!(count <= MAX_AGENTS as u64, "it claims {count} agents");
         ensure!(
-            self.bodies.len() == count && self.intents.len() == count,
-            "it has lost part of an agent"
+            trips.is_sorted_by(|one, next| one.id < next.id)
+                && trips.last().is_none_or(|last| u64::from(last.id) < count),
+            "its agents' ids are out of order"
+        );
+        ensure!(
+            self.edits.iter().all(|edit| self.grid.contains(edit.cell)),
+            "an edit is off the map"
         );
         ensure!(self.bounds[0].cmple(self.bounds[1]).all(), "its bounds are inside out");
         Ok(())
@@ -147,74 +116,79 @@ impl Scene for Plaza {
         Some(self.steps)
     }
 
+    fn steps_per_second(settings: &CrowdSettings) -> u32 {
+        settings.rate
+    }
+
+    fn lingers(settings: &CrowdSettings) -> bool {
+        settings.linger
+    }
+
     fn brief_seconds(settings: &CrowdSettings) -> f64 {
         if settings.agents.is_some() { 3600.0 } else { 120.0 }
     }
 
-    fn use_baseline_simd(&mut self) {
-        self.crowd = Crowd::new().with_baseline_simd(true);
-    }
-
     fn step(&mut self, settings: &CrowdSettings) -> Result<()> {
         // They leave a step late, so that a trace shows their arrival.
-        if settings.leave {
-            self.remove_arrivals();
+        for trip in self.trips.extract_if(.., |trip| settings.leave && trip.has_arrived) {
+            self.navigator.remove(trip.unit)?;
+            self.departed += 1;
         }
-        for ((body, intent), trip) in self.bodies.iter().zip(&mut self.intents).zip(&mut self.trips)
-        {
-            let wish = match &self.ground {
-                Some(ground) => {
-                    ground.go_to(body, trip.goal, &mut trip.journey, &mut self.search, DT)
-                }
-                None => arrive(body, trip.goal),
-            };
-            intent.preferred = wish.velocity();
+        let time = (self.steps as f64 / f64::from(settings.rate)) as f32;
+        while let Some(edit) = self.edits.pop_if(|edit| edit.time <= time) {
+            self.grid.set_open(edit.cell, edit.is_open)?;
+            self.wait_for_new_ways(settings);
         }
-        let no_walls = Walls::default();
-        let walls = self.ground.as_ref().map_or(&no_walls, |ground| &ground.walls);
-        self.crowd.step(&Avoidance::default(), walls, &self.bodies, &mut self.intents, DT)?;
 
-        for (index, (body, trip)) in self.bodies.iter_mut().zip(&mut self.trips).enumerate() {
-            body.velocity = self.crowd.velocity(index);
-            body.position += body.velocity * DT;
-            trip.has_arrived |= body.position.distance(trip.goal) <= ARRIVAL;
-            if self.steps >= GRACE_STEPS {
-                self.worst_overlap =
-                    self.worst_overlap.max(self.crowd.overlap(index) / body.radius);
-            }
-        }
+        self.navigator.step(&self.grid, 1.0 / settings.rate as f32)?;
+
         self.steps = self.steps.saturating_add(1);
+        self.trips.iter_mut().try_for_each(|trip| trip.note_arrival(&self.navigator))?;
+        if self.steps >= GRACE_SECONDS * u64::from(settings.rate) {
+            self.worst_overlap = self.worst_overlap.max(self.overlap_meter.worst(&self.navigator)?);
+        }
         Ok(())
     }
 
     fn is_over(&self) -> bool {
-        self.trips.iter().all(|trip| trip.has_arrived)
+        let may_go_on = self.steps < self.waits_until;
+        let is_under_way = |trip: &Trip| trip.is_under_way(&self.navigator, may_go_on) == Ok(true);
+        self.edits.is_empty() && !self.trips.iter().any(is_under_way)
     }
 
     fn metrics(&self, _: &CrowdSettings) -> serde_json::Value {
+        let mut statuses = vec![Status::Arrived; self.count(|_| true) as usize];
+        self.trips.iter().for_each(|trip| statuses[trip.id as usize] = self.status(trip));
         json!({
             "agents": self.count(|_| true),
             "arrived": self.count(|trip| trip.has_arrived),
-            "finished": self.is_over(),
+            "finished": self.trips.iter().all(|trip| trip.has_arrived || trip.goal.is_none()),
             "worst_overlap": self.worst_overlap,
+            "statuses": statuses,
         })
     }
 
     fn summary(&self, _: &CrowdSettings) -> String {
+        let others = [Status::Idle, Status::Unreachable, Status::Stuck].map(|status| {
+            match self.trips.iter().filter(|trip| self.status(trip) == status).count() {
+                0 => String::new(),
+                count => format!(", {} {status}", grouped(count as u64)),
+            }
+        });
         format!(
-            "{} of {} arrived in {}; the worst overlap was {:.0}% of a radius",
+            "{} of {} arrived in {}{}; the worst overlap was {:.0}% of a radius",
             grouped(self.count(|trip| trip.has_arrived)),
             counted(self.count(|_| true), "agent"),
             counted(self.steps, "step"),
+            others.concat(),
             100.0 * self.worst_overlap
         )
     }
 
     fn agents(&self) -> impl Iterator<Item = Agent> {
-        (self.trips.iter().zip(&self.bodies)).map(|(trip, body)| Agent {
-            id: trip.id.into(),
-            kind: "agent",
-            position: body.position,
+        self.trips.iter().filter_map(|trip| {
+            let position = self.navigator.unit(trip.unit).ok()?.position;
+            Some(Agent { id: trip.id.into(), kind: "agent", position })
         })
     }
 
@@ -224,17 +198,57 @@ impl Scene for Plaza {
 }
 
 impl Plaza {
+    /// Adds the agents, and gives them their orders. `bounds` are those of a run that has begun.
+    fn with_agents(
+        entries: &[Entry],
+        map: Option<BitGrid>,
+        bounds: Option<[Vec2; 2]>,
+        settings: &CrowdSettings,
+    ) -> Result<Self> {
+        let (groups, has_map) = (Groups::of(entries), map.is_some());
+        let [low, high] = groups.bounds(entries);
+        let bounds = bounds.unwrap_or([low, high]);
+        let (grid, layout) = match map {
+            Some(map) => (map, Layout::default()),
+            None => extent::open_plane(entries, [low.min(bounds[0]), high.max(bounds[1])])?,
+        };
+        let (mut navigator, mut trips) = (Navigator::new(&grid, layout)?, Vec::new());
+        for (id, entry) in (0..).zip(entries) {
+            let (unit, start, goal) =
+                (navigator.add(entry.unit)?, entry.unit.position, entry.goal());
+            navigator.order(unit, entry.order.clone())?;
+            let is_in_group = goal.is_some_and(|goal| groups.is_shared(goal));
+            if let Some(exit) = goal.filter(|_| is_in_group && settings.leave) {
+                // A group gathers around its last goal, but each member steps on a waypoint.
+                navigator.queue(unit, Order::GoTo(exit))?;
+            }
+            trips.push(Trip { id, unit, start, goal, is_in_group, has_arrived: false });
+        }
+        Ok(Self {
+            grid,
+            has_map,
+            bounds,
+            navigator,
+            trips,
+            edits: Vec::new(),
+            departed: 0,
+            steps: 0,
+            waits_until: 0,
+            worst_overlap: 0.0,
+            overlap_meter: OverlapMeter::default(),
+        })
+    }
+
+    fn wait_for_new_ways(&mut self, settings: &CrowdSettings) {
+        self.waits_until = self.steps.saturating_add(WAIT_SECONDS * u64::from(settings.rate));
+    }
+
+    fn status(&self, trip: &Trip) -> Status {
+        trip.status(&self.navigator).unwrap_or(Status::Idle)
+    }
+
     /// Those who have left count too.
     fn count(&self, counts: impl Fn(&Trip) -> bool) -> u64 {
         u64::from(self.departed) + self.trips.iter().filter(|trip| counts(trip)).count() as u64
-    }
-
-    fn remove_arrivals(&mut self) {
-        let stays = || self.trips.iter().map(|trip| !trip.has_arrived);
-        let (mut bodies_stay, mut intents_stay) = (stays(), stays());
-        self.bodies.retain(|_| bodies_stay.next() == Some(true));
-        self.intents.retain(|_| intents_stay.next() == Some(true));
-        let left = self.trips.extract_if(.., |trip| trip.has_arrived).count();
-        self.departed = self.departed.saturating_add(left as u32);
     }
 }

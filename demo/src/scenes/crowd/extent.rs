@@ -1,0 +1,63 @@
+//! The room that a crowd takes, and an open grid that stands for the endless plane around it.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use glam::Vec2;
+use npcraft_navigation::{BitGrid, Layout, MAX_RADIUS_IN_CELLS};
+
+use super::roster::Entry;
+
+/// A larger plane gets larger cells.
+const MAX_SIDE_IN_CELLS: f32 = 1024.0;
+/// The open ground on each side of the bounds is at least this wide.
+const LEAST_MARGIN: f32 = 16.0;
+/// A crowd that stands shoulder to shoulder fits a disc of this many times √Σ radius².
+const PACKED_RADIUS: f32 = 1.5;
+
+/// For each goal, how many agents are sent there, and their Σ radius².
+pub struct Groups(BTreeMap<[u32; 2], (usize, f32)>);
+
+impl Groups {
+    pub fn of(entries: &[Entry]) -> Self {
+        let mut groups = BTreeMap::<_, (usize, f32)>::new();
+        for entry in entries {
+            let Some(goal) = entry.goal() else { continue };
+            let (members, area) = groups.entry(key(goal)).or_default();
+            (*members, *area) = (*members + 1, *area + entry.unit.radius * entry.unit.radius);
+        }
+        Self(groups)
+    }
+
+    pub fn is_shared(&self, goal: Vec2) -> bool {
+        self.0.get(&key(goal)).is_some_and(|&(members, _)| members > 1)
+    }
+
+    /// The lowest and the highest corner of all agents at their starts, and of all groups at their goals.
+    pub fn bounds(&self, entries: &[Entry]) -> [Vec2; 2] {
+        let starts = entries.iter().map(|entry| (entry.unit.position, entry.unit.radius));
+        let goals = (self.0.iter()).map(|(key, (_, area))| {
+            (Vec2::from(key.map(f32::from_bits)), PACKED_RADIUS * area.sqrt())
+        });
+        let boxes = starts.chain(goals).map(|(centre, radius)| [centre - radius, centre + radius]);
+        boxes.reduce(|one, other| [one[0].min(other[0]), one[1].max(other[1])]).unwrap_or_default()
+    }
+}
+
+/// Adding zero turns −0 into 0.
+fn key(goal: Vec2) -> [u32; 2] {
+    (goal + 0.0).to_array().map(f32::to_bits)
+}
+
+/// An open grid around the entries' bounds, with room for the whole crowd beyond each side.
+pub fn open_plane(entries: &[Entry], [low, high]: [Vec2; 2]) -> Result<(BitGrid, Layout)> {
+    let radii = || entries.iter().map(|entry| entry.unit.radius);
+    let area: f32 = radii().map(|radius| radius * radius).sum();
+    let margin = LEAST_MARGIN + 2.0 * PACKED_RADIUS * area.sqrt();
+    let origin = (low - margin).floor();
+    let span = high + margin - origin;
+    let widest_fit = radii().fold(0.0, f32::max) / MAX_RADIUS_IN_CELLS;
+    let cell_size = (span.max_element() / MAX_SIDE_IN_CELLS).max(widest_fit).max(1.0).ceil();
+    let layout = Layout::new(origin, cell_size)?;
+    Ok((BitGrid::new((span / cell_size).ceil().as_ivec2())?, layout))
+}

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::program::{Folder, SCENES, YARD};
 
 /// The states of these scenes have other fields today. Each has a test of what its migration keeps.
-const MIGRATED: [&str; 1] = ["crowd"];
+const MIGRATED: [&str; 2] = ["city", "crowd"];
 
 /// A small save, which every later release must open. It is never written again.
 fn fixture(scene: &str) -> Value {
@@ -105,6 +105,21 @@ fn an_old_crowd_keeps_its_agents_and_counts_and_then_arrives() {
 }
 
 #[test]
+fn an_old_city_keeps_its_map_counts_places_and_goals() {
+    let kept = fixture("city");
+    let (old, new) = (&kept["state"], &saved_again(&kept)["state"]);
+    for field in ["grid", "maze_from", "fair", "closures", "beat", "tally", "chance"] {
+        assert_eq!(old[field], new[field], "{field}");
+    }
+    // The second truck is 0.3 of the way from the cell (0, 1) to (0, 0), by its top left quarter.
+    let places =
+        json!([[[6.5, 0.5]], [[1.0, 1.0]], [[1.0, 1.7]], [old["crowd"][0]], [old["crowd"][1]]]);
+    assert_eq!(json!(fields_of(&new["navigator"]["units"]["bodies"], &["position"])), places);
+    assert_eq!(json!(fields_of(&new["walkers"], &["goal"])), json!([[[4.5, 0.5]]]));
+    assert_eq!(json!(fields_of(&new["trucks"], &["goal"])), json!([[null], [[1.0, 1.0]]]));
+}
+
+#[test]
 fn the_kept_settings_and_the_kept_tuning_open_whole() {
     let folder = Folder::new();
     let parse = |text: &str| toml::from_str::<Value>(text).unwrap();
@@ -188,10 +203,13 @@ fn a_save_that_cannot_be_used_is_refused_with_the_cause() {
     let text = folder.read("city.json");
     folder.fails("run city --load yard.map", &["yard.map", "no valid save", "line 1"]);
 
-    for (place, value, cause) in [
-        ("/settings/plans_per_second", json!(0), "`plans_per_second` must be"),
-        ("/state/walkers/3/cell", json!([2, 0]), "walker 3"),
-        ("/state/walkers/3/progress", json!(1e300), "out of range"),
+    let old = fixture("city").to_string();
+    for (text, place, value, cause) in [
+        (&text, "/settings/plans_per_second", json!(0), "`plans_per_second` must be"),
+        (&text, "/state/walkers/3/unit/generation", json!(7), "there is no unit 3v7"),
+        (&text, "/state/fair", json!([7, 0]), "the fair is off the map"),
+        (&old, "/state/walkers/0/cell", json!([2, 0]), "walker 0"),
+        (&old, "/state/walkers/0/progress", json!(1e300), "out of range"),
     ] {
         let mut save: Value = text.parse().unwrap();
         *save.pointer_mut(place).unwrap() = value;

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use glam::{Vec2, vec2};
 use serde_json::Value;
 
+use crate::crowds::{clearance, frames};
 use crate::program::{Folder, YARD, assert_near};
 
 #[test]
-fn walkers_keep_to_open_cells_their_speed_and_four_directions() {
+fn walkers_keep_to_open_cells_and_their_speed() {
     let folder = Folder::new();
     let report = folder.json(
         "run city --map yard.map --set walkers=5 --set crowd=0 --set trucks=0 --set speed=4 --seconds 10 --trace trace.csv",
@@ -24,7 +25,7 @@ fn walkers_keep_to_open_cells_their_speed_and_four_directions() {
         let (time, id, kind, x, y): (f64, u64, String, f32, f32) = row.unwrap();
         assert_eq!((time, id, kind.as_str()), ((count / 5 + 1) as f64 / 20.0, count % 5, "walker"));
         assert_eq!(rows[y as usize][x as usize], b'.', "{id} is in a wall at {time}");
-        assert!([x, y].iter().any(|part| (part.fract() - 0.5).abs() < 1e-4), "{id} cuts across");
+        assert!(clearance(vec2(x, y), YARD) > 0.9 * 0.35, "{id} scrapes a wall at {time}");
         if let Some(before) = positions.insert(id, vec2(x, y)) {
             assert!(before.distance(vec2(x, y)) <= 4.0 / 20.0 + 1e-4, "{id} leaps at {time}");
         }
@@ -34,7 +35,7 @@ fn walkers_keep_to_open_cells_their_speed_and_four_directions() {
 }
 
 #[test]
-fn the_generated_city_is_all_connected_and_everyone_plans_at_the_set_rate() {
+fn the_generated_city_is_all_connected_and_everyone_gets_orders_at_the_set_rate() {
     let folder = Folder::new();
     for (seed, size) in ["[15,15]", "[16,40]", "[83,47]", "[200,18]"].iter().enumerate() {
         let flags =
@@ -55,7 +56,8 @@ fn the_crowd_and_the_trucks_keep_out_of_walls_and_arrive_while_doors_open_and_sh
         "......@@@......",
         "...............",
     ];
-    folder.write("town.map", format!("type octile\nheight 5\nwidth 15\nmap\n{}", rows.join("\n")));
+    let map = format!("type octile\nheight 5\nwidth 15\nmap\n{}", rows.join("\n"));
+    folder.write("town.map", &map);
     let flags = "--set walkers=0 --set crowd=8 --set barriers=0 --seconds 60 --trace trace.csv";
     let metrics = &folder.json(&format!("run city --map town.map {flags}"))["metrics"];
     assert!(
@@ -64,17 +66,26 @@ fn the_crowd_and_the_trucks_keep_out_of_walls_and_arrive_while_doors_open_and_sh
     );
     for row in csv::Reader::from_path(folder.path("trace.csv")).unwrap().deserialize() {
         let (time, id, kind, x, y): (f64, u64, String, f32, f32) = row.unwrap();
-        let half = if kind == "truck" { 0.99 } else { 0.0 };
-        for (x, y) in
-            [(x - half, y - half), (x + half, y - half), (x - half, y + half), (x + half, y + half)]
-        {
-            assert_eq!(
-                rows[y as usize].as_bytes()[x as usize],
-                b'.',
-                "{kind} {id} is in a wall at {time}"
-            );
-        }
+        let radius = if kind == "truck" { 0.95 } else { 0.2 };
+        assert!(clearance(vec2(x, y), &map) > 0.9 * radius, "{kind} {id} is in a wall at {time}");
     }
+}
+
+#[test]
+fn each_kind_keeps_apart_in_the_city_unless_it_has_no_room() {
+    let folder = Folder::new();
+    let least_distance = |flags: &str| {
+        folder.run(&format!("run city --set trucks=0 {flags} --seconds 4 --trace trace.csv"));
+        let least_in = |frame: &BTreeMap<usize, Vec2>| {
+            let pairs = (0..frame.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
+            pairs.map(|(one, other)| frame[&one].distance(frame[&other])).fold(f32::MAX, f32::min)
+        };
+        frames(&folder)[40..].iter().map(least_in).fold(f32::MAX, f32::min)
+    };
+    assert!(least_distance("--set crowd=0 --set walkers=60") > 0.85 * 0.7);
+    assert!(least_distance("--set crowd=60 --set walkers=0") > 0.85 * 0.4);
+    let packed = folder.json("run city --map yard.map --set walkers=100 --set crowd=0 --seconds 5");
+    assert!(packed["metrics"]["arrivals"].as_u64() > Some(100), "{packed}");
 }
 
 #[test]

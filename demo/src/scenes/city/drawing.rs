@@ -1,10 +1,11 @@
-//! The picture of the city. One walker is picked out, with its search and its route.
+//! The picture of the city. One walker is picked out, with its route.
+//!
+//! The flow field and the A* search are made for the picture alone: the navigator plans by itself.
 
 use glam::{IVec2, Vec2, vec2};
-use npcraft_pathfinding::{BitGrid, FlowField, Grid, Search};
+use npcraft_pathfinding::{Algorithm, Flow, FlowField, Grid, Query, Search};
 
-use super::City;
-use super::walker::Walker;
+use super::{City, Kind, Traveller};
 use crate::picture::colour::{AMBER, BLUE, CLEAR, CORAL, GREEN, GROUND, VIOLET, WALL, WHITE};
 use crate::picture::map_shapes::{self, centre, marked_cells, marker};
 use crate::picture::{Colour, DrawList, LegendEntry, Panel, Raster, Shape, Swatch};
@@ -24,32 +25,39 @@ pub fn draw(city: &City) -> DrawList {
     let (followed, others) = (city.walkers.first(), city.walkers.iter().skip(1));
 
     let other_routes = others.clone().map(|walker| Shape::Line {
-        points: walker.way_ahead().collect(),
+        points: city.way_ahead(walker.unit).collect(),
         width: 1.5,
         colour: BLUE.with_opacity(0.22),
     });
-    let own_route = followed.map(|walker| map_shapes::route(walker.way_ahead()));
-    let goal = followed.and_then(|walker| walker.goal).map(centre);
+    let own_route = followed.map(|walker| map_shapes::route(city.way_ahead(walker.unit)));
+    let goal = followed.and_then(|walker| walker.goal);
     let barriers = marked_cells(size, city.closures.barriers.iter().map(|one| (one.cell, CORAL)));
     let doors = city.closures.doors.iter().flat_map(|door| {
         door.cells.map(|cell| (cell, if door.is_open { DOOR.with_opacity(0.25) } else { DOOR }))
     });
-    let crowd = city.crowd.iter().map(|&centre| Shape::Disc {
-        centre,
+    let crowd = city.crowd.iter().map(|&unit| Shape::Disc {
+        centre: city.position(unit),
         radius: 0.6 * radius,
         colour: GREEN,
     });
     let fair = marker(centre(city.fair), 2.2 * radius, GREEN);
     let trucks = city.trucks.iter().flat_map(|truck| {
-        let points = truck.way_ahead().map(|point| point + 0.5).collect();
+        let points = city.way_ahead(truck.unit).collect();
         let route = Shape::Line { points, width: 2.0, colour: VIOLET.with_opacity(0.6) };
-        [route, Shape::Disc { centre: truck.position() + 0.5, radius: 0.95, colour: VIOLET }]
+        [
+            route,
+            Shape::Disc {
+                centre: city.position(truck.unit),
+                radius: Kind::Truck.radius(),
+                colour: VIOLET,
+            },
+        ]
     });
-    let own_disc = followed.map(|walker| marker(walker.position(), 1.7 * radius, AMBER));
+    let own_disc = followed.map(|walker| marker(city.position(walker.unit), 1.7 * radius, AMBER));
 
     let panel = Panel::new(size.as_vec2())
         .layer("map", [Shape::Cells(ground(city))])
-        .layer("field", city.tables.as_ref().map(|tables| contours(&tables.field, &city.grid)))
+        .layer("field", contours(city))
         .layer("expanded", followed.and_then(|walker| searched_cells(city, walker)))
         .layer("routes", other_routes.chain(own_route.into_iter().flatten()))
         .layer("routes", goal.into_iter().flat_map(|goal| marker(goal, 1.4 * radius, WHITE)))
@@ -57,18 +65,21 @@ pub fn draw(city: &City) -> DrawList {
         .layer("doors", [marked_cells(size, doors)])
         .layer("crowd", crowd.chain(fair))
         .layer("trucks", trucks)
-        .layer("walkers", others.flat_map(|walker| marker(walker.position(), radius, BLUE)))
+        .layer(
+            "walkers",
+            others.flat_map(|walker| marker(city.position(walker.unit), radius, BLUE)),
+        )
         .layer("walkers", own_disc.into_iter().flatten());
 
     let mut legend = vec![
         LegendEntry::new("walkers", Swatch::Disc, AMBER, "the walker to follow"),
         LegendEntry::new("routes", Swatch::Line, AMBER, "its route"),
         LegendEntry::new("routes", Swatch::Disc, WHITE, "its goal"),
-        LegendEntry::new("expanded", Swatch::Square, SEARCHED, "cells that its search expands"),
+        LegendEntry::new("expanded", Swatch::Square, SEARCHED, "cells that A* expands for it"),
         LegendEntry::new("walkers", Swatch::Disc, BLUE, "other walkers"),
         LegendEntry::new("routes", Swatch::Line, BLUE.with_opacity(0.5), "their routes"),
         LegendEntry::new("crowd", Swatch::Disc, GREEN, "the crowd, and its goal"),
-        LegendEntry::new("field", Swatch::Square, CONTOUR, "bands of its field"),
+        LegendEntry::new("field", Swatch::Square, CONTOUR, "bands of a flow field to it"),
         LegendEntry::new("trucks", Swatch::Disc, VIOLET, "truck"),
         LegendEntry::new("doors", Swatch::Square, DOOR, "door, faint while open"),
         LegendEntry::new("barriers", Swatch::Square, CORAL, "barrier"),
@@ -79,11 +90,12 @@ pub fn draw(city: &City) -> DrawList {
 }
 
 /// Every other band of eight cells in the cost to the fair.
-fn contours(field: &FlowField, grid: &BitGrid) -> Shape {
-    Shape::Cells(Raster::from_fn(grid.size(), |cell| match field.cost(grid, cell) {
+fn contours(City { grid, fair, .. }: &City) -> Option<Shape> {
+    let field = FlowField::new(grid, Flow::Toward(vec![*fair])).ok()?;
+    Some(Shape::Cells(Raster::from_fn(grid.size(), |cell| match field.cost(grid, cell) {
         Ok(Some(cost)) if cost % 16.0 < 8.0 => CONTOUR,
         _ => CLEAR,
-    }))
+    })))
 }
 
 /// The streets and walls, without the barriers and doors.
@@ -101,10 +113,11 @@ fn ground(city: &City) -> Raster {
     })
 }
 
-/// The scene's searches are shared and soon overwritten, so the walker's query is run again here.
-fn searched_cells(city: &City, walker: &Walker) -> Option<Shape> {
+/// The cells that A* expands, from the walker's cell to that of its goal.
+fn searched_cells(city: &City, walker: &Traveller) -> Option<Shape> {
+    let [from, to] = [city.position(walker.unit), walker.goal?].map(|it| it.floor().as_ivec2());
     let mut search = Search::new();
-    search.find(&city.grid, walker.query()?).ok()?.path()?;
+    search.find(&city.grid, Query::new(from, to).with_algorithm(Algorithm::AStar)).ok()?.path()?;
     let cells = search.closed(&city.grid).map(|visit| (visit.node, SEARCHED));
     Some(marked_cells(city.grid.size(), cells))
 }

@@ -1,8 +1,8 @@
-//! The city under the mouse. Painted walls are repaired into the tables, as doors and barriers are.
+//! The city under the mouse.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use glam::{IVec2, Vec2};
-use npcraft_pathfinding::{Flow, FlowField, Grid, Query};
+use npcraft_navigation::Grid;
 
 use super::{City, CitySettings, STEPS_PER_SECOND};
 use crate::picture::colour::WHITE;
@@ -23,6 +23,17 @@ impl Interactive for City {
         ]
     }
 
+    fn settings_changed(&mut self, settings: &CitySettings) -> Result<()> {
+        let all: Vec<_> = self.units().collect();
+        for of_one_kind in all.chunk_by(|one, next| one.0 == next.0) {
+            for (index, &(kind, unit)) in of_one_kind.iter().enumerate() {
+                let max_speed = kind.max_speed(index, settings.speed);
+                self.navigator.update(unit, |unit| unit.max_speed = max_speed)?;
+            }
+        }
+        Ok(())
+    }
+
     fn can_paint(&self) -> bool {
         true
     }
@@ -35,15 +46,13 @@ impl Interactive for City {
                 && !(is_wall && self.is_needed(cell))
         };
         let cells: Vec<IVec2> = cells.iter().copied().filter(may_change).collect();
-        let tables = self.tables.as_mut().context("an earlier step has failed")?;
-        cells.iter().try_for_each(|&cell| self.grid.set_open(cell, !is_wall))?;
-        tables.repair(&self.grid, &cells)
+        Ok(cells.into_iter().try_for_each(|cell| self.grid.set_open(cell, !is_wall))?)
     }
 
     fn handles(&self, selected: Option<u64>) -> Vec<Handle> {
         let goal = selected.and_then(|id| {
             let goal = self.walkers.get(id as usize)?.goal?;
-            Some(Handle { name: "goal", id, position: centre(goal) })
+            Some(Handle { name: "goal", id, position: goal })
         });
         [Handle::new(FAIR, centre(self.fair))].into_iter().chain(goal).collect()
     }
@@ -54,38 +63,19 @@ impl Interactive for City {
             return Ok(());
         }
         if handle.name == FAIR {
-            let tables = self.tables.as_mut().context("an earlier step has failed")?;
-            tables.field = FlowField::new(&self.grid, Flow::Toward(vec![cell]))?;
-            self.fair = cell;
-            return Ok(());
+            return self.move_fair(cell);
         }
-        let walker = &mut self.walkers[handle.id as usize];
-        // A walker arrives by entering its goal, so it would wait for ever in one that it stands in.
-        if cell != walker.next_stop() {
-            let outcome = self.search.find(&self.grid, Query::new(walker.next_stop(), cell))?;
-            if let Some(path) = outcome.path() {
-                walker.goal = Some(cell);
-                walker.take_route(Some(path));
-            }
-        }
-        Ok(())
+        self.walkers[handle.id as usize].send(Some(centre(cell)), &mut self.navigator)
     }
 
     fn inspect(&self, _: &CitySettings, id: u64) -> Option<Inspection> {
-        let (index, mut seen) = (id as usize, Inspection::default());
-        if let Some(walker) = self.walkers.iter().chain(&self.trucks).nth(index) {
-            // A truck's route is that of its top left cell.
-            let offset = if index < self.walkers.len() { 0.0 } else { 0.5 };
-            seen.say(format!("goal: {}", walker.goal.map_or("none".to_owned(), cell_name)));
-            seen.show_path(walker.way_ahead().map(|point| point + offset), WHITE);
-            return Some(seen);
-        }
-        let place = *self.crowd.get(index - self.walkers.len() - self.trucks.len())?;
-        let field = &self.tables.as_ref()?.field;
-        let next = |&cell: &IVec2| field.next(&self.grid, cell).ok().flatten();
-        let cells = std::iter::successors(next(&place.floor().as_ivec2()), next);
-        seen.say(format!("follows the field to {}", cell_name(self.fair)));
-        seen.show_path([place].into_iter().chain(cells.map(centre)), WHITE);
+        let ((_, unit), mut seen) = (self.units().nth(id as usize)?, Inspection::default());
+        let traveller = self.walkers.iter().chain(&self.trucks).nth(id as usize);
+        let goal =
+            traveller.map_or(Some(self.fair), |it| it.goal.map(|goal| goal.floor().as_ivec2()));
+        seen.say(self.navigator.status(unit).ok()?.to_string());
+        seen.say(format!("goal: {}", goal.map_or("none".to_owned(), cell_name)));
+        seen.show_path(self.way_ahead(unit), WHITE);
         Some(seen)
     }
 }

@@ -1,63 +1,63 @@
-//! `city`: walkers that plan with A*, a crowd on a flow field, and wide trucks, while streets close.
+//! `city`: walkers with goals of their own, a crowd with one goal, and wide trucks, while streets close.
+//! One [`Navigator`] moves them all, and follows the edits of the map by itself.
 
 mod closures;
 mod drawing;
 mod interaction;
 mod layout;
+mod migration;
+mod population;
 mod settings;
-mod tables;
-mod walker;
 
 use anyhow::{Context, Result, ensure};
 use glam::{IVec2, Vec2};
-use npcraft_pathfinding::{Batch, BitGrid, Flow, FlowField, Grid, Moves, Search};
+use npcraft_navigation::{BitGrid, Grid, Layout, Navigator, Order, Status, UnitId};
+use npcraft_pathfinding::Moves;
 use rand::RngExt;
-use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::ground::{TRIES, random_cell, random_open_cell};
+use super::ground::random_open_cell;
 use crate::files::MapFile;
 use crate::picture::DrawList;
-use crate::runner::{About, Agent, Chance, Scene};
+use crate::picture::map_shapes::centre;
+use crate::runner::{About, Agent, Chance, SavedState, Scene};
 use crate::wording::counted;
 use closures::Closures;
+use migration::OldCity;
+use population::Kind;
 use settings::CitySettings;
-use tables::{TRUCK_SIZE, Tables};
-use walker::Walker;
 
 const STEPS_PER_SECOND: u32 = 20;
-
-/// A direction is clear for half a cell, so the crowd takes no longer stride than this.
-const LONGEST_STRIDE: f32 = 0.4;
-/// A truck picks its goal among the cells within this cost.
-const TRUCK_RANGE: f64 = 150.0;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct City {
-    /// Has four neighbours, so its heuristic is the Manhattan distance. Closures are blocked in it.
+    /// Closures are blocked in it. The search and the flow field that are drawn take its four neighbours.
     grid: BitGrid,
     /// The column where the maze begins, if the map is a generated one.
     maze_from: Option<i32>,
-    walkers: Vec<Walker>,
-    /// These walk the cells at which a truck's top left fits.
-    trucks: Vec<Walker>,
-    crowd: Vec<Vec2>,
-    /// Where the crowd is going. It moves on once half of them are there.
+    navigator: Navigator,
+    walkers: Vec<Traveller>,
+    trucks: Vec<Traveller>,
+    crowd: Vec<UnitId>,
+    /// Where the crowd is going. It moves on once half of them are there, or cannot get there.
     fair: IVec2,
     closures: Closures,
     /// Which step of the present second comes next.
     beat: u32,
     tally: Tally,
     chance: Chance,
-    #[serde(skip)]
-    tables: Option<Tables>,
-    #[serde(skip)]
-    batch: Batch,
-    #[serde(skip)]
-    search: Search,
+}
+
+/// A walker or a truck.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Traveller {
+    unit: UnitId,
+    /// `None` once it has arrived, until its next turn.
+    goal: Option<Vec2>,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -77,10 +77,9 @@ impl Scene for City {
     const ABOUT: About = About {
         name: "city",
         title: "Three ways through a city that changes",
-        watch: "Each blue walker plans its route again with A*, four times a second; the tinted cells \
-                are all that the amber one has to look at. The whole green crowd shares one flow \
-                field, and the violet trucks keep to streets that are wide enough. All turn aside \
-                when a door shuts or a barrier falls.",
+        watch: "Each blue walker has a goal of its own; the tinted cells are all that A* has to look \
+                at for the amber one. The whole green crowd has one goal, and the violet trucks keep \
+                to streets that are wide enough. All turn aside when a door shuts or a barrier falls.",
         steps_per_second: STEPS_PER_SECOND,
         has_end: false,
         layers: &[
@@ -103,34 +102,27 @@ impl Scene for City {
                 map.map(MapFile::name).unwrap_or_default()
             )
         })?;
-        let tables = Tables::new(&grid, fair)?;
-        let home = |random: &mut Pcg64| random_open_cell(&grid, None, random).unwrap_or(fair);
-        let walkers = (0..settings.walkers).map(|_| Walker::new(home(&mut random))).collect();
-        let crowd = (0..settings.crowd).map(|_| {
-            home(&mut random).as_vec2()
-                + Vec2::from([(); 2].map(|()| random.random_range(0.1..0.9)))
-        });
-        let crowd = crowd.collect();
-        let roads = tables.clearance.for_size(&grid, TRUCK_SIZE)?;
-        let depots = (0..settings.trucks as usize * TRIES).map(|_| random_cell(&grid, &mut random));
-        let depots = depots.filter(|&cell| roads.is_open(cell)).take(settings.trucks as usize);
-        let mut city = Self {
-            trucks: depots.map(Walker::new).collect(),
-            closures: Closures::new(&grid, settings, &mut random),
-            grid,
-            maze_from,
-            walkers,
-            crowd,
-            fair,
-            beat: 0,
-            tally: Tally::default(),
-            chance,
-            tables: None,
-            batch: Batch::new(),
-            search: Search::new(),
-        };
-        city.plan(&tables, |_| true, &mut random)?;
-        Ok(Self { tables: Some(tables), ..city })
+        let closures = Closures::new(&grid, settings, &mut random);
+        let mut city = Self { closures, ..Self::empty(grid, maze_from, fair, chance)? };
+        for (kind, count) in
+            Kind::ALL.into_iter().zip([settings.walkers, settings.trucks, settings.crowd])
+        {
+            let leeway = (0.5 - kind.radius()).max(0.0);
+            let place = |_| {
+                let offset = Vec2::from([(); 2].map(|()| random.random_range(-leeway..=leeway)));
+                Some(kind.random_place(&city.grid, None, &mut random)? + offset)
+            };
+            let places: Vec<Vec2> = (0..count).filter_map(place).collect();
+            city.populate(kind, &places, settings)?;
+        }
+        city.move_fair(fair)?;
+        city.give_orders(|_| true, &mut random)?;
+        Ok(city)
+    }
+
+    fn migrate(saved: &SavedState, settings: &CitySettings) -> Result<Option<Self>> {
+        let is_old = !saved.has_field("navigator");
+        is_old.then(|| saved.parse::<OldCity>()?.migrate(settings)).transpose()
     }
 
     fn restore(&mut self, settings: &CitySettings) -> Result<()> {
@@ -138,22 +130,17 @@ impl Scene for City {
         ensure!(grid.moves() == Moves::Four, "its map does not have four neighbours");
         ensure!(self.beat < STEPS_PER_SECOND, "its beat is {}", self.beat);
         ensure!(self.walkers.len() == settings.walkers as usize, "it has lost or gained walkers");
-        for (id, walker) in self.walkers.iter().chain(&self.trucks).enumerate() {
-            ensure!(walker.is_sound(grid), "walker {id} or its route is off the streets");
-        }
+        self.units().try_for_each(|(_, unit)| self.navigator.unit(unit).map(drop))?;
+        ensure!(grid.contains(self.fair), "the fair is off the map");
         ensure!(
             self.closures.cells().all(|cell| grid.contains(cell)),
             "a barrier or door is astray"
         );
-        let is_on_street =
-            |place: &Vec2| place.is_finite() && grid.is_open(place.floor().as_ivec2());
-        ensure!(self.crowd.iter().all(is_on_street), "one of the crowd is off the streets");
         let Tally { plans, unreachable, arrivals, deliveries, fairs, edits } = self.tally;
         ensure!(
             (plans | unreachable | arrivals | deliveries | fairs | edits) < 1 << 62,
             "a count is absurd"
         );
-        self.tables = Some(Tables::new(grid, self.fair)?);
         Ok(())
     }
 
@@ -163,24 +150,26 @@ impl Scene for City {
 
     fn step(&mut self, settings: &CitySettings) -> Result<()> {
         let mut random = self.chance.generator();
-        let mut tables = self.tables.take().context("an earlier step has failed")?;
-        self.close_streets(&mut tables, settings, &mut random)?;
-
-        // Walkers take turns, so that every step bears the same share of the planning.
+        self.close_streets(settings, &mut random)?;
         let (beat, rate) = (self.beat, settings.plans_per_second);
-        self.plan(&tables, |id| (beat + id) * rate % STEPS_PER_SECOND < rate, &mut random)?;
+        self.give_orders(|id| (beat + id) * rate % STEPS_PER_SECOND < rate, &mut random)?;
         self.beat = (beat + 1) % STEPS_PER_SECOND;
 
-        let distance = settings.speed / STEPS_PER_SECOND as f32;
-        for walker in &mut self.walkers {
-            self.tally.arrivals += u64::from(walker.walk(&self.grid, distance));
+        self.navigator.step(&self.grid, 1.0 / STEPS_PER_SECOND as f32)?;
+
+        let has_status = |unit, status| self.navigator.status(unit) == Ok(status);
+        let take_arrivals = |travellers: &mut [Traveller]| {
+            let arrived = travellers.iter_mut().filter(|it| has_status(it.unit, Status::Arrived));
+            arrived.filter_map(|traveller| traveller.goal.take()).count() as u64
+        };
+        self.tally.arrivals += take_arrivals(&mut self.walkers);
+        self.tally.deliveries += take_arrivals(&mut self.trucks);
+        let moving = self.crowd.iter().filter(|&&unit| has_status(unit, Status::Moving)).count();
+        if 2 * moving < self.crowd.len() {
+            self.tally.fairs += 1;
+            let next = random_open_cell(&self.grid, Some(self.fair), &mut random);
+            self.move_fair(next.unwrap_or(self.fair))?;
         }
-        let roads = tables.clearance.for_size(&self.grid, TRUCK_SIZE)?;
-        for truck in &mut self.trucks {
-            self.tally.deliveries += u64::from(truck.walk(&roads, distance));
-        }
-        self.move_crowd(&mut tables.field, distance, &mut random)?;
-        self.tables = Some(tables);
         Ok(())
     }
 
@@ -191,22 +180,23 @@ impl Scene for City {
     }
 
     fn summary(&self, _: &CitySettings) -> String {
-        let Tally { plans, arrivals, edits, .. } = self.tally;
         format!(
-            "{}, {} and {}; a crowd of {} on one field, repaired for {}",
+            "{} with {}, {} and a crowd of {}, through {} of the map",
             counted(self.walkers.len() as u64, "walker"),
-            counted(plans, "plan"),
-            counted(arrivals, "arrival"),
+            counted(self.tally.arrivals, "arrival"),
+            counted(self.trucks.len() as u64, "truck"),
             self.crowd.len(),
-            counted(edits, "edit"),
+            counted(self.tally.edits, "edit"),
         )
     }
 
     fn agents(&self) -> impl Iterator<Item = Agent> {
-        let walkers = self.walkers.iter().map(|walker| ("walker", walker.position()));
-        let trucks = self.trucks.iter().map(|truck| ("truck", truck.position() + 0.5));
-        let all = walkers.chain(trucks).chain(self.crowd.iter().map(|&place| ("crowd", place)));
-        (0..).zip(all).map(|(id, (kind, position))| Agent { id, kind, position })
+        let agent = |(id, (kind, unit)): (u64, (Kind, UnitId))| Agent {
+            id,
+            kind: kind.name(),
+            position: self.position(unit),
+        };
+        (0..).zip(self.units()).map(agent)
     }
 
     fn draw(&self, settings: &CitySettings) -> DrawList {
@@ -215,84 +205,102 @@ impl Scene for City {
 }
 
 impl City {
-    fn close_streets(
-        &mut self,
-        tables: &mut Tables,
-        settings: &CitySettings,
-        random: &mut Pcg64,
-    ) -> Result<()> {
+    fn empty(grid: BitGrid, maze_from: Option<i32>, fair: IVec2, chance: Chance) -> Result<Self> {
+        let navigator = Navigator::new(&grid, Layout::default())?;
+        let (walkers, trucks, crowd, closures, beat, tally) = Default::default();
+        Ok(Self {
+            grid,
+            maze_from,
+            navigator,
+            walkers,
+            trucks,
+            crowd,
+            fair,
+            closures,
+            beat,
+            tally,
+            chance,
+        })
+    }
+
+    fn populate(&mut self, kind: Kind, places: &[Vec2], settings: &CitySettings) -> Result<()> {
+        for unit in kind.units(places, &self.grid, settings.speed) {
+            let unit = self.navigator.add(unit)?;
+            match kind {
+                Kind::Walker => self.walkers.push(Traveller { unit, goal: None }),
+                Kind::Truck => self.trucks.push(Traveller { unit, goal: None }),
+                Kind::Crowd => self.crowd.push(unit),
+            }
+        }
+        Ok(())
+    }
+
+    fn move_fair(&mut self, cell: IVec2) -> Result<()> {
+        self.fair = cell;
+        Ok(self.navigator.order_group(&self.crowd, Order::GoTo(centre(cell)))?)
+    }
+
+    /// Gives an order to each walker and truck whose turn it is. One that is on its way gets the same
+    /// again, and any other a new goal.
+    fn give_orders(&mut self, is_due: impl Fn(u32) -> bool, random: &mut Pcg64) -> Result<()> {
+        let Self { grid, navigator, walkers, trucks, tally, .. } = self;
+        for (kind, travellers) in [(Kind::Walker, walkers), (Kind::Truck, trucks)] {
+            for (_, traveller) in (0..).zip(travellers).filter(|&(id, _)| is_due(id)) {
+                let (status, position) =
+                    (navigator.status(traveller.unit)?, navigator.unit(traveller.unit)?.position);
+                let goal = traveller.goal.filter(|_| status == Status::Moving);
+                traveller.send(
+                    goal.or_else(|| kind.random_place(grid, Some(position), random)),
+                    navigator,
+                )?;
+                if kind == Kind::Walker {
+                    tally.plans += 1;
+                    tally.unreachable += u64::from(status == Status::Unreachable);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn close_streets(&mut self, settings: &CitySettings, random: &mut Pcg64) -> Result<()> {
         let mut closures = std::mem::take(&mut self.closures);
         let edits = closures.step(&self.grid, settings, |cell| self.is_needed(cell), random);
         self.closures = closures;
-        edits.iter().try_for_each(|&(cell, is_open)| self.grid.set_open(cell, is_open))?;
         self.tally.edits += edits.len() as u64;
-        tables.repair(&self.grid, &edits.into_iter().map(|(cell, _)| cell).collect::<Vec<_>>())
+        Ok(edits.into_iter().try_for_each(|(cell, is_open)| self.grid.set_open(cell, is_open))?)
     }
 
     /// Whether closing `cell` would bury someone, or a goal.
     fn is_needed(&self, cell: IVec2) -> bool {
-        let covering = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|offset| cell - offset);
+        let low = cell.as_vec2();
+        let touches =
+            |point: Vec2, radius: f32| point.distance(point.clamp(low, low + 1.0)) < radius;
+        let mut goals = self.walkers.iter().chain(&self.trucks).filter_map(|it| it.goal);
         cell == self.fair
-            || self.walkers.iter().any(|walker| walker.needs(cell))
-            || self.trucks.iter().any(|truck| covering.into_iter().any(|at| truck.needs(at)))
-            || self.crowd.iter().any(|place| place.floor().as_ivec2() == cell)
+            || goals.any(|goal| touches(goal, Kind::Walker.radius()))
+            || self.navigator.units().any(|(_, unit)| touches(unit.position, unit.radius))
     }
 
-    /// Hands out goals to those that have none, and plans for those whose turn it is.
-    fn plan(
-        &mut self,
-        tables: &Tables,
-        is_due: impl Fn(u32) -> bool,
-        random: &mut Pcg64,
-    ) -> Result<()> {
-        let mut due = Vec::new();
-        for (id, walker) in (0..).zip(&mut self.walkers) {
-            walker.goal =
-                walker.goal.or_else(|| random_open_cell(&self.grid, Some(walker.cell), random));
-            due.extend(walker.query().filter(|_| is_due(id)).map(|query| (query, walker)));
-        }
-        let queries: Vec<_> = due.iter().map(|&(query, _)| query).collect();
-        let outcomes = self.batch.find(&tables.regions.on(&self.grid), &queries);
-        for ((_, walker), outcome) in due.into_iter().zip(outcomes) {
-            walker.take_route(outcome?.path());
-            self.tally.plans += 1;
-            self.tally.unreachable += u64::from(walker.goal.is_none());
-        }
-
-        let roads = tables.clearance.for_size(&self.grid, TRUCK_SIZE)?;
-        for (_, truck) in (0..).zip(&mut self.trucks).filter(|&(id, _)| is_due(id)) {
-            if truck.goal.is_none() {
-                let reach = self.search.reach(&roads, truck.cell, TRUCK_RANGE)?;
-                let further_half = &reach.visits()[reach.visits().len().div_ceil(2)..];
-                truck.goal = further_half.choose(random).map(|visit| visit.node);
-            }
-            if let Some(query) = truck.query() {
-                truck.take_route(self.search.find(&roads, query)?.path());
-            }
-        }
-        Ok(())
+    /// Everyone, in the order of their ids in the trace.
+    fn units(&self) -> impl Iterator<Item = (Kind, UnitId)> {
+        let walkers = self.walkers.iter().map(|walker| (Kind::Walker, walker.unit));
+        let trucks = self.trucks.iter().map(|truck| (Kind::Truck, truck.unit));
+        walkers.chain(trucks).chain(self.crowd.iter().map(|&unit| (Kind::Crowd, unit)))
     }
 
-    fn move_crowd(
-        &mut self,
-        field: &mut FlowField,
-        distance: f32,
-        random: &mut Pcg64,
-    ) -> Result<()> {
-        let (strides, mut standing) = ((distance / LONGEST_STRIDE).ceil(), 0);
-        for (id, place) in self.crowd.iter_mut().enumerate() {
-            // They differ in pace, or they would soon walk as one.
-            let stride = distance / strides * (1.0 - (id % 41) as f32 / 100.0);
-            for _ in 0..strides as u32 {
-                *place += field.direction(&self.grid, *place)?.unwrap_or_default() * stride;
-            }
-            standing += usize::from(field.next(&self.grid, place.floor().as_ivec2())?.is_none());
-        }
-        if 2 * standing > self.crowd.len() {
-            self.fair = random_open_cell(&self.grid, Some(self.fair), random).unwrap_or(self.fair);
-            self.tally.fairs += 1;
-            *field = FlowField::new(&self.grid, Flow::Toward(vec![self.fair]))?;
-        }
-        Ok(())
+    fn position(&self, unit: UnitId) -> Vec2 {
+        self.navigator.unit(unit).map_or(Vec2::ZERO, |unit| unit.position)
+    }
+
+    /// The line that a unit means to walk, from where it is.
+    fn way_ahead(&self, unit: UnitId) -> impl Iterator<Item = Vec2> {
+        std::iter::once(self.position(unit)).chain(self.navigator.route(unit).into_iter().flatten())
+    }
+}
+
+impl Traveller {
+    fn send(&mut self, goal: Option<Vec2>, navigator: &mut Navigator) -> Result<()> {
+        self.goal = goal;
+        Ok(navigator.order(self.unit, goal.map_or(Order::Stop, Order::GoTo))?)
     }
 }

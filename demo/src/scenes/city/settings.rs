@@ -9,15 +9,15 @@ use crate::runner::{BadSetting, Settings, within};
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CitySettings {
-    /// How many walk by plans of their own.
+    /// How many walk to goals of their own.
     pub walkers: u32,
-    /// How many follow the flow field to the fair.
+    /// How many go to the fair together.
     pub crowd: u32,
     /// How many vehicles, two cells wide.
     pub trucks: u32,
     /// In cells a second.
     pub speed: f32,
-    /// How often each walker and truck plans. With fewer plans, they stand longer before a barrier.
+    /// How often each walker and truck gets an order. With fewer, they wait longer for a new goal.
     pub plans_per_second: u32,
     /// How many cells barriers close at a time.
     pub barriers: u32,

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use glam::Vec2;
 use serde_json::{Value, json};
 
 use crate::program::{Folder, SCENES, YARD};
@@ -112,9 +113,11 @@ fn an_old_city_keeps_its_map_counts_places_and_goals() {
         assert_eq!(old[field], new[field], "{field}");
     }
     // The second truck is 0.3 of the way from the cell (0, 1) to (0, 0), by its top left quarter.
-    let places =
-        json!([[[6.5, 0.5]], [[1.0, 1.0]], [[1.0, 1.7]], [old["crowd"][0]], [old["crowd"][1]]]);
-    assert_eq!(json!(fields_of(&new["navigator"]["units"]["bodies"], &["position"])), places);
+    let places = json!([[6.5, 0.5], [1.0, 1.0], [1.0, 1.7], old["crowd"][0], old["crowd"][1]]);
+    let found = json!(fields_of(&new["navigator"]["units"]["bodies"], &["position"]).concat());
+    let [places, found] =
+        [places, found].map(|it| serde_json::from_value::<[Vec2; 5]>(it).unwrap());
+    assert!(places.iter().zip(found).all(|(one, other)| one.distance(other) < 1e-6), "{found:?}");
     assert_eq!(json!(fields_of(&new["walkers"], &["goal"])), json!([[[4.5, 0.5]]]));
     assert_eq!(json!(fields_of(&new["trucks"], &["goal"])), json!([[null], [[1.0, 1.0]]]));
 }

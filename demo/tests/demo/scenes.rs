@@ -89,6 +89,12 @@ fn each_kind_keeps_apart_in_the_city_unless_it_has_no_room() {
 }
 
 #[test]
+fn at_a_speed_of_zero_the_fair_stays() {
+    let report = Folder::new().json("run city --set speed=0 --set crowd=9 --seconds 1");
+    assert_eq!(report["metrics"]["fairs"], 0);
+}
+
+#[test]
 fn a_barrier_cuts_the_only_way() {
     let folder = Folder::new();
     folder.write(

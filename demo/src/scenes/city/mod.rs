@@ -165,7 +165,7 @@ impl Scene for City {
         self.tally.arrivals += take_arrivals(&mut self.walkers);
         self.tally.deliveries += take_arrivals(&mut self.trucks);
         let moving = self.crowd.iter().filter(|&&unit| has_status(unit, Status::Moving)).count();
-        if 2 * moving < self.crowd.len() {
+        if 2 * moving < self.crowd.len() && settings.speed > 0.0 {
             self.tally.fairs += 1;
             let next = random_open_cell(&self.grid, Some(self.fair), &mut random);
             self.move_fair(next.unwrap_or(self.fair))?;
@@ -246,11 +246,13 @@ impl City {
         let Self { grid, navigator, walkers, trucks, tally, .. } = self;
         for (kind, travellers) in [(Kind::Walker, walkers), (Kind::Truck, trucks)] {
             for (_, traveller) in (0..).zip(travellers).filter(|&(id, _)| is_due(id)) {
-                let (status, position) =
-                    (navigator.status(traveller.unit)?, navigator.unit(traveller.unit)?.position);
-                let goal = traveller.goal.filter(|_| status == Status::Moving);
+                let (status, unit) =
+                    (navigator.status(traveller.unit)?, *navigator.unit(traveller.unit)?);
+                // At a speed of zero everyone is stuck, and another goal would not help.
+                let goal =
+                    traveller.goal.filter(|_| status == Status::Moving || unit.max_speed == 0.0);
                 traveller.send(
-                    goal.or_else(|| kind.random_place(grid, Some(position), random)),
+                    goal.or_else(|| kind.random_place(grid, Some(unit.position), random)),
                     navigator,
                 )?;
                 if kind == Kind::Walker {

@@ -15,8 +15,10 @@ mod formations;
 mod ground;
 #[cfg(test)]
 mod interaction_tests;
+mod old_state;
 mod sheep;
 mod terrain;
+mod units;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 

@@ -1,22 +1,23 @@
 //! The picture of the field. One sheep is picked out, with its rays, its route and its pulls.
 
 use glam::{Vec2, vec2};
+use npcraft_navigation::Unit;
 use npcraft_pathfinding::Grid;
-use npcraft_steering::{Body, WallAvoidance};
+use npcraft_steering::WallAvoidance;
 
 use super::Pasture;
 use super::moods::{BEHAVIOURS, MIND, Mood};
 use crate::picture::colour::{AMBER, BLUE, CORAL, GREEN, MUTED_TEXT, VIOLET, WHITE};
 use crate::picture::map_shapes::{self, stroke};
 use crate::picture::{Colour, DrawList, LegendEntry, Panel, Shape, Swatch};
-use crate::scenes::editing::way_ahead;
+use crate::scenes::units::route_ahead;
 
 /// The most pixels that the map takes.
 const ROOM: Vec2 = vec2(1000.0, 720.0);
 const PEN: Colour = GREEN.with_opacity(0.15);
 const RAY: Colour = MUTED_TEXT.with_opacity(0.6);
 /// In the order of `BEHAVIOURS`. Standing has no pull to draw.
-pub const PULLS: [Colour; BEHAVIOURS.len()] = [WHITE, WHITE, BLUE, AMBER, GREEN, VIOLET];
+pub const PULLS: [Colour; BEHAVIOURS.len()] = [WHITE, WHITE, BLUE, AMBER, VIOLET];
 
 pub fn draw(pasture: &Pasture) -> DrawList {
     let size = pasture.ground.grid.size();
@@ -26,13 +27,10 @@ pub fn draw(pasture: &Pasture) -> DrawList {
         Some(Mood::GoHome) => GREEN,
         _ => MUTED_TEXT,
     });
-    let animals = pasture
-        .bodies
-        .iter()
-        .zip(colours.chain([CORAL]))
-        .flat_map(|(body, colour)| animal(body, colour));
+    let animals = (pasture.navigator.units().zip(colours.chain([CORAL])))
+        .flat_map(|((_, body), colour)| animal(body, colour));
 
-    let followed = &pasture.bodies[0];
+    let (id, followed) = pasture.navigator.units().next().expect("there is always the dog");
     let ring = Shape::Disc {
         centre: followed.position,
         radius: 2.2 * followed.radius,
@@ -44,7 +42,7 @@ pub fn draw(pasture: &Pasture) -> DrawList {
         .filter(|(pull, _)| pull.length() > 0.05)
         .map(|(pull, colour)| stroke(followed.position, pull, 2.5, colour));
     let route = Shape::Line {
-        points: way_ahead(followed.position, &pasture.journeys[0]).collect(),
+        points: route_ahead(&pasture.navigator, Some(id)),
         width: 1.5,
         colour: GREEN.with_opacity(0.4),
     };
@@ -73,7 +71,7 @@ pub fn draw(pasture: &Pasture) -> DrawList {
 }
 
 /// A body, and a head that shows the way it faces.
-fn animal(body: &Body, colour: Colour) -> [Shape; 2] {
+fn animal(body: &Unit, colour: Colour) -> [Shape; 2] {
     [(0.0, 1.0), (1.0, 0.55)].map(|(ahead, size)| Shape::Disc {
         centre: body.position + body.heading * ahead * body.radius,
         radius: size * body.radius,

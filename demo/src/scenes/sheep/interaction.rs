@@ -2,14 +2,13 @@
 
 use anyhow::Result;
 use glam::{IVec2, Vec2};
-use npcraft_steering::Journey;
 
 use super::drawing::PULLS;
 use super::moods::{BEHAVIOURS, MIND, Mood};
 use super::{Pasture, SheepSettings};
 use crate::picture::colour::{CORAL, GREEN, TEXT};
 use crate::runner::{Handle, Inspection, Interactive, Slider, slider};
-use crate::scenes::editing::way_ahead;
+use crate::scenes::units::route_ahead;
 
 const PEN: &str = "pen";
 
@@ -23,11 +22,10 @@ impl Interactive for Pasture {
     }
 
     fn paint(&mut self, _: &SheepSettings, cells: &[IVec2], is_wall: bool) -> Result<()> {
-        let animals = self.bodies.iter().map(|body| (body.position, body.radius));
+        let animals = self.navigator.units().map(|(_, body)| (body.position, body.radius));
         let spared = animals.chain([(self.pen, 0.0), (self.kennel, 0.0)]);
         if let Some(ground) = self.ground.painted(cells, is_wall, spared)? {
             self.ground = ground;
-            self.journeys.iter_mut().for_each(Journey::forget);
         }
         Ok(())
     }
@@ -43,9 +41,9 @@ impl Interactive for Pasture {
             return Ok(());
         }
         self.pen = place;
-        // No transition leads from rest back to going home.
+        // No transition leads back from rest, and an arrival at the old pen must not count.
         for sheep in &mut self.sheep {
-            if MIND.current(&sheep.mind) == Some(Mood::Rest) {
+            if matches!(MIND.current(&sheep.mind), Some(Mood::GoHome | Mood::Rest)) {
                 sheep.mind = MIND.new_state();
             }
         }
@@ -54,8 +52,8 @@ impl Interactive for Pasture {
 
     fn inspect(&self, _: &SheepSettings, id: u64) -> Option<Inspection> {
         let (index, mut seen) = (id as usize, Inspection::default());
-        let body = self.bodies.get(index)?;
-        let path = way_ahead(body.position, &self.journeys[index]);
+        let (unit, body) = self.navigator.units().nth(index)?;
+        let path = route_ahead(&self.navigator, Some(unit));
         let Some(sheep) = self.sheep.get(index) else {
             seen.show_path(path, GREEN);
             seen.show_velocity("velocity", body.position, body.velocity, CORAL);
@@ -63,10 +61,11 @@ impl Interactive for Pasture {
         };
         let mood = MIND.current(&sheep.mind).unwrap_or(Mood::Graze);
         seen.say_in(TEXT, format!("mood: {mood:?}"));
-        if mood == Mood::GoHome {
+        if matches!(mood, Mood::GoHome | Mood::Rest) {
             seen.show_path(path, GREEN);
+            return Some(seen);
         }
-        seen.say("each behaviour's share of its wish:");
+        seen.say("each behaviour's share of its desired velocity:");
         for ((name, pull), colour) in BEHAVIOURS.into_iter().zip(sheep.pulls).zip(PULLS) {
             seen.show_velocity(name, body.position, pull, colour);
         }

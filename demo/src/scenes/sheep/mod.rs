@@ -3,15 +3,15 @@
 mod drawing;
 mod field;
 mod interaction;
+mod migration;
 mod moods;
 
 use anyhow::{Result, ensure};
 use glam::Vec2;
 use npcraft_behavior_tree::machine::MachineState;
-use npcraft_pathfinding::Search;
+use npcraft_navigation::{Layout, Navigator, Order, Status, Unit, UnitId};
 use npcraft_steering::{
-    Avoidance, Body, Crowd, Flocking, Gait, Intent, Journey, Legs, Mixer, Near, NeighbourGrid,
-    Share, Steering, WallAvoidance, Wander, WanderState, flee,
+    Flocking, Mixer, Near, NeighbourGrid, Share, Steering, WallAvoidance, Wander, WanderState, flee,
 };
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
@@ -20,15 +20,11 @@ use serde_json::json;
 use super::ground::Ground;
 use crate::files::MapFile;
 use crate::picture::DrawList;
-use crate::runner::{About, Agent, BadSetting, Chance, Scene, Settings, within};
+use crate::runner::{About, Agent, BadSetting, Chance, SavedState, Scene, Settings, within};
 use moods::{BEHAVIOURS, MIND, Mood, PANIC_DISTANCE, Senses, WEIGHTS};
 
 const STEPS_PER_SECOND: u32 = 20;
 const DT: f32 = 1.0 / STEPS_PER_SECOND as f32;
-/// The kinds in the grid of neighbours.
-const SHEEP: u32 = 0;
-const DOG: u32 = 1;
-const DOG_RADIUS: f32 = 0.35;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -59,11 +55,10 @@ pub struct Pasture {
     ground: Ground,
     pen: Vec2,
     kennel: Vec2,
-    /// One for each sheep, and then the dog's.
-    bodies: Vec<Body>,
-    intents: Vec<Intent>,
-    journeys: Vec<Journey>,
+    /// Its units are the sheep, in order, and then the dog.
+    navigator: Navigator,
     sheep: Vec<Sheep>,
+    dog: UnitId,
     steps: u32,
     frights: u32,
     #[serde(skip)]
@@ -72,25 +67,26 @@ pub struct Pasture {
 
 #[derive(Serialize, Deserialize)]
 struct Sheep {
+    unit: UnitId,
     mind: MachineState,
     wander: WanderState,
     patience: f32,
-    /// Each behaviour's part in its last wish, to be drawn.
+    /// Each behaviour's part in its last desired velocity, to be drawn.
     pulls: [Vec2; BEHAVIOURS.len()],
 }
 
 struct Scratch {
+    /// The sheep as they stood when the step began.
+    flock: Vec<Unit>,
     neighbours: NeighbourGrid,
     mixer: Mixer,
-    crowd: Crowd,
-    search: Search,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
         let neighbours =
             NeighbourGrid::new(Flocking::default().range).expect("the range is positive");
-        Self { neighbours, mixer: Mixer::new(), crowd: Crowd::new(), search: Search::new() }
+        Self { flock: Vec::new(), neighbours, mixer: Mixer::new() }
     }
 }
 
@@ -100,9 +96,9 @@ impl Scene for Pasture {
     const ABOUT: About = About {
         name: "sheep",
         title: "Sheep and a dog",
-        watch: "Every sheep blends the same six behaviours, and its mood only sets their weights. \
+        watch: "Every sheep blends the same five behaviours, and its mood only sets their weights. \
                 The lines from the ringed sheep are each behaviour's share. When the dog goes to \
-                its kennel, each sheep plans a route to the pen.",
+                its kennel, all are sent to the pen, and gather there.",
         steps_per_second: STEPS_PER_SECOND,
         has_end: true,
         layers: &["map", "routes", "rays", "animals", "pulls"],
@@ -112,38 +108,40 @@ impl Scene for Pasture {
         let mut random = chance.generator();
         let field::Field { ground, pen, kennel, starts } =
             field::lay_out(settings, map, &mut random)?;
-        let animal = |place, radius, max_speed| Body {
-            radius,
-            max_speed,
-            max_acceleration: 12.0,
-            ..Body::at(place)
-        };
-        let flock = starts.into_iter().map(|place| animal(place, 0.4, 5.0));
-        let bodies: Vec<Body> = flock.chain([animal(kennel, DOG_RADIUS, 5.5)]).collect();
-        let sheep = (0..settings.count).map(|_| Sheep {
-            mind: MIND.new_state(),
-            wander: WanderState::new(random.random()),
-            patience: random.random_range(1.0..5.0),
-            pulls: Default::default(),
+        let mut navigator = Navigator::new(&ground.grid, Layout::default())?;
+        let sheep = starts.into_iter().map(|place| {
+            Ok(Sheep {
+                unit: navigator.add(animal(place, 0.4, 5.0))?,
+                mind: MIND.new_state(),
+                wander: WanderState::new(random.random()),
+                patience: random.random_range(1.0..5.0),
+                pulls: Default::default(),
+            })
         });
         Ok(Self {
             ground,
             pen,
             kennel,
-            intents: vec![Intent::default(); bodies.len()],
-            journeys: vec![Journey::new(); bodies.len()],
-            bodies,
-            sheep: sheep.collect(),
+            sheep: sheep.collect::<Result<_>>()?,
+            dog: navigator.add(animal(kennel, 0.35, 5.5))?,
+            navigator,
             steps: 0,
             frights: 0,
             scratch: Scratch::default(),
         })
     }
 
+    fn migrate(saved: &SavedState, _: &SheepSettings) -> Result<Option<Self>> {
+        super::old_state::migrate(saved, migration::upgrade)
+    }
+
     fn restore(&mut self, settings: &SheepSettings) -> Result<()> {
-        let counts =
-            [self.bodies.len(), self.intents.len(), self.journeys.len(), self.sheep.len() + 1];
-        ensure!(counts == [settings.count as usize + 1; 4], "it has lost or gained animals");
+        let animals = self.sheep.iter().map(|sheep| sheep.unit).chain([self.dog]);
+        ensure!(
+            self.sheep.len() == settings.count as usize
+                && animals.eq(self.navigator.units().map(|(id, _)| id)),
+            "it has lost or gained animals"
+        );
         Ok(self.sheep.iter().try_for_each(|sheep| MIND.check(&sheep.mind))?)
     }
 
@@ -155,41 +153,20 @@ impl Scene for Pasture {
         f64::from(settings.call_seconds) + 60.0
     }
 
-    fn use_baseline_simd(&mut self) {
-        self.scratch.crowd = Crowd::new().with_baseline_simd(true);
-    }
-
     fn step(&mut self, settings: &SheepSettings) -> Result<()> {
         let is_called = self.steps as f32 * DT >= settings.call_seconds;
         self.steps = self.steps.saturating_add(1);
-        let kind = |body: &Body| if body.radius == DOG_RADIUS { DOG } else { SHEEP };
-        self.scratch.neighbours.rebuild_by_kind(&self.bodies, kind)?;
+        let Scratch { flock, neighbours, .. } = &mut self.scratch;
+        flock.clear();
+        flock.extend(self.navigator.units().take(self.sheep.len()).map(|(_, unit)| *unit));
+        neighbours.rebuild(flock)?;
 
-        // Legs say how each would like to move, and the crowd keeps it out of walls and of others.
-        let legs = Legs::default().with_gait(Gait::Forward).with_max_turn_rate(6.0);
-        for index in 0..self.bodies.len() {
-            let wish = match index < self.sheep.len() {
-                true => self.sheeps_wish(index, is_called)?,
-                false => self.dogs_wish(index, is_called),
-            };
-            let unhindered = Body { velocity: self.intents[index].preferred, ..self.bodies[index] };
-            let moved = legs.step(&unhindered, wish, DT)?;
-            (self.bodies[index].heading, self.intents[index].preferred) =
-                (moved.heading, moved.velocity);
+        for index in 0..self.sheep.len() {
+            let order = self.sheeps_order(index, is_called)?;
+            self.navigator.order(self.sheep[index].unit, order)?;
         }
-        let crowd = &mut self.scratch.crowd;
-        crowd.step(
-            &Avoidance::default(),
-            &self.ground.walls,
-            &self.bodies,
-            &mut self.intents,
-            DT,
-        )?;
-        for (index, body) in self.bodies.iter_mut().enumerate() {
-            body.velocity = crowd.velocity(index);
-            body.position += body.velocity * DT;
-        }
-        Ok(())
+        self.navigator.order(self.dog, self.dogs_order(is_called))?;
+        Ok(self.navigator.step(&self.ground.grid, DT)?)
     }
 
     fn is_over(&self) -> bool {
@@ -219,7 +196,7 @@ impl Scene for Pasture {
 
     fn agents(&self) -> impl Iterator<Item = Agent> {
         let kinds = self.sheep.iter().map(|_| "sheep").chain(["dog"]);
-        (0..).zip(kinds).zip(&self.bodies).map(|((id, kind), body)| Agent {
+        (0..).zip(kinds).zip(self.navigator.units()).map(|((id, kind), (_, body))| Agent {
             id,
             kind,
             position: body.position,
@@ -241,12 +218,15 @@ impl Pasture {
         1.0 + 0.6 * (self.sheep.len() as f32).sqrt()
     }
 
-    fn sheeps_wish(&mut self, index: usize, is_called: bool) -> Result<Steering> {
-        let (body, dog, walls) =
-            (&self.bodies[index], self.bodies[self.sheep.len()].position, &self.ground.walls);
-        let is_in_pen = body.position.distance(self.pen) < self.pen_radius()
-            && walls.is_clear(body.position, self.pen, 0.0);
-        let (sheep, scratch) = (&mut self.sheep[index], &mut self.scratch);
+    fn sheeps_order(&mut self, index: usize, is_called: bool) -> Result<Order> {
+        let (pen_radius, walls) = (self.pen_radius(), &self.ground.walls);
+        let (sheep, Scratch { flock, neighbours, mixer }) =
+            (&mut self.sheep[index], &mut self.scratch);
+        let (body, dog) = (&flock[index], self.navigator.unit(self.dog)?.position);
+        // Where walls cut into the pen, the flock gathers in more than its disc.
+        let is_in_pen = self.navigator.status(sheep.unit)? == Status::Arrived
+            || body.position.distance(self.pen) < pen_radius
+                && walls.is_clear(body.position, self.pen, 0.0);
         // A dog that has been called off frightens nobody.
         let dog_distance = if is_called { f32::INFINITY } else { body.position.distance(dog) };
         let before = MIND.current(&sheep.mind);
@@ -259,47 +239,38 @@ impl Pasture {
         self.frights =
             self.frights.saturating_add((mood == Mood::Run && before != Some(mood)).into());
 
-        let flocking = Flocking::default();
-        let near =
-            scratch.neighbours.within(Near::new(body.position, flocking.range).of_kind(SHEEP));
-        let homeward = match mood {
-            Mood::GoHome | Mood::Rest => self.ground.go_to(
-                body,
-                self.pen,
-                &mut self.journeys[index],
-                &mut scratch.search,
-                DT,
-            ),
-            _ => Steering::NONE,
+        let Some(weights) = WEIGHTS.get(mood as usize) else {
+            sheep.pulls = Default::default();
+            return Ok(Order::GoTo(self.pen));
         };
-        let wishes = [
+        let flocking = Flocking::default();
+        let near = neighbours.within(Near::new(body.position, flocking.range));
+        let behaviours = [
             Steering::new(Vec2::ZERO),
             Wander::default().steer(body, &mut sheep.wander, DT),
-            flocking.steer(body, near.map(|other| &self.bodies[other.index]), None),
+            flocking.steer(body, near.map(|other| &flock[other.index]), None),
             flee(body, dog, 1.5 * PANIC_DISTANCE),
-            homeward,
             WallAvoidance::default().steer(body, walls),
         ];
-        let wish =
-            scratch.mixer.blend(&WEIGHTS[mood as usize], BEHAVIOURS.into_iter().zip(wishes))?;
-        for (pull, Share { wish, share, .. }) in sheep.pulls.iter_mut().zip(scratch.mixer.shares())
-        {
+        let blend = mixer.blend(weights, BEHAVIOURS.into_iter().zip(behaviours))?;
+        for (pull, Share { wish, share, .. }) in sheep.pulls.iter_mut().zip(mixer.shares()) {
             *pull = wish.velocity() * *share;
         }
-        Ok(wish)
+        Ok(Order::Steer(blend.velocity()))
     }
 
-    /// It goes after each sheep in turn, for a few seconds.
-    fn dogs_wish(&mut self, index: usize, is_called: bool) -> Steering {
-        let quarry =
-            self.bodies[(self.steps / (5 * STEPS_PER_SECOND)) as usize % self.bodies.len()];
-        let goal = if is_called { self.kennel } else { quarry.position };
-        self.ground.go_to(
-            &self.bodies[index],
-            goal,
-            &mut self.journeys[index],
-            &mut self.scratch.search,
-            DT,
-        )
+    /// The dog chases each sheep in turn for a few seconds, and then rests for as long.
+    fn dogs_order(&self, is_called: bool) -> Order {
+        let turn = (self.steps / (5 * STEPS_PER_SECOND)) as usize % (self.sheep.len() + 1);
+        match self.sheep.get(turn) {
+            _ if is_called => Order::GoTo(self.kennel),
+            Some(sheep) => Order::Follow { target: sheep.unit, range: 0.0 },
+            None => Order::Stop,
+        }
     }
+}
+
+/// A sheep or the dog. It walks only the way that it faces.
+fn animal(place: Vec2, radius: f32, max_speed: f32) -> Unit {
+    Unit::new(place, radius, max_speed).with_max_acceleration(12.0).with_max_turn_rate(6.0)
 }

@@ -1,4 +1,4 @@
-//! A sheep's mind: a state machine, in which each state is no more than a set of weights.
+//! A sheep's mind: a state machine, whose states are sets of weights until the sheep is called home.
 
 use std::sync::LazyLock;
 
@@ -50,14 +50,13 @@ pub static MIND: LazyLock<Machine<Senses, Mood>> = LazyLock::new(|| {
         .expect("all states are listed")
 });
 
-pub const BEHAVIOURS: [&str; 6] = ["stand", "wander", "flock", "flee", "go home", "walls"];
+pub const BEHAVIOURS: [&str; 5] = ["stand", "wander", "flock", "flee", "walls"];
 
-/// By [`Mood`], with a column for each of [`BEHAVIOURS`].
+/// By [`Mood`], with a column for each of [`BEHAVIOURS`]. The last two moods have none, since a sheep
+/// that has been called follows a route.
 #[rustfmt::skip]
-pub static WEIGHTS: LazyLock<[Weights; 5]> = LazyLock::new(|| [
-    [9.0, 1.0, 0.0,  0.0, 0.0,   1.0], // Graze
-    [2.0, 1.0, 1.5,  0.0, 0.0, 100.0], // Wander
-    [0.0, 0.0, 3.0, 10.0, 0.0, 100.0], // Run
-    [1.0, 0.0, 0.0,  0.0, 5.0,   0.0], // GoHome: the route keeps clear of walls.
-    [4.0, 0.0, 0.0,  0.0, 1.0,   0.0], // Rest: it ambles further in, which leaves room for others.
+pub static WEIGHTS: LazyLock<[Weights; 3]> = LazyLock::new(|| [
+    [9.0, 1.0, 0.0,  0.0,   1.0], // Graze
+    [2.0, 1.0, 1.5,  0.0, 100.0], // Wander
+    [0.0, 0.0, 3.0, 10.0, 100.0], // Run
 ].map(|row| BEHAVIOURS.into_iter().zip(row).collect()));

@@ -1,0 +1,22 @@
+//! What the scenes with a [`Navigator`] share.
+
+use anyhow::{Result, ensure};
+use glam::Vec2;
+use npcraft_navigation::{Navigator, UnitId};
+
+/// A unit's position, and then what is left of its route. Without a unit it is empty.
+pub fn route_ahead(navigator: &Navigator, unit: Option<UnitId>) -> Vec<Vec2> {
+    let points = |id| {
+        let (unit, route) = navigator.unit(id).ok().zip(navigator.route(id).ok())?;
+        Some([unit.position].into_iter().chain(route).collect())
+    };
+    unit.and_then(points).unwrap_or_default()
+}
+
+/// Checks that a loaded scene holds one handle for each of its navigator's units, and no other.
+pub fn check_handles(navigator: &Navigator, held: impl Iterator<Item = UnitId>) -> Result<()> {
+    let mut lists: [Vec<_>; 2] = [held.collect(), navigator.units().map(|(id, _)| id).collect()];
+    lists.iter_mut().for_each(|list| list.sort_unstable());
+    ensure!(lists[0] == lists[1], "its navigator has lost or gained units");
+    Ok(())
+}

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use glam::{IVec2, Vec2};
-use npcraft_steering::{Body, Intent, Journey};
+use npcraft_navigation::{Layers, Navigator, Unit, UnitId};
+use npcraft_steering::Body;
 use npcraft_utility_ai::ReasonerState;
 use npcraft_utility_ai::senses::{Eye, Knowledge};
 use npcraft_utility_ai::shooter::{Fighter, Temper, Weapon};
@@ -28,6 +29,9 @@ pub struct Bot {
     /// A bot that comes back to life gets a new one.
     pub id: u64,
     pub team: Team,
+    /// It has one while it lives.
+    pub unit: Option<UnitId>,
+    /// Where its unit has moved it, and the way that it looks.
     pub body: Body,
     pub fighter: Fighter,
     pub knowledge: Knowledge,
@@ -38,20 +42,26 @@ pub struct Bot {
     pub whim: u32,
     /// Where it explores or flees to.
     pub goal: Option<Vec2>,
-    pub journey: Journey,
-    pub intent: Intent,
     /// The steps until it can strike again or, once it is dead, until it comes back.
     pub delay: u32,
 }
 
 impl Bot {
     /// It has a club, and knows nothing.
-    pub fn new(id: u64, team: Team, place: Vec2, seed: u64, rules: &Rules) -> Result<Self> {
+    pub fn new(
+        id: u64,
+        team: Team,
+        place: Vec2,
+        seed: u64,
+        rules: &Rules,
+        navigator: &mut Navigator,
+    ) -> Result<Self> {
         let mut fighter = Fighter::new(100.0, Temper::default())?;
         fighter.pick_up(Weapon::CLUB, 0);
-        Ok(Self {
+        let mut bot = Self {
             id,
             team,
+            unit: None,
             body: Body { radius: 0.4, max_acceleration: 20.0, ..Body::at(place) },
             fighter,
             knowledge: rules.perception.senses.new_knowledge(),
@@ -59,10 +69,19 @@ impl Bot {
             task: None,
             whim: 0,
             goal: None,
-            journey: Journey::new(),
-            intent: Intent::default(),
             delay: 0,
-        })
+        };
+        bot.unit = Some(navigator.add(bot.to_unit())?);
+        Ok(bot)
+    }
+
+    /// Its body, for the navigator. It makes way only for its own side.
+    pub fn to_unit(&self) -> Unit {
+        let Body { position, velocity, radius, max_speed, max_acceleration, heading } = self.body;
+        let mut unit = Unit::new(position, radius, max_speed).with_heading(heading);
+        unit.velocity = velocity;
+        unit.with_max_acceleration(max_acceleration)
+            .with_layers(Layers::team(1 << self.team as u32))
     }
 
     pub fn is_alive(&self) -> bool {

@@ -8,7 +8,7 @@ use super::mind::{AMMO, HEALTH_PACK};
 use super::{Arena, ArenaSettings};
 use crate::picture::colour::WHITE;
 use crate::runner::{Handle, Inspection, Interactive, Scale, Slider};
-use crate::scenes::editing::way_ahead;
+use crate::scenes::units::route_ahead;
 
 /// A large arena has thousands of pick-ups, whose handles would hide it.
 const MOST_HANDLES: usize = 100;
@@ -42,7 +42,6 @@ impl Interactive for Arena {
             self.dangers
                 .iter_mut()
                 .try_for_each(|layer| layer.clear_walls(&self.ground.terrain))?;
-            self.bots.iter_mut().for_each(|bot| bot.journey.forget());
         }
         Ok(())
     }
@@ -72,7 +71,7 @@ impl Interactive for Arena {
         let (rules, team) = (self.rules(settings), bot.team as usize);
         let (mut seen, mut board) = (Inspection::default(), MapBlackboard::default());
         seen.say(format!("health {:.0}, ammo {:.0}", bot.fighter.health(), bot.fighter.ammo()));
-        seen.show_path(way_ahead(bot.body.position, &bot.journey), WHITE);
+        seen.show_path(route_ahead(&self.navigator, bot.unit), WHITE);
 
         rules.perception.write(bot, &self.dangers[team], &mut board).ok()?;
         seen.show_scores(&rules.minds[team].reasoner, &board, bot.state.standing());

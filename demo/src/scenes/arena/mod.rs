@@ -6,6 +6,7 @@ mod bot;
 mod drawing;
 mod interaction;
 mod layout;
+mod migration;
 mod mind;
 mod pickups;
 mod settings;
@@ -17,18 +18,19 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, ensure};
 use glam::Vec2;
 use npcraft_influence_map::Layer;
+use npcraft_navigation::{Layout, Navigator};
 use npcraft_pathfinding::Search;
-use npcraft_steering::Crowd;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 pub use settings::{ArenaSettings, Rival};
 
 use super::ground::{Ground, random_open_cell};
+use super::units::check_handles;
 use crate::files::MapFile;
 use crate::picture::DrawList;
 use crate::picture::map_shapes::centre;
-use crate::runner::{About, Agent, Chance, Scene};
+use crate::runner::{About, Agent, Chance, SavedState, Scene};
 use bot::{Bot, Team};
 use mind::Rules;
 use pickups::{Pickup, STOCK};
@@ -43,6 +45,7 @@ const MATCH_STEPS: u32 = 300 * STEPS_PER_SECOND;
 #[serde(deny_unknown_fields)]
 pub struct Arena {
     ground: Ground,
+    navigator: Navigator,
     /// A bot's place in the list is its id, modulo their count.
     bots: Vec<Bot>,
     pickups: Vec<Pickup>,
@@ -92,14 +95,16 @@ impl Scene for Arena {
             .collect();
 
         let rules = Arc::new(Rules::new(settings)?);
+        let mut navigator = Navigator::new(&ground.grid, Layout::default())?;
         let bots = (0..settings.count.into()).zip(&spawns).map(|(id, &place)| {
             let team = if (id % 2 == 1) == settings.swap { Team::Blue } else { Team::Red };
-            Bot::new(id, team, place, random.random(), &rules)
+            Bot::new(id, team, place, random.random(), &rules, &mut navigator)
         });
         Ok(Self {
             bots: bots.collect::<Result<_>>()?,
             dangers: [(); 2].map(|()| Layer::new(&ground.terrain)),
             ground,
+            navigator,
             pickups,
             spawns,
             blows: Vec::new(),
@@ -109,6 +114,10 @@ impl Scene for Arena {
             rules: rules.into(),
             scratch: step::Scratch::default(),
         })
+    }
+
+    fn migrate(saved: &SavedState, _: &ArenaSettings) -> Result<Option<Self>> {
+        super::old_state::migrate(saved, migration::upgrade)
     }
 
     fn restore(&mut self, settings: &ArenaSettings) -> Result<()> {
@@ -131,8 +140,13 @@ impl Scene for Arena {
                 "bot {} is out of place, or has an unknown task",
                 bot.id
             );
+            ensure!(
+                bot.unit.is_some() == bot.is_alive(),
+                "bot {} must have a unit while it lives, and only then",
+                bot.id
+            );
         }
-        Ok(())
+        check_handles(&self.navigator, self.bots.iter().filter_map(|bot| bot.unit))
     }
 
     fn own_steps(&self) -> Option<u64> {
@@ -145,7 +159,6 @@ impl Scene for Arena {
 
     fn use_baseline_simd(&mut self) {
         self.dangers = self.dangers.clone().map(|layer| layer.with_baseline_simd(true));
-        self.scratch.crowd = Crowd::new().with_baseline_simd(true);
     }
 
     fn step(&mut self, settings: &ArenaSettings) -> Result<()> {

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use glam::Vec3;
 use npcraft_influence_map::{Propagation, Reach};
-use npcraft_pathfinding::Search;
-use npcraft_steering::{Avoidance, Body, Crowd, Intent, Legs, Near, NeighbourGrid};
+use npcraft_navigation::Status;
+use npcraft_steering::{Body, Near, NeighbourGrid};
 use npcraft_utility_ai::MapBlackboard;
 use npcraft_utility_ai::senses::Object;
 use rand::RngExt;
@@ -26,19 +26,14 @@ pub struct Scratch {
     neighbours: NeighbourGrid,
     candidates: Vec<Object>,
     board: MapBlackboard,
-    search: Search,
     reach: Reach,
-    pub crowd: Crowd,
-    /// Of the living.
-    bodies: Vec<Body>,
-    intents: Vec<Intent>,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
         let neighbours = NeighbourGrid::new(SIGHT.max_distance).expect("the size is above zero");
-        let (things, candidates, board, search, reach, crowd, bodies, intents) = Default::default();
-        Self { things, neighbours, candidates, board, search, reach, crowd, bodies, intents }
+        let (things, candidates, board, reach) = Default::default();
+        Self { things, neighbours, candidates, board, reach }
     }
 }
 
@@ -64,8 +59,8 @@ impl Arena {
                 // It comes back with a club, but still knows its way around.
                 let knowledge = bot.knowledge.clone();
                 // So an id always tells its bot's place in the list.
-                *bot =
-                    Bot::new(bot.id.wrapping_add(count), bot.team, place, random.random(), rules)?;
+                let id = bot.id.wrapping_add(count);
+                *bot = Bot::new(id, bot.team, place, random.random(), rules, &mut self.navigator)?;
                 bot.knowledge = knowledge;
             }
         }
@@ -119,38 +114,30 @@ impl Arena {
     }
 
     fn take_turns(&mut self, rules: &Rules, rival: Rival, random: &mut Pcg64) -> Result<()> {
-        let (Scratch { board, search, reach, .. }, ground, blows) =
-            (&mut self.scratch, &self.ground, &mut self.blows);
+        let Self { scratch: Scratch { board, reach, .. }, ground, navigator, blows, .. } = self;
         blows.clear();
-        for bot in self.bots.iter_mut().filter(|bot| bot.is_alive()) {
+        for bot in &mut self.bots {
+            let Some(unit) = bot.unit else { continue };
             let (mind, danger) =
                 (&rules.minds[bot.team as usize], &self.dangers[bot.team as usize]);
             rules.perception.write(bot, danger, board)?;
             let is_random = bot.team == Team::Red && rival == Rival::Random;
-            let wish = Turn { bot, mind, board, ground, danger, search, reach, random, blows }
+            Turn { bot, unit, mind, board, ground, danger, navigator, reach, random, blows }
                 .take(is_random)?;
-            let eased = Legs::default().step(
-                &Body { velocity: bot.intent.preferred, ..bot.body },
-                wish,
-                DT,
-            )?;
-            (bot.intent.preferred, bot.body.heading) = (eased.velocity, eased.heading);
         }
         Ok(())
     }
 
     fn move_bots(&mut self) -> Result<()> {
-        let Scratch { crowd, bodies, intents, .. } = &mut self.scratch;
-        bodies.clear();
-        intents.clear();
-        for bot in self.bots.iter().filter(|bot| bot.is_alive()) {
-            bodies.push(bot.body);
-            intents.push(bot.intent);
-        }
-        crowd.step(&Avoidance::default(), &self.ground.walls, bodies, intents, DT)?;
-        for (index, bot) in self.bots.iter_mut().filter(|bot| bot.is_alive()).enumerate() {
-            (bot.intent, bot.body.velocity) = (intents[index], crowd.velocity(index));
-            bot.body.position += bot.body.velocity * DT;
+        self.navigator.step(&self.ground.grid, DT)?;
+        for Bot { unit, body, .. } in &mut self.bots {
+            let Some(id) = *unit else { continue };
+            let unit = self.navigator.unit(id)?;
+            (body.position, body.velocity) = (unit.position, unit.velocity);
+            // A bot that has stopped to strike keeps facing its enemy.
+            if self.navigator.status(id)? != Status::Idle {
+                body.heading = unit.heading;
+            }
         }
         Ok(())
     }
@@ -168,7 +155,9 @@ impl Arena {
                 .perception
                 .senses
                 .reveal(&mut victim.knowledge, Object::new(PLAYER, blow.striker, blow.from))?;
-            if !victim.is_alive() {
+            let has_died = !victim.is_alive();
+            if let Some(unit) = victim.unit.take_if(|_| has_died) {
+                self.navigator.remove(unit)?;
                 victim.delay = DEAD_STEPS;
                 let striker = &mut self.bots[(blow.striker % count) as usize];
                 striker.knowledge.forget(PLAYER, blow.victim);

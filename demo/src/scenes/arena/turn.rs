@@ -4,8 +4,7 @@
 use anyhow::Result;
 use glam::Vec2;
 use npcraft_influence_map::{Layer, Reach};
-use npcraft_pathfinding::Search;
-use npcraft_steering::{Journey, Steering};
+use npcraft_navigation::{self as navigation, Navigator, Order, UnitId};
 use npcraft_utility_ai::{MapBlackboard, Status};
 use rand::RngExt;
 use rand::seq::IteratorRandom;
@@ -41,46 +40,43 @@ pub struct Blow {
 
 pub struct Turn<'a> {
     pub bot: &'a mut Bot,
+    pub unit: UnitId,
     pub mind: &'a Mind,
     pub board: &'a MapBlackboard,
     pub ground: &'a Ground,
     pub danger: &'a Layer,
-    pub search: &'a mut Search,
+    pub navigator: &'a mut Navigator,
     pub reach: &'a mut Reach,
     pub random: &'a mut Pcg64,
     pub blows: &'a mut Vec<Blow>,
 }
 
-/// How a task stands, and how it wants the bot to move.
-type Progress = (Status, Steering);
-
-const DONE: Progress = (Status::Success, Steering::NONE);
-const FAILED: Progress = (Status::Failure, Steering::NONE);
-
 impl Turn<'_> {
-    pub fn take(mut self, is_random: bool) -> Result<Steering> {
+    pub fn take(mut self, is_random: bool) -> Result<()> {
         let task = match is_random {
             true => self.pick_at_random()?,
             false => self.mind.reasoner.decide(&mut self.bot.state, self.board, DT)?.task(),
         };
         if task != self.bot.task {
-            (self.bot.task, self.bot.goal, self.bot.journey) = (task, None, Journey::new());
+            (self.bot.task, self.bot.goal) = (task, None);
         }
-        let Some(task) = task else { return Ok(Steering::NONE) };
+        let Some(task) = task else { return self.stop() };
         let is_fleeing = matches!(self.mind.actions[task], Action::Flee);
         self.bot.body.max_speed = if is_fleeing { SPRINT } else { WALK };
-        let (status, wish) = match self.mind.actions[task] {
+        self.navigator.update(self.unit, |unit| unit.max_speed = self.bot.body.max_speed)?;
+        let status = match self.mind.actions[task] {
             Action::Explore => self.explore(),
             Action::Melee => self.attack(false),
             Action::Shoot => self.attack(true),
-            Action::Flee => self.flee()?,
+            Action::Flee => self.flee(),
             Action::Fetch(tag) => self.fetch(tag),
-        };
+        }?;
         self.mind.reasoner.report(&mut self.bot.state, status)?;
         if status != Status::Running {
             (self.bot.goal, self.bot.whim) = (None, 0);
+            self.stop()?;
         }
-        Ok(wish)
+        Ok(())
     }
 
     fn pick_at_random(&mut self) -> Result<Option<usize>> {
@@ -93,53 +89,51 @@ impl Turn<'_> {
         Ok(scores.filter_map(|(task, score)| score.and(Some(task))).choose(self.random))
     }
 
-    fn explore(&mut self) -> Progress {
+    fn explore(&mut self) -> Result<Status> {
         if self.bot.goal.is_none() {
             let mut offset =
                 || Vec2::from([(); 2].map(|()| self.random.random_range(-EXPLORING..EXPLORING)));
             let mut places = (0..TRIES).map(|_| (self.bot.body.position + offset()).floor() + 0.5);
             self.bot.goal = places.find(|&place| self.ground.is_open(place));
         }
-        self.bot.goal.map_or(FAILED, |goal| self.walk_to(goal, 1.5))
+        self.bot.goal.map_or(Ok(Status::Failure), |goal| self.walk_to(goal, 1.5))
     }
 
     /// Goes to the safest place nearby, and then looks for the next.
-    fn flee(&mut self) -> Result<Progress> {
+    fn flee(&mut self) -> Result<Status> {
         let (danger, here) = (self.danger, self.bot.cell());
         if self.bot.goal.is_none_or(|goal| danger.get(goal.as_ivec2()) > danger.get(here)) {
             let safest = danger.lowest_within(&self.ground.terrain, here, FLEEING, self.reach)?;
             self.bot.goal = safest.map(|spot| centre(spot.cell));
         }
-        Ok(match self.bot.goal {
-            // It is cornered.
-            Some(goal) if goal == centre(self.bot.cell()) => FAILED,
-            Some(goal) => self.walk_to(goal, 1.5),
-            None => FAILED,
+        // A bot that is in the safest place already is cornered.
+        let goal = self.bot.goal.filter(|&goal| goal != centre(here));
+        goal.map_or(Ok(Status::Failure), |goal| self.walk_to(goal, 1.5))
+    }
+
+    fn fetch(&mut self, tag: usize) -> Result<Status> {
+        let nearest = self.bot.knowledge.nearest(tag, self.bot.body.position);
+        nearest.map_or(Ok(Status::Failure), |found| {
+            self.walk_to(found.object.position.truncate(), 0.5)
         })
     }
 
-    fn fetch(&mut self, tag: usize) -> Progress {
-        let nearest = self.bot.knowledge.nearest(tag, self.bot.body.position);
-        nearest.map_or(FAILED, |found| self.walk_to(found.object.position.truncate(), 0.3))
-    }
-
-    fn attack(&mut self, with_gun: bool) -> Progress {
+    fn attack(&mut self, with_gun: bool) -> Result<Status> {
         let from = self.bot.body.position;
         let (Some(enemy), Some(weapon)) =
             (self.bot.knowledge.nearest(PLAYER, from), self.bot.arm(with_gun))
         else {
-            return FAILED;
+            return Ok(Status::Failure);
         };
         let (to, punch) = (enemy.object.position.truncate(), Punch::of(weapon));
         let distance = from.distance(to);
         if !enemy.is_in_sight || distance > punch.range {
-            let progress = self.walk_to(to, 1.0);
-            if progress.0 == Status::Running {
-                return progress;
+            if self.walk_to(to, 1.0)? == Status::Running {
+                return Ok(Status::Running);
             }
             // The trail has gone cold.
             self.bot.knowledge.forget(PLAYER, enemy.object.id);
-            return FAILED;
+            return Ok(Status::Failure);
         }
         if self.bot.delay == 0 && self.bot.fighter.strike() {
             // A gun hits half the time at its full range.
@@ -154,15 +148,23 @@ impl Turn<'_> {
             });
             self.bot.delay = punch.steps;
         }
-        (Status::Running, Steering::new(Vec2::ZERO).with_facing(to - from))
+        self.bot.body.heading = (to - from).normalize_or(self.bot.body.heading);
+        self.stop().map(|()| Status::Running)
     }
 
-    /// Succeeds within `near` of the goal, and fails if no route leads there.
-    fn walk_to(&mut self, goal: Vec2, near: f32) -> Progress {
+    /// Succeeds within `near` of the goal, and fails if walls or other bots bar every route.
+    fn walk_to(&mut self, goal: Vec2, near: f32) -> Result<Status> {
         if self.bot.body.position.distance(goal) < near {
-            return DONE;
+            return Ok(Status::Success);
         }
-        let wish = self.ground.go_to(&self.bot.body, goal, &mut self.bot.journey, self.search, DT);
-        if self.bot.journey.route().is_empty() { FAILED } else { (Status::Running, wish) }
+        self.navigator.order(self.unit, Order::Approach { point: goal, range: 0.0 })?;
+        Ok(match self.navigator.status(self.unit)? {
+            navigation::Status::Unreachable | navigation::Status::Stuck => Status::Failure,
+            _ => Status::Running,
+        })
+    }
+
+    fn stop(&mut self) -> Result<()> {
+        Ok(self.navigator.order(self.unit, Order::Stop)?)
     }
 }

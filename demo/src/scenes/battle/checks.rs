@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result, ensure};
 use npcraft_pathfinding::Grid;
-use npcraft_steering::{Avoidance, Crowd, Walls};
 
 use super::soldier::{MIND, Soldier};
-use super::step::{DT, members};
+use super::step::members;
 use super::{Battle, BattleSettings};
+use crate::scenes::units::check_handles;
 
 impl Battle {
     pub(super) fn check(&self, settings: &BattleSettings) -> Result<()> {
@@ -31,23 +31,21 @@ impl Battle {
         };
         ensure!(self.soldiers.is_sorted_by(is_in_order), "its soldiers are out of order");
         ensure!(
-            self.intents.len() == self.soldiers.len()
-                && self.mustered == [settings.count / 2, settings.count.div_ceil(2)]
+            self.mustered == [settings.count / 2, settings.count.div_ceil(2)]
                 && self.soldiers.iter().all(|soldier| soldier.id < settings.count),
             "it has lost or gained soldiers"
         );
+        check_handles(&self.navigator, self.soldiers.iter().map(|soldier| soldier.unit))?;
         for soldier in &self.soldiers {
             let squad = self.squads.get(soldier.squad as usize);
             let is_enrolled = squad.is_some_and(|squad| squad.side == usize::from(soldier.side));
             ensure!(
-                is_enrolled && soldier.is_sound(&self.land.map),
+                is_enrolled && soldier.is_sound(self.navigator.unit(soldier.unit)?, &self.land.map),
                 "soldier {} is astray",
                 soldier.id
             );
             MIND.check(&soldier.mind)?;
         }
-        // A crowd checks all that it is given, so a step on a copy shows a bad intent.
-        let (settings, mut intents) = (Avoidance::default(), self.intents.clone());
-        Ok(Crowd::new().step(&settings, &Walls::default(), &self.soldiers, &mut intents, DT)?)
+        Ok(())
     }
 }

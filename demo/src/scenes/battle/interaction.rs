@@ -3,6 +3,7 @@
 use anyhow::Result;
 use glam::IVec2;
 use npcraft_influence_map::Reach;
+use npcraft_navigation::Order;
 
 use super::soldier::{MIND, RADIUS, Turn};
 use super::squad::CAPTAIN;
@@ -12,6 +13,7 @@ use crate::picture::colour::{AMBER, GREEN, VIOLET, WHITE};
 use crate::picture::map_shapes::marker;
 use crate::runner::{Inspection, Interactive, Slider, slider};
 use crate::scenes::editing::paintable;
+use crate::scenes::units::route_ahead;
 
 impl Interactive for Battle {
     fn sliders() -> Vec<Slider<BattleSettings>> {
@@ -44,7 +46,10 @@ impl Interactive for Battle {
             seen.say_in(GREEN, format!("{:<12}{slot:6}", "slot"));
             seen.shapes.extend(marker(post.place, 0.25, GREEN));
         }
-        seen.show_velocity("preferred", here, self.intents[index].preferred, AMBER);
+        match self.navigator.orders(soldier.unit).ok()?.next() {
+            Some(&Order::Steer(velocity)) => seen.show_velocity("preferred", here, velocity, AMBER),
+            _ => seen.show_path(route_ahead(&self.navigator, Some(soldier.unit)), AMBER),
+        }
         seen.show_velocity("velocity", here, soldier.body.velocity, WHITE);
 
         // A tick on a copy of its mind shows what the tree does now, and changes nothing.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::{IVec2, Vec2, ivec2, vec2};
 use npcraft_formations::Ground;
 use npcraft_influence_map::Terrain;
-use npcraft_pathfinding::{BitGrid, Grid, Layout, LiveMap, Path, Query, Search, outline};
+use npcraft_pathfinding::{BitGrid, Grid, Layout, LiveMap, Query, Search, outline};
 use rand::RngExt;
 use rand_pcg::Pcg64;
 use serde::{Deserialize, Serialize, Serializer};
@@ -46,16 +46,17 @@ pub fn ground_of(map: &LiveMap) -> Result<Ground> {
 }
 
 impl Land {
-    /// The best route between two places, by the index or, while that is stale, by jumps.
-    pub fn route(&self, search: &mut Search, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
-        let query = Query::new(self.cell_at(from), self.cell_at(to));
-        self.waypoints(search.find(&self.map, query).ok()?.path()?)
+    /// The turns of the best path, by the index or, while that is stale, by jump point search.
+    pub fn route(&self, search: &mut Search, from: IVec2, to: IVec2) -> Option<Vec<Vec2>> {
+        let line =
+            search.find(&self.map, Query::new(from, to)).ok()?.path()?.smoothed(&self.map)?;
+        Some(line.points().iter().map(|&cell| Layout::default().centre(cell)).collect())
     }
 
-    /// The turns of a path, once it is straightened.
-    pub fn waypoints(&self, path: &Path) -> Option<Vec<Vec2>> {
-        let line = path.smoothed(&self.map)?;
-        Some(line.points().iter().map(|&cell| Layout::default().centre(cell)).collect())
+    pub fn are_joined(&self, from: IVec2, to: IVec2) -> bool {
+        self.map
+            .regions()
+            .is_some_and(|regions| regions.are_joined(&self.map, from, to) == Ok(true))
     }
 
     pub fn cell_at(&self, place: Vec2) -> IVec2 {

@@ -1,4 +1,4 @@
-//! `battle`: two armies, and six libraries at work together, through their public APIs alone.
+//! `battle`: two armies, and seven libraries at work together, through their public APIs alone.
 //!
 //! Read `step` first. It goes from the `army` to the `squad` to the `soldier`.
 
@@ -7,6 +7,7 @@ mod checks;
 mod drawing;
 mod interaction;
 mod land;
+mod migration;
 mod muster;
 mod settings;
 mod soldier;
@@ -15,17 +16,19 @@ mod step;
 
 use anyhow::{Context, Result};
 use glam::IVec2;
+use npcraft_navigation::Navigator;
 use npcraft_pathfinding::{IndexSettings, Layout, LiveMap, Search};
-use npcraft_steering::{Crowd, Intent, NeighbourGrid};
+use npcraft_steering::NeighbourGrid;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::files::MapFile;
 use crate::picture::DrawList;
-use crate::runner::{About, Agent, Chance, Scene};
+use crate::runner::{About, Agent, Chance, SavedState, Scene};
 use crate::wording::{counted, grouped};
 use army::Army;
 use land::Land;
+use migration::OldBattle;
 use settings::BattleSettings;
 use soldier::{FULL_HEALTH, MIND, Soldier};
 use squad::Squad;
@@ -44,8 +47,7 @@ pub struct Battle {
     squads: Vec<Squad>,
     /// The living, by squad and then by id. Blue's come first.
     soldiers: Vec<Soldier>,
-    /// One for each soldier.
-    intents: Vec<Intent>,
+    navigator: Navigator,
     /// Each side's soldiers at the start.
     mustered: [u32; 2],
     /// The cells where walls have fallen.
@@ -56,8 +58,6 @@ pub struct Battle {
     routes: u64,
     indexed_routes: u64,
     chance: Chance,
-    #[serde(skip)]
-    crowd: Crowd,
     #[serde(skip, default = "neighbour_grids")]
     sides: [NeighbourGrid; 2],
     #[serde(skip)]
@@ -76,7 +76,7 @@ impl Scene for Battle {
         title: "Everything together",
         watch: "The tints are each army's influence. From those, each squad chooses to hold the front, \
                 strike a weak point, advance or fall back, and marches there in formation. Each soldier \
-                runs a behavior tree and avoids its neighbours. When a wall falls, routes use the gap.",
+                runs a behavior tree, which gives it its order. When a wall falls, routes use the gap.",
         steps_per_second: STEPS_PER_SECOND,
         has_end: true,
         layers: &["map", "influence", "routes", "soldiers"],
@@ -91,34 +91,35 @@ impl Scene for Battle {
         let places = muster::places(&map, settings)
             .with_context(|| file.map_or("the map".into(), MapFile::name))?;
         let _ = map.resume(u64::MAX);
+        let mut navigator = Navigator::new(&map, Layout::default())?;
         let land = Land::try_from(map)?;
 
         let (mut squads, mut soldiers, mut mustered) = (Vec::new(), Vec::new(), [0; 2]);
         for (number, (side, cells)) in (0..).zip(places) {
             let first = soldiers.len();
-            soldiers.extend((first as u32..).zip(cells).map(|(id, cell)| {
+            for (id, cell) in (first as u32..).zip(cells) {
                 let body = soldier::new_body(Layout::default().centre(cell), side);
-                let mind = MIND.new_state(id.into());
-                Soldier {
+                soldiers.push(Soldier {
                     id,
                     squad: number,
                     side: side as u8,
+                    unit: navigator.add(soldier::new_unit(&body, side as u8))?,
                     body,
                     health: FULL_HEALTH,
                     enemy: None,
                     to_slot: None,
                     is_falling_back: false,
-                    mind,
+                    mind: MIND.new_state(id.into()),
                     blow: None,
-                }
-            }));
+                });
+            }
             squads.push(Squad::new(side, &soldiers[first..], number.into())?);
             mustered[side] += (soldiers.len() - first) as u32;
         }
         let [blue, red] = step::banners(&land, &soldiers, settings);
         Ok(Self {
-            armies: [Army::new(&land, &blue, &red)?, Army::new(&land, &red, &blue)?],
-            intents: vec![Intent::default(); soldiers.len()],
+            armies: [Army::new(&land, &blue)?, Army::new(&land, &red)?],
+            navigator,
             land,
             squads,
             soldiers,
@@ -129,10 +130,13 @@ impl Scene for Battle {
             routes: 0,
             indexed_routes: 0,
             chance,
-            crowd: Crowd::new(),
             sides: neighbour_grids(),
             search: Search::new(),
         })
+    }
+
+    fn migrate(saved: &SavedState, _: &BattleSettings) -> Result<Option<Self>> {
+        saved.has_field("intents").then(|| saved.parse::<OldBattle>()?.migrate()).transpose()
     }
 
     fn restore(&mut self, settings: &BattleSettings) -> Result<()> {
@@ -148,7 +152,6 @@ impl Scene for Battle {
     }
 
     fn use_baseline_simd(&mut self) {
-        self.crowd = Crowd::new().with_baseline_simd(true);
         for Army { influence, .. } in &mut self.armies {
             *influence = influence.clone().with_baseline_simd(true);
         }

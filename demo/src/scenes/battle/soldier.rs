@@ -7,8 +7,10 @@ use npcraft_behavior_tree::{
     Behavior, Context, State, Status, Tree, action, condition, force_success, reactive_selector,
     reactive_sequence,
 };
-use npcraft_pathfinding::{FlowField, Grid, LiveMap, line_of_sight};
-use npcraft_steering::{Agent, Body, Near, NeighbourGrid, Steering, arrive_near, follow_flow};
+use npcraft_formations::Formation;
+use npcraft_navigation::{Layers, Order, Unit, UnitId};
+use npcraft_pathfinding::{Grid, LiveMap, line_of_sight};
+use npcraft_steering::{Agent, Body, Near, NeighbourGrid};
 use serde::{Deserialize, Serialize};
 
 use super::{Battle, STEPS_PER_SECOND};
@@ -17,7 +19,7 @@ pub const FULL_HEALTH: f32 = 100.0;
 /// In cells, and cells a second. A soldier fits through a gap of one cell.
 pub const RADIUS: f32 = 0.4;
 pub const SPEED: f32 = 3.0;
-/// In cells a second squared. Saves hold this value, and loading checks it.
+/// In cells a second squared: what its formation plans with. Saves hold this value, and loading checks it.
 const ACCELERATION: f32 = 6.0;
 /// How far it sees an enemy, and how far it can strike one.
 pub const SIGHT: f32 = 5.0;
@@ -30,6 +32,8 @@ pub struct Soldier {
     pub id: u32,
     pub squad: u32,
     pub side: u8,
+    pub unit: UnitId,
+    /// Where its unit has moved it.
     pub body: Body,
     pub health: f32,
     /// Where it last saw an enemy.
@@ -44,12 +48,13 @@ pub struct Soldier {
 }
 
 impl Soldier {
-    /// Whether a battle on this map could have left it so.
-    pub fn is_sound(&self, map: &LiveMap) -> bool {
+    /// Whether a battle on this map could have left it and its unit so.
+    pub fn is_sound(&self, unit: &Unit, map: &LiveMap) -> bool {
         let Self { body, health, enemy, to_slot, .. } = self;
         let is_open = |place: Vec2| map.is_open(place.floor().as_ivec2());
         let is_possible = |velocity: Vec2| velocity.length() <= 2.0 * SPEED;
         *body == Body { velocity: body.velocity, ..new_body(body.position, self.side.into()) }
+            && *unit == new_unit(body, self.side).with_heading(unit.heading)
             && is_open(body.position)
             && is_possible(body.velocity)
             && to_slot.is_none_or(is_possible)
@@ -63,6 +68,13 @@ pub fn new_body(position: Vec2, side: usize) -> Body {
     let heading = if side == 0 { Vec2::X } else { Vec2::NEG_X };
     let max_acceleration = ACCELERATION;
     Body { radius: RADIUS, max_speed: SPEED, max_acceleration, heading, ..Body::at(position) }
+}
+
+/// A body, for the navigator. It makes way only for its own side.
+pub fn new_unit(body: &Body, side: u8) -> Unit {
+    let mut unit = Unit::new(body.position, RADIUS, SPEED).with_heading(body.heading);
+    unit.velocity = body.velocity;
+    unit.with_layers(Layers::team(if side == 0 { 0b01 } else { 0b10 }))
 }
 
 impl Agent for Soldier {
@@ -93,14 +105,14 @@ pub struct Turn<'a> {
     /// The number of the step, plus the soldier's id: so not all look around at once.
     beat: u64,
     map: &'a LiveMap,
-    to_enemy: &'a FlowField,
+    formation: &'a Formation,
     enemies: &'a NeighbourGrid,
     /// Whom it has seen in this very step.
     target: Option<u32>,
 
     pub enemy: Option<Vec2>,
     pub blow: Option<u32>,
-    pub wish: Steering,
+    pub order: Order,
 }
 
 impl Context for Turn<'static> {
@@ -118,7 +130,7 @@ pub static MIND: LazyLock<Tree<Turn>> = LazyLock::new(|| {
     ]);
     let straggle = reactive_sequence([
         when("lost", |turn| turn.to_slot.is_none()),
-        act("follow the flow field", |turn| turn.follow_field()),
+        act("rejoin its squad", |turn| turn.rejoin()),
     ]);
     let duty = reactive_selector([
         melee.named("melee"),
@@ -143,12 +155,12 @@ impl<'a> Turn<'a> {
             is_falling_back: soldier.is_falling_back,
             beat: battle.steps + u64::from(soldier.id),
             map: &battle.land.map,
-            to_enemy: &battle.armies[side].to_enemy,
+            formation: &battle.squads[soldier.squad as usize].formation,
             enemies: &battle.sides[1 - side],
             target: None,
             enemy: soldier.enemy,
             blow: None,
-            wish: Steering::NONE,
+            order: Order::Stop,
         }
     }
 
@@ -171,23 +183,23 @@ impl<'a> Turn<'a> {
 
     fn strike(&mut self) {
         self.blow = self.target.filter(|_| self.is_due(1));
-        if self.is_falling_back {
-            self.keep_slot();
+        match self.is_falling_back {
+            true => self.keep_slot(),
+            false => self.order = Order::Hold,
         }
     }
 
     fn close_in(&mut self) {
-        self.wish =
-            self.enemy.map_or(Steering::NONE, |enemy| arrive_near(&self.body, enemy, RANGE / 2.0));
+        self.order =
+            self.enemy.map_or(Order::Stop, |point| Order::Approach { point, range: RANGE / 2.0 });
     }
 
-    fn follow_field(&mut self) {
-        self.wish =
-            follow_flow(&self.body, |place| self.to_enemy.direction(self.map, place).ok()?);
+    fn rejoin(&mut self) {
+        self.order = Order::Approach { point: self.formation.anchor().position(), range: RANGE };
     }
 
     fn keep_slot(&mut self) {
-        self.wish = self.to_slot.map_or(Steering::NONE, Steering::new);
+        self.order = self.to_slot.map_or(Order::Stop, Order::Steer);
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use glam::IVec2;
 use npcraft_formations::{Anchor, Column, Drill, Formation, Square, no_planner};
 use npcraft_influence_map::Reach;
-use npcraft_pathfinding::{Grid, Layout, LiveMap, Search};
+use npcraft_pathfinding::{Grid, LiveMap, Search};
 use npcraft_utility_ai::{
     Attribute, Blackboard, Keys, Policy, ReadOnly, Reasoner, ReasonerState, Task,
 };
@@ -20,8 +20,6 @@ use super::soldier::{FULL_HEALTH, Soldier};
 const OUTLOOK: f32 = 16.0;
 /// An enemy is at hand where its influence is at least this.
 const AT_HAND: f32 = 0.3;
-/// How many cells of the flow field one order follows.
-const LEG: usize = 24;
 /// After this long without a blow, a squad only wants to find the enemy. So every battle ends.
 const PATIENCE_SECONDS: f32 = 15.0;
 
@@ -62,6 +60,7 @@ static DRILL: LazyLock<Drill> = LazyLock::new(|| {
     drill.with_timeout(f32::INFINITY)
 });
 const PATTERNS: usize = 2;
+const NO_GOAL: IVec2 = IVec2::NEG_ONE;
 
 #[derive(Serialize, Deserialize)]
 pub struct Squad {
@@ -70,7 +69,7 @@ pub struct Squad {
     pub mind: ReasonerState,
     /// Since one of its soldiers last struck.
     pub idle_seconds: f32,
-    /// Where its last order leads.
+    /// Where its last order leads, or [`NO_GOAL`].
     goal: IVec2,
 }
 
@@ -96,7 +95,7 @@ impl Squad {
             formation,
             mind: CAPTAIN.new_state(seed),
             idle_seconds: 0.0,
-            goal: IVec2::NEG_ONE,
+            goal: NO_GOAL,
         })
     }
 
@@ -161,12 +160,13 @@ impl Squad {
         Ok(Situation { values, weak_point: weak_point.map(|spot| spot.cell) })
     }
 
-    /// Chooses an objective, and returns the cell that it means. An advance has none.
+    /// Chooses an objective, and returns the cell that it means.
     pub fn decide(
         &mut self,
         soldiers: &[Soldier],
         land: &Land,
         armies: &[Army; 2],
+        enemy: &[Banner],
         reach: &mut Reach,
         seconds: f32,
     ) -> Result<Option<IVec2>> {
@@ -183,14 +183,33 @@ impl Squad {
             Some(Objective::FallBack) => theirs.lowest_within(terrain, here, OUTLOOK, reach)?,
             Some(Objective::Advance) | None => None,
         };
-        Ok(spot.map(|spot| spot.cell))
+        Ok(spot.map(|spot| spot.cell).or_else(|| self.advance_goal(here, land, enemy)))
+    }
+
+    /// The nearest enemy banner that a path leads to. The squad keeps its present goal while a banner
+    /// is near that, or else it could turn back and forth between two enemies behind walls.
+    fn advance_goal(&self, here: IVec2, land: &Land, enemy: &[Banner]) -> Option<IVec2> {
+        let banners = || enemy.iter().map(|&(cell, _)| cell);
+        let is_near_goal = |cell: IVec2| {
+            cell.chebyshev_distance(self.goal) <= here.chebyshev_distance(self.goal) / 4
+        };
+        if land.are_joined(here, self.goal) && banners().any(is_near_goal) {
+            return Some(self.goal);
+        }
+        let reachable = banners().filter(|&cell| land.are_joined(here, cell));
+        reachable.min_by_key(|cell| cell.distance_squared(here))
+    }
+
+    /// Makes its next decision plan a new route, also to the same place.
+    pub fn forget_goal(&mut self) {
+        self.goal = NO_GOAL;
     }
 
     /// Moves the formation on, and tells each soldier its post.
     pub fn march(&mut self, soldiers: &mut [Soldier], land: &Land, dt: f32) -> Result<()> {
         self.idle_seconds += dt;
         let find = |id| soldiers.binary_search_by_key(&id, |soldier| soldier.id.into()).ok();
-        // One who is cut off needs no route of its own: its tree falls back on the flow field.
+        // One who is cut off needs no route from the formation: the navigator brings it back.
         self.formation.step(
             &DRILL,
             &land.ground,
@@ -206,27 +225,21 @@ impl Squad {
         Ok(())
     }
 
-    /// Orders a march to a cell, or else along the flow field. Says whether it has.
+    /// Orders a march to a cell. Says whether it has.
     pub fn set_out(
         &mut self,
-        goal: Option<IVec2>,
+        goal: IVec2,
         soldiers: &[Soldier],
         land: &Land,
-        army: &Army,
         search: &mut Search,
     ) -> Result<bool> {
         // The anchor has no body, and may have cut the corner of a wall.
         let anchor = self.formation.anchor().position();
         let is_on_open_ground = land.map.is_open(land.cell_at(anchor));
         let start = if is_on_open_ground { anchor } else { soldiers[0].body.position };
-        let along_field = || {
-            let onward = |&cell: &IVec2| army.to_enemy.next(&land.map, cell).ok().flatten();
-            std::iter::successors(Some(land.cell_at(start)), onward).take(LEG).last()
-        };
         // An order to much the same place is not worth the stir.
-        if let Some(goal) =
-            goal.or_else(along_field).filter(|goal| goal.chebyshev_distance(self.goal) > 2)
-            && let Some(route) = land.route(search, start, Layout::default().centre(goal))
+        if (self.goal == NO_GOAL || goal.chebyshev_distance(self.goal) > 2)
+            && let Some(route) = land.route(search, land.cell_at(start), goal)
         {
             self.formation.march(route.into_iter().skip(1))?;
             self.goal = goal;

@@ -1,7 +1,7 @@
 //! One step of the battle: a stage for each library, from the whole field down to each soldier.
 //!
 //! Within a stage every squad or soldier reads the shared state and writes only its own. So the
-//! stages run on threads, and the result does not depend on how many.
+//! stages run on threads, and the result does not depend on how many. The navigator sees to its own.
 
 use std::mem;
 use std::ops::Range;
@@ -9,8 +9,8 @@ use std::ops::Range;
 use anyhow::Result;
 use glam::IVec2;
 use npcraft_influence_map::Reach;
+use npcraft_navigation::Order;
 use npcraft_pathfinding::Graph;
-use npcraft_steering::{Avoidance, Intent};
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -23,8 +23,6 @@ use super::{Battle, BattleSettings, STEPS_PER_SECOND};
 pub const DT: f32 = 1.0 / STEPS_PER_SECOND as f32;
 /// From one step of a formation to its next.
 const MARCH_STEPS: u64 = 4;
-/// In seconds. Soldiers in close order need look only a little ahead, and then have few neighbours.
-const HORIZON: f32 = 0.3;
 
 impl Battle {
     /// Calls `lap` after each stage, with the name of the library that did its work.
@@ -41,13 +39,13 @@ impl Battle {
         if self.steps.is_multiple_of(breach_steps) && self.breach()? {
             lap("breach");
         } else {
-            self.prepare_routes(settings, &banners)?;
+            self.work_on_index(settings);
             lap("pathfinding");
         }
         let armies = self.armies.par_iter_mut().zip(&banners);
         armies.try_for_each(|(army, own)| army.spread_influence(&self.land, own))?;
         lap("influence-map");
-        let goals = self.decide(settings)?;
+        let goals = self.decide(settings, &banners)?;
         lap("utility-ai");
         self.give_orders(goals)?;
         lap("pathfinding");
@@ -59,17 +57,11 @@ impl Battle {
             .zip([blue, red])
             .try_for_each(|(grid, side)| grid.rebuild(side))?;
         lap("steering");
-        self.think()?;
+        let orders = self.think()?;
         lap("behavior-tree");
-        self.crowd.step(
-            &Avoidance::default().with_horizon(HORIZON),
-            self.land.ground.walls(),
-            &self.soldiers,
-            &mut self.intents,
-            DT,
-        )?;
-        lap("steering");
-        self.move_and_wound(settings);
+        self.move_soldiers(orders)?;
+        lap("navigation");
+        self.land_blows(settings)?;
         lap("scene");
         Ok(())
     }
@@ -93,27 +85,23 @@ impl Battle {
             land.map.set_open(cell, is_open)?;
         }
         land.terrain.repair(&land.map, cells)?;
-        let repair_fields =
-            || self.armies.iter_mut().try_for_each(|army| army.to_enemy.repair(&land.map, cells));
-        let (ground, repaired) = rayon::join(|| ground_of(&land.map), repair_fields);
-        land.ground = ground?;
-        Ok(repaired?)
+        land.ground = ground_of(&land.map)?;
+        self.squads.iter_mut().for_each(Squad::forget_goal);
+        Ok(())
     }
 
-    fn prepare_routes(
-        &mut self,
-        settings: &BattleSettings,
-        banners: &[Vec<Banner>; 2],
-    ) -> Result<()> {
+    fn work_on_index(&mut self, settings: &BattleSettings) {
         let map = &mut self.land.map;
         let _ =
             map.resume((map.node_count() as u64 * u64::from(settings.index_budget)).div_ceil(1000));
-        let armies = self.armies.par_iter_mut().enumerate();
-        armies.try_for_each(|(side, army)| army.work_on_field(map, &banners[1 - side]))
     }
 
     /// The squads take turns to decide. Returns the number and the goal of each that has.
-    fn decide(&mut self, settings: &BattleSettings) -> Result<Vec<(usize, Option<IVec2>)>> {
+    fn decide(
+        &mut self,
+        settings: &BattleSettings,
+        banners: &[Vec<Banner>; 2],
+    ) -> Result<Vec<(usize, Option<IVec2>)>> {
         let period = (settings.decision_seconds * f64::from(STEPS_PER_SECOND)).ceil() as u64;
         let Self { squads, soldiers, land, armies, steps, .. } = self;
         let due = whose_turn(squads, *steps, period)
@@ -121,16 +109,18 @@ impl Battle {
         let due: Vec<_> = due.filter(|(.., members)| !members.is_empty()).collect();
         let decide =
             |reach: &mut Reach, (number, squad, members): (usize, &mut Squad, &[Soldier])| {
-                Ok((number, squad.decide(members, land, armies, reach, period as f32 * DT)?))
+                let enemy = &banners[1 - squad.side];
+                Ok((number, squad.decide(members, land, armies, enemy, reach, period as f32 * DT)?))
             };
         due.into_par_iter().map_init(Reach::new, decide).collect()
     }
 
     fn give_orders(&mut self, goals: Vec<(usize, Option<IVec2>)>) -> Result<()> {
         for (number, goal) in goals {
-            let squad = &mut self.squads[number];
-            let (members, army) = (members(&self.soldiers, number), &self.armies[squad.side]);
-            if squad.set_out(goal, members, &self.land, army, &mut self.search)? {
+            let (squad, members) = (&mut self.squads[number], members(&self.soldiers, number));
+            if let Some(goal) = goal
+                && squad.set_out(goal, members, &self.land, &mut self.search)?
+            {
                 self.routes += 1;
                 self.indexed_routes += u64::from(self.land.map.is_indexed());
             }
@@ -153,45 +143,48 @@ impl Battle {
             .try_for_each(|(squad, members)| squad.march(members, land, MARCH_STEPS as f32 * DT))
     }
 
-    /// Ticks every soldier's tree.
-    fn think(&mut self) -> Result<()> {
-        // What the soldiers write is taken out for a moment, so that they can all read the rest.
-        let (mut soldiers, mut intents) =
-            (mem::take(&mut self.soldiers), mem::take(&mut self.intents));
-        let think = |(soldier, intent): (&mut Soldier, &mut Intent)| {
+    /// Ticks every soldier's tree, and returns their orders.
+    fn think(&mut self) -> Result<Vec<Order>> {
+        // The soldiers are taken out for a moment, so that they can all read the rest.
+        let mut soldiers = mem::take(&mut self.soldiers);
+        let think = |soldier: &mut Soldier| {
             let mut turn = Turn::new(soldier, self);
             MIND.tick(&mut soldier.mind, &mut turn, DT)?;
             (soldier.enemy, soldier.blow) = (turn.enemy, turn.blow);
-            intent.preferred = turn.wish.velocity();
-            Ok(())
+            Ok(turn.order)
         };
-        let outcome =
-            soldiers.par_iter_mut().zip(&mut intents).with_min_len(128).try_for_each(think);
-        (self.soldiers, self.intents) = (soldiers, intents);
-        outcome
+        let orders = soldiers.par_iter_mut().with_min_len(128).map(think).collect();
+        self.soldiers = soldiers;
+        orders
     }
 
-    fn move_and_wound(&mut self, settings: &BattleSettings) {
-        let (mut random, mut has_killed) = (self.chance.generator(), false);
-        let [first_red, _] = self.alive();
+    fn move_soldiers(&mut self, orders: Vec<Order>) -> Result<()> {
+        for (soldier, order) in self.soldiers.iter().zip(orders) {
+            self.navigator.order(soldier.unit, order)?;
+        }
+        self.navigator.step(&self.land.map, DT)?;
+        for Soldier { unit, body, .. } in &mut self.soldiers {
+            let unit = self.navigator.unit(*unit)?;
+            (body.position, body.velocity) = (unit.position, unit.velocity);
+        }
+        Ok(())
+    }
+
+    fn land_blows(&mut self, settings: &BattleSettings) -> Result<()> {
+        let (mut random, [first_red, _]) = (self.chance.generator(), self.alive());
         for index in 0..self.soldiers.len() {
-            let Soldier { body, blow, squad, side, .. } = &mut self.soldiers[index];
-            body.velocity = self.crowd.velocity(index);
-            body.position += body.velocity * DT;
+            let Soldier { blow, squad, side, .. } = &mut self.soldiers[index];
             if let Some(victim) = blow.take() {
                 self.squads[*squad as usize].idle_seconds = 0.0;
                 let victim = victim as usize + if *side == 0 { first_red } else { 0 };
-                let health = &mut self.soldiers[victim].health;
-                *health -= settings.damage * random.random_range(0.5..1.5);
-                has_killed |= *health <= 0.0;
+                self.soldiers[victim].health -= settings.damage * random.random_range(0.5..1.5);
                 self.blows += 1;
             }
         }
-        if has_killed {
-            let mut are_alive = self.soldiers.iter().map(|soldier| soldier.health > 0.0);
-            self.intents.retain(|_| are_alive.next() == Some(true));
-            self.soldiers.retain(|soldier| soldier.health > 0.0);
+        for dead in self.soldiers.extract_if(.., |soldier| soldier.health <= 0.0) {
+            self.navigator.remove(dead.unit)?;
         }
+        Ok(())
     }
 }
 

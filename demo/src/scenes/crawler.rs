@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use glam::{IVec2, Vec2, vec2};
 use npcraft_influence_map::{Layer, Reach, Spot, Terrain};
+use npcraft_navigation::Unit;
 use npcraft_steering::{Body, Mixer, Steering, Wander, WanderState, Weights, seek};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -14,6 +15,7 @@ pub const STEPS_PER_SECOND: u32 = 10;
 pub const DT: f32 = 1.0 / STEPS_PER_SECOND as f32;
 /// In cells a second.
 pub const SPEED: f32 = 2.5;
+const RADIUS: f32 = 0.2;
 /// After this many seconds in which a scent got no stronger, an ant gives up on it...
 const PATIENCE: f32 = 3.0;
 /// ...and one of the scene `ants` then wanders for this many.
@@ -102,7 +104,17 @@ impl Crawler {
     }
 
     pub fn body(&self) -> Body {
-        Body { max_speed: SPEED, heading: self.heading, radius: 0.2, ..Body::at(self.position) }
+        Body { max_speed: SPEED, heading: self.heading, radius: RADIUS, ..Body::at(self.position) }
+    }
+
+    /// Its body, for a navigator to move at this share of its speed.
+    pub fn to_unit(&self, pace: f32) -> Unit {
+        Unit::new(self.position, RADIUS, pace * SPEED).with_heading(self.heading)
+    }
+
+    /// Takes the place to which a navigator has moved it.
+    pub fn move_to(&mut self, unit: &Unit) {
+        (self.position, self.heading) = (unit.position, unit.heading);
     }
 
     /// Seeks the strongest scent within `range`. It says nothing if that is right here.

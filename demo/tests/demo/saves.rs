@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::program::{Folder, SCENES, YARD};
 
 /// The states of these scenes have other fields today. Each has a test of what its migration keeps.
-const MIGRATED: [&str; 5] = ["arena", "battle", "city", "crowd", "sheep"];
+const MIGRATED: [&str; 6] = ["ants", "arena", "battle", "city", "crowd", "sheep"];
 
 /// A small save, which every later release must open. It is never written again.
 fn fixture(scene: &str) -> Value {

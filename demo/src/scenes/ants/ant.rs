@@ -1,7 +1,7 @@
 //! One ant. Food and health are whole numbers, so that the books balance exactly.
 
 use npcraft_behavior_tree::State;
-use npcraft_steering::Journey;
+use npcraft_navigation::UnitId;
 use serde::{Deserialize, Serialize};
 
 use super::scents::Scent;
@@ -58,9 +58,10 @@ pub struct Ant {
     pub shock: u32,
     /// The steps since it left the source of the trail that it lays, if it lays one.
     pub trail_age: Option<u32>,
-    /// The id of the body that it carries, and its way to the garbage site.
+    /// The id of the body that it carries.
     pub load: Option<u64>,
-    pub journey: Journey,
+    /// It has one only while it walks to the garbage site. Otherwise it crawls by scent.
+    pub unit: Option<UnitId>,
     pub patience: Patience,
 }
 

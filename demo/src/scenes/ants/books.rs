@@ -8,6 +8,7 @@ use super::Colony;
 use super::ant::{Ant, Caste, Job, Life, Remains, STOMACH};
 use super::mind::MIND;
 use crate::scenes::crawler::STEPS_PER_SECOND;
+use crate::scenes::units::check_handles;
 
 /// A body is old after two minutes. By then it should be at the garbage site.
 const OLD: u32 = 120 * STEPS_PER_SECOND;
@@ -142,6 +143,9 @@ impl Colony {
             ant.crawler.check(terrain)?;
         }
         self.intruders.iter().try_for_each(|intruder| intruder.crawler.check(terrain))?;
+        let (carriers, intruders) =
+            (self.ants.iter().filter_map(|ant| ant.unit), self.intruders.iter());
+        check_handles(&self.navigator, carriers.chain(intruders.map(|intruder| intruder.unit)))?;
         self.scents.check(terrain)?;
         self.audit()
     }

@@ -11,7 +11,7 @@ use super::scents::Scent;
 use super::{AntsSettings, Colony};
 use crate::picture::colour::{CORAL, TEXT, WHITE};
 use crate::runner::{Handle, Inspection, Interactive, Slider, slider};
-use crate::scenes::editing::way_ahead;
+use crate::scenes::units::route_ahead;
 
 const GARBAGE: &str = "garbage";
 
@@ -50,8 +50,6 @@ impl Interactive for Colony {
         {
             self.ground = ground;
             self.scents.clear_walls(&self.ground.terrain)?;
-            self.ants.iter_mut().for_each(|ant| ant.journey.forget());
-            self.intruders.iter_mut().for_each(|intruder| intruder.journey.forget());
         }
         Ok(())
     }
@@ -79,7 +77,7 @@ impl Interactive for Colony {
         let mut seen = Inspection::default();
         if let Some(intruder) = self.intruders.iter().find(|intruder| intruder.id == id) {
             seen.say(format!("health {}", intruder.health));
-            seen.show_path(way_ahead(intruder.crawler.position, &intruder.journey), CORAL);
+            seen.show_path(route_ahead(&self.navigator, Some(intruder.unit)), CORAL);
             return Some(seen);
         }
         let ant = &self.ants[self.index_of(id)?];
@@ -92,7 +90,7 @@ impl Interactive for Colony {
             seen.say_in(colour, format!("{name:<8}{strength:.2e}"));
         }
         if ant.load.is_some() {
-            seen.show_path(way_ahead(ant.crawler.position, &ant.journey), WHITE);
+            seen.show_path(route_ahead(&self.navigator, ant.unit), WHITE);
         }
         match self.watch.as_ref().filter(|watch| watch.id == id && !watch.events.is_empty()) {
             Some(watch) => seen.show_tree(&MIND, &watch.events),

@@ -1,16 +1,17 @@
 //! Intruders know where the queen is, and bite whoever they meet on the way.
 
 use anyhow::Result;
-use npcraft_steering::{Journey, Near, Weights, seek};
+use npcraft_navigation::{Order, UnitId};
+use npcraft_steering::Near;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::{Colony, OUTSIDE, REACH, SIGHT};
-use crate::scenes::crawler::{Crawler, DT, Urge};
+use crate::scenes::crawler::Crawler;
 
 const HEALTH: u32 = 100;
 /// As a share of an ant's speed.
-const PACE: f32 = 0.8;
+pub const PACE: f32 = 0.8;
 /// The steps for which a bitten ant counts as attacked.
 const SHOCK: u32 = 15;
 /// No wave comes while there are this many.
@@ -22,27 +23,30 @@ pub struct Intruder {
     pub id: u64,
     pub crawler: Crawler,
     pub health: u32,
-    pub journey: Journey,
+    pub unit: UnitId,
 }
 
 impl Colony {
-    pub(super) fn send_wave(&mut self, size: u32) {
+    pub(super) fn send_wave(&mut self, size: u32) -> Result<()> {
         let (mut random, ring) = (self.chance.generator(), 1.5 * OUTSIDE.start..OUTSIDE.end);
         let place =
             self.ground.place_in_ring(self.throne, ring, &mut self.scratch.search, &mut random);
         for _ in 0..if self.intruders.len() < MOST { size } else { 0 } {
             let (id, crawler) = (self.new_id(), Crawler::new(place, random.random()));
-            self.intruders.push(Intruder { id, crawler, health: HEALTH, journey: Journey::new() });
+            let unit = self.navigator.add(crawler.to_unit(PACE))?;
+            self.intruders.push(Intruder { id, crawler, health: HEALTH, unit });
         }
+        Ok(())
     }
 
-    pub(super) fn move_intruders(&mut self, weights: &Weights<Urge>) -> Result<()> {
-        let before = self.intruders.len();
-        self.intruders.retain(|intruder| intruder.health > 0);
-        self.record.intruders_killed += (before - self.intruders.len()) as u64;
-
-        let (terrain, scratch) = (&self.ground.terrain, &mut self.scratch);
-        for Intruder { crawler, journey, .. } in &mut self.intruders {
+    /// Removes the beaten. Each of the others bites, or gets its order.
+    pub(super) fn direct_intruders(&mut self) -> Result<()> {
+        for beaten in self.intruders.extract_if(.., |intruder| intruder.health == 0) {
+            self.navigator.remove(beaten.unit)?;
+            self.record.intruders_killed += 1;
+        }
+        let (terrain, scratch) = (&self.ground.terrain, &self.scratch);
+        for Intruder { crawler, unit, .. } in &self.intruders {
             let in_sight =
                 scratch.neighbours.within(Near::new(crawler.position, SIGHT)).filter(|other| {
                     let ant = &self.ants[other.index];
@@ -50,21 +54,15 @@ impl Colony {
                 });
             let nearest =
                 in_sight.min_by_key(|other| (other.distance_squared.to_bits(), other.index));
-            let wish = match nearest.map(|other| &mut self.ants[other.index]) {
+            let order = match nearest.map(|other| &mut self.ants[other.index]) {
                 Some(ant) if crawler.position.distance(ant.crawler.position) <= REACH => {
                     (ant.health, ant.shock) = (ant.health.saturating_sub(1), SHOCK);
-                    continue;
+                    Order::Stop
                 }
-                Some(ant) => seek(&crawler.body(), ant.crawler.position),
-                None => self.ground.go_to(
-                    &crawler.body(),
-                    self.throne,
-                    journey,
-                    &mut scratch.search,
-                    DT,
-                ),
+                Some(ant) => Order::Approach { point: ant.crawler.position, range: 0.0 },
+                None => Order::Approach { point: self.throne, range: 0.0 },
             };
-            crawler.crawl([(Urge::Seek, wish)], weights, PACE, terrain, &mut scratch.crawling)?;
+            self.navigator.order(*unit, order)?;
         }
         Ok(())
     }

@@ -1,8 +1,9 @@
-//! An ant's step: its body ages, its tree makes a plan, and steering carries that out.
+//! An ant's step: its body ages, its tree makes a plan, and steering or the navigator carries that out.
 
 use anyhow::Result;
 use glam::Vec2;
-use npcraft_steering::{Journey, Near, Steering, Weights, seek, separation};
+use npcraft_navigation::Order;
+use npcraft_steering::{Near, Steering, Weights, seek, separation};
 use rand::RngExt;
 
 use super::ant::{Ant, Caste, Job, Life, Remains};
@@ -42,7 +43,7 @@ impl Colony {
             shock: 0,
             trail_age: None,
             load: None,
-            journey: Journey::new(),
+            unit: None,
             patience: Patience::default(),
         });
     }
@@ -90,6 +91,16 @@ impl Colony {
     }
 
     pub(super) fn walk(&mut self, index: usize, goal: Goal, weights: &Weights<Urge>) -> Result<()> {
+        let Ant { crawler, unit, .. } = &mut self.ants[index];
+        if matches!(goal, Goal::Garbage) {
+            let id = unit.map_or_else(|| self.navigator.add(crawler.to_unit(1.0)), Ok)?;
+            *unit = Some(id);
+            let order = Order::Approach { point: self.garbage, range: 0.0 };
+            return Ok(self.navigator.order(id, order)?);
+        }
+        if let Some(id) = unit.take() {
+            self.navigator.remove(id)?;
+        }
         if matches!(goal, Goal::Stay) {
             return Ok(());
         }
@@ -98,9 +109,9 @@ impl Colony {
         let near = scratch.neighbours.within(Near::new(body.position, ELBOW_ROOM).except(index));
         let living = near.filter(|other| self.ants[other.index].is_alive());
         let room = separation(&body, living.map(|other| &scratch.bodies[other.index]), ELBOW_ROOM);
-        let Ant { crawler, journey, load, .. } = &mut self.ants[index];
+        let crawler = &mut self.ants[index].crawler;
         let wish = match goal {
-            Goal::Stay | Goal::Stroll | Goal::Search => Steering::NONE,
+            Goal::Stay | Goal::Stroll | Goal::Search | Goal::Garbage => Steering::NONE,
             Goal::Scent(scent) => crawler.smell(
                 self.scents.layer(scent),
                 terrain,
@@ -108,9 +119,6 @@ impl Colony {
                 &mut scratch.crawling,
             )?,
             Goal::Point(place) => seek(&body, place),
-            Goal::Garbage => {
-                self.ground.go_to(&body, self.garbage, journey, &mut scratch.search, DT)
-            }
         };
         let pace = if matches!(goal, Goal::Stroll) { STROLL } else { 1.0 };
         crawler.crawl(
@@ -119,11 +127,24 @@ impl Colony {
             pace,
             terrain,
             &mut scratch.crawling,
-        )?;
+        )
+    }
 
-        let (place, load) = (crawler.position, *load);
-        if let Some(body) = load.and_then(|id| self.index_of(id)) {
-            self.ants[body].crawler.position = place;
+    /// Moves the intruders and the ants that are units. A body goes with its carrier.
+    pub(super) fn move_units(&mut self) -> Result<()> {
+        self.navigator.step(&self.ground.grid, DT)?;
+        for intruder in &mut self.intruders {
+            intruder.crawler.move_to(self.navigator.unit(intruder.unit)?);
+        }
+        for index in 0..self.ants.len() {
+            let Ant { crawler, unit, load, .. } = &mut self.ants[index];
+            if let Some(id) = *unit {
+                crawler.move_to(self.navigator.unit(id)?);
+            }
+            let (place, load) = (crawler.position, *load);
+            if let Some(body) = load.and_then(|id| self.index_of(id)) {
+                self.ants[body].crawler.position = place;
+            }
         }
         Ok(())
     }

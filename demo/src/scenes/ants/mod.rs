@@ -9,6 +9,7 @@ mod food;
 mod interaction;
 mod intruders;
 mod life;
+mod migration;
 mod mind;
 mod scents;
 mod settings;
@@ -18,6 +19,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use glam::Vec2;
+use npcraft_navigation::{Layout, Navigator};
 use npcraft_pathfinding::Search;
 use npcraft_steering::{Body, NeighbourGrid, Weights};
 use rand::RngExt;
@@ -27,7 +29,7 @@ use super::crawler::{self, STEPS_PER_SECOND, Urge};
 use super::ground::Ground;
 use crate::files::MapFile;
 use crate::picture::DrawList;
-use crate::runner::{About, Agent, Chance, Scene};
+use crate::runner::{About, Agent, Chance, SavedState, Scene};
 use crate::wording::counted;
 use ant::{Ant, Caste, Job, Remains, STOMACH};
 use books::{Cause, Census, Record};
@@ -54,6 +56,8 @@ pub struct Colony {
     /// The living and the dead, in the order of their ids.
     ants: Vec<Ant>,
     intruders: Vec<Intruder>,
+    /// Moves those who know their goal: the intruders, and the ants that carry a body.
+    navigator: Navigator,
     food: Food,
     record: Record,
     next_id: u64,
@@ -95,6 +99,7 @@ impl Scene for Colony {
         let (ground, throne, garbage) = settings.lay_out(map, &mut random)?;
         let mut colony = Self {
             scents: Scents::new(&ground.terrain, throne.as_ivec2())?,
+            navigator: Navigator::new(&ground.grid, Layout::default())?,
             ground,
             throne,
             garbage,
@@ -134,6 +139,10 @@ impl Scene for Colony {
         Ok(colony)
     }
 
+    fn migrate(saved: &SavedState, _: &AntsSettings) -> Result<Option<Self>> {
+        super::old_state::migrate(saved, migration::upgrade)
+    }
+
     fn restore(&mut self, _: &AntsSettings) -> Result<()> {
         self.check_loaded()
     }
@@ -156,7 +165,7 @@ impl Scene for Colony {
             self.grow_food();
         }
         if self.is_due(settings.wave_seconds) {
-            self.send_wave(settings.wave_size);
+            self.send_wave(settings.wave_size)?;
         }
         self.age_ants();
         self.census = Census::take(&self.ants);
@@ -178,7 +187,8 @@ impl Scene for Colony {
                 plan.writes,
             )?;
         }
-        self.move_intruders(&weights)?;
+        self.direct_intruders()?;
+        self.move_units()?;
 
         let before = self.ants.len();
         self.ants.retain(|ant| {

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use npcraft_behavior_tree::Context;
-use npcraft_steering::{Journey, Near};
+use npcraft_steering::Near;
 
 use super::ant::{Ant, Caste, Job, Remains, STOMACH};
 use super::food::Heap;
@@ -228,9 +228,7 @@ impl Turn<'_> {
         let body = self.within_reach(|other| other.remains() == Some(Remains::Lying));
         let Some(body) = body.map(|index| &mut self.colony.ants[index]) else { return false };
         body.set_remains(Remains::Carried);
-        let load = Some(body.id);
-        let me = self.me_mut();
-        (me.load, me.journey) = (load, Journey::new());
+        self.me_mut().load = Some(body.id);
         true
     }
 

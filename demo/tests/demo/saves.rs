@@ -209,7 +209,7 @@ fn a_save_that_cannot_be_used_is_refused_with_the_cause() {
     let old = fixture("city").to_string();
     for (text, place, value, cause) in [
         (&text, "/settings/plans_per_second", json!(0), "`plans_per_second` must be"),
-        (&text, "/state/walkers/3/unit/generation", json!(7), "there is no unit 3v7"),
+        (&text, "/state/walkers/3/unit/generation", json!(7), "lost or gained units"),
         (&text, "/state/fair", json!([7, 0]), "the fair is off the map"),
         (&old, "/state/walkers/0/cell", json!([2, 0]), "walker 0"),
         (&old, "/state/walkers/0/progress", json!(1e300), "out of range"),

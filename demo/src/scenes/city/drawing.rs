@@ -25,11 +25,12 @@ pub fn draw(city: &City) -> DrawList {
     let (followed, others) = (city.walkers.first(), city.walkers.iter().skip(1));
 
     let other_routes = others.clone().map(|walker| Shape::Line {
-        points: city.way_ahead(walker.unit).collect(),
+        points: city.way_ahead(walker.unit),
         width: 1.5,
         colour: BLUE.with_opacity(0.22),
     });
-    let own_route = followed.map(|walker| map_shapes::route(city.way_ahead(walker.unit)));
+    let own_route =
+        followed.map(|walker| map_shapes::route(city.way_ahead(walker.unit).into_iter()));
     let goal = followed.and_then(|walker| walker.goal);
     let barriers = marked_cells(size, city.closures.barriers.iter().map(|one| (one.cell, CORAL)));
     let doors = city.closures.doors.iter().flat_map(|door| {
@@ -42,7 +43,7 @@ pub fn draw(city: &City) -> DrawList {
     });
     let fair = marker(centre(city.fair), 2.2 * radius, GREEN);
     let trucks = city.trucks.iter().flat_map(|truck| {
-        let points = city.way_ahead(truck.unit).collect();
+        let points = city.way_ahead(truck.unit);
         let route = Shape::Line { points, width: 2.0, colour: VIOLET.with_opacity(0.6) };
         [
             route,

@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::ground::random_open_cell;
+use super::units::{check_handles, route_ahead};
 use crate::files::MapFile;
 use crate::picture::DrawList;
 use crate::picture::map_shapes::centre;
@@ -130,7 +131,7 @@ impl Scene for City {
         ensure!(grid.moves() == Moves::Four, "its map does not have four neighbours");
         ensure!(self.beat < STEPS_PER_SECOND, "its beat is {}", self.beat);
         ensure!(self.walkers.len() == settings.walkers as usize, "it has lost or gained walkers");
-        self.units().try_for_each(|(_, unit)| self.navigator.unit(unit).map(drop))?;
+        check_handles(&self.navigator, self.units().map(|(_, unit)| unit))?;
         ensure!(grid.contains(self.fair), "the fair is off the map");
         ensure!(
             self.closures.cells().all(|cell| grid.contains(cell)),
@@ -295,8 +296,8 @@ impl City {
     }
 
     /// The line that a unit means to walk, from where it is.
-    fn way_ahead(&self, unit: UnitId) -> impl Iterator<Item = Vec2> {
-        std::iter::once(self.position(unit)).chain(self.navigator.route(unit).into_iter().flatten())
+    fn way_ahead(&self, unit: UnitId) -> Vec<Vec2> {
+        route_ahead(&self.navigator, Some(unit))
     }
 }
 

@@ -16,6 +16,7 @@ use npcraft_navigation::{BitGrid, Grid, Layout, Navigator, Order, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::units::check_handles;
 use crate::files::{InputFile, MapFile};
 use crate::picture::DrawList;
 use crate::runner::{About, Agent, BadSetting, Chance, SavedState, Scene};
@@ -96,8 +97,7 @@ impl Scene for Plaza {
 
     fn restore(&mut self, _: &CrowdSettings) -> Result<()> {
         let (trips, count) = (&self.trips, self.count(|_| true));
-        trips.iter().try_for_each(|trip| self.navigator.unit(trip.unit).map(drop))?;
-        ensure!(trips.len() == self.navigator.units().len(), "it has lost part of an agent");
+        check_handles(&self.navigator, trips.iter().map(|trip| trip.unit))?;
         ensure!(count <= MAX_AGENTS as u64, "it claims {count} agents");
         ensure!(
             trips.is_sorted_by(|one, next| one.id < next.id)

@@ -4,6 +4,8 @@ use glam::Vec2;
 use npcraft_navigation::{Activity, Error, Navigator, Order, Status, UnitId};
 use serde::{Deserialize, Serialize};
 
+use crate::scenes::units::route_ahead;
+
 /// An agent has arrived once it has been this near its goal.
 const ARRIVAL: f32 = 0.5;
 
@@ -53,8 +55,7 @@ impl Trip {
 
     /// The line that it means to walk: from where it is, along its route, and on to its queued waypoints.
     pub fn way_ahead(&self, navigator: &Navigator) -> Result<Vec<Vec2>, Error> {
-        let mut points = vec![navigator.unit(self.unit)?.position];
-        points.extend(navigator.route(self.unit)?);
+        let mut points = route_ahead(navigator, Some(self.unit));
         for order in navigator.orders(self.unit)?.skip(1) {
             if let &Order::GoTo(waypoint) = order {
                 points.push(waypoint);

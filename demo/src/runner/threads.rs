@@ -2,12 +2,15 @@
 
 use anyhow::{Context, Result};
 
+/// In bytes. An unoptimised build needs more than the default 2 MiB to load the largest states.
+const STACK_SIZE: usize = 8 << 20;
+
 /// Runs `work` with this many threads at its call, or else with one for each core.
 pub fn with_threads<T: Send>(
     count: Option<u16>,
     work: impl FnOnce() -> Result<T> + Send,
 ) -> Result<T> {
     // To rayon, zero threads means one for each core.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).build();
-    pool.context("cannot start the threads")?.install(work)
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from));
+    builder.stack_size(STACK_SIZE).build().context("cannot start the threads")?.install(work)
 }

@@ -43,13 +43,11 @@ impl Interactive for Plaza {
         let (origin, size) = drawing::view(self);
         let goal = command.point().map(|point| point.max(origin).min(origin + size));
         let units: Vec<UnitId> = ids.iter().filter_map(|&id| Some(self.trip(id)?.unit)).collect();
-        match (command, goal) {
-            (Command::Queue(_), Some(goal)) => {
-                self.navigator.queue_group(&units, Order::GoTo(goal))?
-            }
-            (_, Some(goal)) => self.navigator.order_group(&units, Order::GoTo(goal))?,
-            (Command::Hold, None) => self.navigator.order_group(&units, Order::Hold)?,
-            (_, None) => self.navigator.order_group(&units, Order::Stop)?,
+        let standing = if matches!(command, Command::Hold) { Order::Hold } else { Order::Stop };
+        let order = goal.map_or(standing, Order::GoTo);
+        match command {
+            Command::Queue(_) => self.navigator.queue_group(&units, order)?,
+            _ => self.navigator.order_group(&units, order)?,
         }
         for &id in ids {
             let Some(index) = self.index_of(id) else { continue };

@@ -1,9 +1,8 @@
-//! What the scenes' hooks share: painting walls that bury nobody, and showing a journey.
+//! What the scenes' hooks share: painting walls that bury nobody.
 
 use anyhow::Result;
 use glam::{IVec2, Vec2};
 use npcraft_pathfinding::Grid;
-use npcraft_steering::Journey;
 
 use super::ground::Ground;
 
@@ -55,10 +54,4 @@ pub fn paintable(
 
 fn distance_to_cell(point: Vec2, cell: IVec2) -> f32 {
     point.distance(point.clamp(cell.as_vec2(), cell.as_vec2() + 1.0))
-}
-
-/// What is left of a journey, from `position` on.
-pub fn way_ahead(position: Vec2, journey: &Journey) -> impl Iterator<Item = Vec2> {
-    let ahead = journey.route().iter().skip(journey.route_state().passed() as usize);
-    std::iter::once(position).chain(ahead.copied())
 }

@@ -1,12 +1,12 @@
-//! A map for agents that steer: its cells for planning, its walls for moving, and its terrain for scents.
+//! A map for agents that steer: its cells, its regions, its walls, and its terrain for scents.
 
 use std::ops::Range;
 
 use anyhow::{Context, Result};
 use glam::{IVec2, Vec2};
 use npcraft_influence_map::Terrain;
-use npcraft_pathfinding::{BitGrid, Grid, Query, Search, outline};
-use npcraft_steering::{Body, GoTo, Journey, Steering, Walls};
+use npcraft_pathfinding::{BitGrid, Grid, Regions, outline};
+use npcraft_steering::{Body, Walls};
 use rand::RngExt;
 use rand_pcg::Pcg64;
 use serde::{Deserialize, Serialize, Serializer};
@@ -18,14 +18,12 @@ use crate::runner::BadSetting;
 /// Random cells to try, when looking for one of some kind.
 pub const TRIES: usize = 64;
 
-/// An agent looks this far along its route, in cells. A longer look tests more walls.
-const SIGHT: f32 = 24.0;
-
 /// Only the grid is saved.
 #[derive(Deserialize)]
 #[serde(try_from = "BitGrid")]
 pub struct Ground {
     pub grid: BitGrid,
+    regions: Regions,
     pub walls: Walls,
     pub terrain: Terrain,
 }
@@ -34,7 +32,8 @@ impl TryFrom<BitGrid> for Ground {
     type Error = anyhow::Error;
 
     fn try_from(grid: BitGrid) -> Result<Self, Self::Error> {
-        Ok(Self { walls: Walls::new(outline(&grid))?, terrain: Terrain::new(&grid)?, grid })
+        let (regions, walls) = (Regions::new(&grid)?, Walls::new(outline(&grid))?);
+        Ok(Self { regions, walls, terrain: Terrain::new(&grid)?, grid })
     }
 }
 
@@ -87,53 +86,29 @@ impl Ground {
         body.radius - clearance
     }
 
-    /// The middles of the cells on the best path, and then `to` itself.
-    pub fn route(&self, search: &mut Search, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
-        let outcome = search.find(&self.grid, Query::new(cell_at(from), cell_at(to))).ok()?;
-        Some(outcome.path()?.cells().map(centre).chain([to]).collect())
-    }
-
-    /// Goes to `goal` by a route that `pathfinding` plans.
-    pub fn go_to(
-        &self,
-        body: &Body,
-        goal: Vec2,
-        journey: &mut Journey,
-        search: &mut Search,
-        dt: f32,
-    ) -> Steering {
-        let plan = |from, to| self.route(search, from, to);
-        let is_clear = |from: Vec2, to, radius| {
-            from.distance(to) < SIGHT && self.walls.is_clear(from, to, radius)
-        };
-        // All open cells cost the same, so any line that is clear of walls is a shortcut.
-        GoTo::default().steer_with_shortcuts(body, goal, journey, plan, is_clear, dt)
+    /// Whether both places are open, and a path leads from one to the other.
+    pub fn are_joined(&self, from: Vec2, to: Vec2) -> bool {
+        self.regions.are_joined(&self.grid, cell_at(from), cell_at(to)) == Ok(true)
     }
 
     /// The middle of a random cell from which a path leads to `home`, or else `home` itself.
-    pub fn place_joined_to(&self, home: Vec2, search: &mut Search, random: &mut Pcg64) -> Vec2 {
+    pub fn place_joined_to(&self, home: Vec2, random: &mut Pcg64) -> Vec2 {
         let mut guesses = (0..TRIES).map(|_| centre(random_cell(&self.grid, random)));
-        guesses.find(|&place| self.route(search, place, home).is_some()).unwrap_or(home)
+        guesses.find(|&place| self.are_joined(place, home)).unwrap_or(home)
     }
 
     /// Like [`place_joined_to`](Self::place_joined_to), at one of these distances if the map allows.
-    pub fn place_in_ring(
-        &self,
-        home: Vec2,
-        ring: Range<f32>,
-        search: &mut Search,
-        random: &mut Pcg64,
-    ) -> Vec2 {
+    pub fn place_in_ring(&self, home: Vec2, ring: Range<f32>, random: &mut Pcg64) -> Vec2 {
         let mut guess =
             || home + Vec2::from([(); 2].map(|()| random.random_range(-ring.end..ring.end)));
         let guesses = (0..4 * TRIES).map(|_| centre(cell_at(guess())));
-        (guesses.filter(|&place| ring.contains(&place.distance(home)) && self.is_open(place)))
-            .find(|&place| self.route(search, place, home).is_some())
-            .unwrap_or_else(|| self.place_joined_to(home, search, random))
+        (guesses.filter(|place| ring.contains(&place.distance(home))))
+            .find(|&place| self.are_joined(place, home))
+            .unwrap_or_else(|| self.place_joined_to(home, random))
     }
 }
 
-fn cell_at(point: Vec2) -> IVec2 {
+pub fn cell_at(point: Vec2) -> IVec2 {
     point.floor().as_ivec2()
 }
 

@@ -20,7 +20,6 @@ use std::ops::Range;
 use anyhow::Result;
 use glam::Vec2;
 use npcraft_navigation::{Layout, Navigator};
-use npcraft_pathfinding::Search;
 use npcraft_steering::{Body, NeighbourGrid, Weights};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
@@ -77,7 +76,6 @@ struct Scratch {
     bodies: Vec<Body>,
     neighbours: NeighbourGrid,
     crawling: crawler::Scratch,
-    search: Search,
 }
 
 impl Scene for Colony {
@@ -251,7 +249,7 @@ impl Colony {
     }
 
     fn grow_food(&mut self) {
-        let (search, mut random) = (&mut self.scratch.search, self.chance.generator());
-        self.food.grow(self.ground.place_in_ring(self.throne, OUTSIDE, search, &mut random));
+        let mut random = self.chance.generator();
+        self.food.grow(self.ground.place_in_ring(self.throne, OUTSIDE, &mut random));
     }
 }

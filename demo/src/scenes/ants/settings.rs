@@ -97,15 +97,14 @@ impl AntsSettings {
     ) -> Result<(Ground, Vec2, Vec2)> {
         let ground = Ground::read_or_build(map, SIZE, &WALLS)?;
         ground.check_open([("queen", self.queen), ("garbage", self.garbage)])?;
-        let mut search = Default::default();
         let queen = self
             .queen
             .map_or_else(|| map.map_or(Ok(QUEEN), |map| ground.any_place(map, random)), Ok)?;
         let garbage = self.garbage.unwrap_or_else(|| match map {
-            Some(_) => ground.place_in_ring(queen, super::OUTSIDE, &mut search, random),
+            Some(_) => ground.place_in_ring(queen, super::OUTSIDE, random),
             None => GARBAGE,
         });
-        if ground.route(&mut search, queen, garbage).is_none() {
+        if !ground.are_joined(queen, garbage) {
             let complaint = format!("is {garbage}, and no way leads there from the queen");
             return Err(BadSetting { key: "garbage", complaint }.into());
         }

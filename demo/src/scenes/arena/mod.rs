@@ -19,7 +19,6 @@ use anyhow::{Result, ensure};
 use glam::Vec2;
 use npcraft_influence_map::Layer;
 use npcraft_navigation::{Layout, Navigator};
-use npcraft_pathfinding::Search;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -83,9 +82,8 @@ impl Scene for Arena {
         let ground = map.map_or_else(|| layout::halls(pairs), |map| map.walls()?.try_into())?;
         // All of the built-in map is joined. On a user's, all things keep to one part.
         let home = map.map(|map| ground.any_place(map, &mut random)).transpose()?;
-        let mut search = Search::new();
         let mut place = || match home {
-            Some(home) => ground.place_joined_to(home, &mut search, &mut random),
+            Some(home) => ground.place_joined_to(home, &mut random),
             None => random_open_cell(&ground.grid, None, &mut random).map_or(Vec2::ZERO, centre),
         };
         let spawns: Vec<Vec2> = (0..8 * pairs).map(|_| place()).collect();

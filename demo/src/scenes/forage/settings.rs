@@ -93,8 +93,7 @@ impl ForageSettings {
             return Ok((ground, self.nest.unwrap_or(NEST), self.food.unwrap_or(FOOD)));
         };
         let nest = self.nest.map_or_else(|| ground.any_place(map, random), Ok)?;
-        let food = (self.food)
-            .unwrap_or_else(|| ground.place_joined_to(nest, &mut Default::default(), random));
+        let food = (self.food).unwrap_or_else(|| ground.place_joined_to(nest, random));
         Ok((ground, nest, food))
     }
 }

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2};
 use npcraft_formations::Mode;
 
 use super::course::PATTERNS;
-use super::{March, MarchSettings};
+use super::{March, MarchSettings, find_route};
 use crate::picture::colour::{AMBER, CORAL, GREEN, WHITE};
 use crate::picture::map_shapes::{marker, stroke};
 use crate::runner::{Handle, Inspection, Interactive, Scale, Slider};
@@ -89,7 +89,7 @@ fn head_for(march: &mut March, goal: Vec2) -> Result<bool> {
     let mut starts = [march.troop.formation.anchor().position()].into_iter().chain(members);
     let start = starts.find(|&place| march.ground.is_open(place));
     drop(starts);
-    let route = start.and_then(|start| march.ground.route(&mut march.search, start, goal));
+    let route = start.and_then(|start| find_route(&march.ground, start, goal));
     let Some(route) = route else { return Ok(false) };
     march.troop.formation.march(route)?;
     (march.ends[1], march.tally.waited) = (goal, 0.0);

@@ -8,14 +8,15 @@ mod settings;
 use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 use npcraft_formations::{self as formations, Anchor, Body, MarchStatus, Troop};
-use npcraft_pathfinding::Search;
+use npcraft_pathfinding::find_path;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::ground::Ground;
+use super::ground::{Ground, cell_at};
 use crate::files::MapFile;
 use crate::picture::DrawList;
+use crate::picture::map_shapes::centre;
 use crate::runner::{About, Agent, Chance, Scene};
 use crate::wording::counted;
 use course::{PATTERNS, SPACING};
@@ -43,8 +44,6 @@ pub struct March {
     tally: Tally,
     #[serde(skip)]
     obstacles: Option<formations::Ground>,
-    #[serde(skip)]
-    search: Search,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -75,9 +74,9 @@ impl Scene for March {
     };
 
     fn new(settings: &MarchSettings, mut chance: Chance, map: Option<&MapFile>) -> Result<Self> {
-        let (mut random, mut search) = (chance.generator(), Search::new());
+        let mut random = chance.generator();
         let (ground, from, to) = settings.lay_out(map, &mut random)?;
-        let route = (ground.route(&mut search, from, to))
+        let route = find_route(&ground, from, to)
             .with_context(|| format!("no path leads from {from} to {to}"))?;
         let places = settings.places(&ground, from)?;
 
@@ -105,7 +104,6 @@ impl Scene for March {
             fallen: Vec::new(),
             tally: Tally::default(),
             obstacles: None,
-            search,
         })
     }
 
@@ -140,7 +138,7 @@ impl Scene for March {
             empty => empty.insert(formations::Ground::new(walls, 2.5 * SPACING)?),
         };
         let pattern = self.troop.formation.pattern();
-        let plan = |from, to| self.ground.route(&mut self.search, from, to);
+        let plan = |from, to| find_route(&self.ground, from, to);
         self.troop.step(&drill, obstacles, plan, DT)?;
         self.count(pattern);
         Ok(())
@@ -238,4 +236,10 @@ impl March {
             tally.deepest = tally.deepest.max(depth);
         }
     }
+}
+
+/// The middles of the cells on a shortest path, and then `to` itself.
+fn find_route(ground: &Ground, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
+    let path = find_path(&ground.grid, cell_at(from), cell_at(to)).ok()?.into_path()?;
+    Some(path.cells().map(centre).chain([to]).collect())
 }

@@ -60,7 +60,7 @@ impl MarchSettings {
             return Ok((ground, self.from.unwrap_or(course::FROM), self.to.unwrap_or(course::TO)));
         };
         let mut joined_to = |end: Option<Vec2>| match end {
-            Some(end) => Ok(ground.place_joined_to(end, &mut Default::default(), random)),
+            Some(end) => Ok(ground.place_joined_to(end, random)),
             None => ground.any_place(map, random),
         };
         let from = self.from.map_or_else(|| joined_to(self.to), Ok)?;

@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use glam::{IVec2, Vec2, ivec2, vec2};
-use npcraft_pathfinding::Search;
 use rand::RngExt;
 use rand_pcg::Pcg64;
 
@@ -51,9 +50,8 @@ pub fn lay_out(
         (None, Some(file)) => ground.any_place(file, random)?,
     };
 
-    let mut search = Search::new();
     let mut place = |is_dog: bool| match map {
-        Some(_) => ground.place_joined_to(pen, &mut search, random),
+        Some(_) => ground.place_joined_to(pen, random),
         None if is_dog => vec2(2.5, 35.5),
         None => vec2(random.random_range(14.0..26.0), random.random_range(11.0..25.0)),
     };

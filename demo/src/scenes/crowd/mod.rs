@@ -64,8 +64,9 @@ impl Scene for Plaza {
     const ABOUT: About = About {
         name: "crowd",
         title: "A crowd that never locks up",
-        watch: "Everyone has one order: go to the far side of the circle. Nothing is random. They \
-                all meet in the middle, get past each other there, and come to rest on their goals.",
+        watch: "Everyone heads for the far side of the circle. Nobody is in charge, and nothing is \
+                random. Those who are held up bear to one side, so the jam in the middle turns \
+                into a roundabout.",
         steps_per_second: DEFAULT_RATE,
         has_end: true,
         layers: &["map", "goals", "routes", "agents", "velocities", "statuses"],

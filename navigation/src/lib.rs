@@ -8,6 +8,7 @@ extern crate std;
 
 mod avoidance;
 mod behaviour;
+mod course;
 mod error;
 mod geometry;
 mod map;
@@ -15,6 +16,7 @@ mod march;
 mod navigator;
 mod order;
 mod planning;
+mod presence;
 mod route;
 mod sparse_index;
 mod state;
@@ -40,5 +42,12 @@ pub use unit::{Layers, Unit};
 pub use units::{MAX_UNITS, UnitId};
 
 #[allow(missing_docs)]
-pub static KNOBS: [core::sync::atomic::AtomicU32; 32] = [const { core::sync::atomic::AtomicU32::new(0) }; 32];
-#[inline] fn knob(i: usize, d: f32) -> f32 { match KNOBS[i].load(core::sync::atomic::Ordering::Relaxed) { 0 => d, b => f32::from_bits(b) } }
+pub static KNOBS: [core::sync::atomic::AtomicU32; 32] =
+    [const { core::sync::atomic::AtomicU32::new(0) }; 32];
+#[allow(dead_code)]
+fn knob(i: usize, d: f32) -> f32 {
+    match KNOBS[i].load(core::sync::atomic::Ordering::Relaxed) {
+        0 => d,
+        b => f32::from_bits(b),
+    }
+}

@@ -4,12 +4,12 @@ use alloc::collections::VecDeque;
 
 use npcraft_pathfinding::Vec2;
 
-use crate::avoidance::Lookout;
 use crate::behaviour::{Manoeuvre, Membership, Progress, Yielding};
+use crate::march::Marching;
 use crate::planning::Request;
 use crate::route::{Route, RouteEnd};
 use crate::traffic::Passage;
-use crate::{Activity, Order, Status, Unit, UnitId};
+use crate::{Activity, Order, Status, UnitId};
 
 /// What a unit does when no [`Manoeuvre`] interrupts it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,17 +52,13 @@ pub(crate) struct UnitState {
     pub manoeuvre: Option<Manoeuvre>,
     /// The route of the manoeuvre.
     pub detour: Route,
-    /// A speed limit below the unit's own, for a march.
-    pub pace: Option<f32>,
+    pub march: Option<Marching>,
     /// Seconds until the next of its periodic checks.
     pub next_look: f32,
     /// Whether it may overlap a wall or other units, since it was put there or the map has changed.
     pub may_overlap: bool,
-    /// Whether it overlapped something in the last step, and so must move apart.
-    pub is_overlapping: bool,
-    pub lookout: Lookout,
-    /// What rounding has dropped from its position.
-    pub remainder: Vec2,
+    /// Asks avoidance to sense for it once, which finds the overlaps that need no escape.
+    pub needs_contacts: bool,
 }
 
 impl UnitState {
@@ -84,12 +80,10 @@ impl UnitState {
             yielding: Yielding::default(),
             manoeuvre: None,
             detour: Route::default(),
-            pace: None,
+            march: None,
             next_look: 0.0,
             may_overlap: true,
-            is_overlapping: false,
-            lookout: Lookout::default(),
-            remainder: Vec2::ZERO,
+            needs_contacts: false,
         }
     }
 
@@ -129,10 +123,32 @@ impl UnitState {
         matches!(self.orders.front(), Some(Order::Approach { .. } | Order::Follow { .. }))
     }
 
-    pub fn activity(&self) -> Activity {
+    /// If not, it decides when it looks, and near a waypoint.
+    pub fn decides_in_every_step(&self) -> bool {
+        self.manoeuvre.is_some()
+            || self.may_overlap
+            || self.yielding.is_recent()
+            || self.membership.is_pressing
+            || self.is_pursuing()
+    }
+
+    /// Whether it waits for a way to open, and something has changed since it last asked. See
+    /// [`Requests::counts`](crate::planning::Requests::counts).
+    pub fn has_news(&self, counts: [u32; 2]) -> bool {
+        match self.status {
+            Status::Unreachable => self.request.seen[0] != counts[0],
+            Status::Stuck => self.request.seen != counts,
+            _ => false,
+        }
+    }
+
+    pub fn activity(&self, counts: [u32; 2]) -> Activity {
         match (&self.manoeuvre, self.mode) {
             (Some(Manoeuvre::Escape(_)), _) => Activity::Escaping,
             (Some(Manoeuvre::GiveWay(_)), _) | (None, Mode::Displaced) => Activity::MakingWay,
+            (None, Mode::Resting) if self.request.pending.is_some() || self.has_news(counts) => {
+                Activity::Planning
+            }
             (None, Mode::Resting) => Activity::Resting,
             (None, Mode::Holding) => Activity::Holding,
             (None, _) if self.passage.is_waiting => Activity::WaitingForTurn,
@@ -140,60 +156,5 @@ impl UnitState {
             (None, Mode::Travelling) if self.route.is_empty() => Activity::Planning,
             (None, Mode::Travelling | Mode::Steered) => Activity::Walking,
         }
-    }
-}
-
-/// How firmly a unit stands in its place, from least to most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Stance {
-    Moving,
-    /// It is under way, and has lately made no progress.
-    Stalled,
-    Resting,
-    /// Nothing moves it.
-    Fixed,
-}
-
-/// What other units need to know of a unit's state. It is small, so that a unit at rest costs little.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Presence {
-    pub stance: Stance,
-    /// A unit that is not awake is skipped, until it is pushed or given an order.
-    pub is_awake: bool,
-    /// It waits for its turn at a passage.
-    pub is_waiting: bool,
-    /// See [`Unit::reaction_time`].
-    pub reaction: f32,
-    /// See [`Yielding::absence`]. It is zero unless the unit is away from its place.
-    pub absence: f32,
-    /// See [`Membership::group`].
-    pub group: Option<u64>,
-}
-
-impl Presence {
-    #[inline]
-    pub fn of(body: &Unit, state: &UnitState) -> Self {
-        let stance = match state.mode {
-            _ if body.max_speed == 0.0 => Stance::Fixed,
-            _ if state.manoeuvre.is_some() => Stance::Moving,
-            Mode::Holding => Stance::Fixed,
-            Mode::Resting => Stance::Resting,
-            Mode::Displaced => Stance::Stalled,
-            Mode::Steered if body.velocity == Vec2::ZERO => Stance::Stalled,
-            _ if state.progress.stalls > 0 || state.passage.is_waiting => Stance::Stalled,
-            _ => Stance::Moving,
-        };
-        let is_watching =
-            state.is_pursuing() || matches!(state.status, Status::Unreachable | Status::Stuck);
-        let is_awake = !matches!(state.mode, Mode::Resting | Mode::Holding)
-            || state.manoeuvre.is_some()
-            || body.velocity != Vec2::ZERO
-            || state.may_overlap
-            || state.is_overlapping
-            || is_watching;
-        let (is_waiting, reaction) = (state.passage.is_waiting, body.reaction_time());
-        let is_away = matches!(state.mode, Mode::Displaced | Mode::Returning);
-        let absence = if is_away { state.yielding.absence } else { 0.0 };
-        Self { stance, is_awake, is_waiting, reaction, absence, group: Membership::group(state) }
     }
 }

@@ -6,12 +6,14 @@ use npcraft_pathfinding::Vec2;
 use npcraft_steering::{MAX_COORDINATE, Near, NeighbourGrid};
 
 use crate::Unit;
-use crate::state::{Presence, Stance};
+use crate::course::Course;
+use crate::presence::{Presence, Stance};
 
 /// What every decision of a step reads, and none changes.
 pub(crate) struct World<'a, M> {
     pub map: &'a M,
     pub bodies: &'a [Unit],
+    pub courses: &'a [Course],
     pub presences: &'a [Presence],
     pub index: &'a SpatialIndex,
     pub dt: f32,
@@ -22,6 +24,24 @@ impl<M> World<'_, M> {
     #[inline]
     pub fn reaction(&self, unit: usize) -> f32 {
         self.presences[unit].reaction.max(self.dt)
+    }
+
+    /// Every other unit whose edge is within `range` of a unit's centre, and maybe some more.
+    #[inline]
+    pub fn neighbours<'b>(&self, unit: usize, range: f32, found: &'b mut Vec<u32>) -> &'b [u32] {
+        let SpatialIndex { all, large, large_indices, small_radius, largest_radius, .. } =
+            self.index;
+        let near = |radius: f32| {
+            Near::new(self.presences[unit].position, (range + radius).min(MAX_COORDINATE))
+        };
+        if large_indices.is_empty() {
+            return all.indices_within(near(*small_radius).except(unit), found);
+        }
+        let count = all.indices_within(near(*small_radius).except(unit).of_kind(0), found).len();
+        found.truncate(count);
+        let giants = large.within(near(*largest_radius)).map(|giant| large_indices[giant.index]);
+        found.extend(giants.filter(|&other| other != unit).map(|other| other as u32));
+        found
     }
 
     /// Visits every unit whose edge is within `range` of a point, and maybe some more.
@@ -49,7 +69,7 @@ pub(crate) struct SpatialIndex {
     /// Units of over twice the mean radius are looked up here, so that one giant does not widen every
     /// query.
     large: NeighbourGrid,
-    large_bodies: Vec<Unit>,
+    large_bodies: Vec<Presence>,
     large_indices: Vec<usize>,
     small_radius: f32,
     pub largest_radius: f32,
@@ -64,26 +84,26 @@ pub(crate) struct SpatialIndex {
 }
 
 impl SpatialIndex {
-    pub fn rebuild(&mut self, bodies: &[Unit], presences: &[Presence]) {
+    pub fn rebuild(&mut self, bodies: &[Presence]) {
         let (mut radii, mut members, mut yielded_to) = (0.0, 0, u32::MAX);
         (self.largest_radius, self.top_speed, self.least_reaction) = (0.0, 0.0, f32::MAX);
-        for (body, presence) in bodies.iter().zip(presences) {
+        for body in bodies {
             radii += f64::from(body.radius);
-            members |= body.layers.member_of;
-            yielded_to &= body.layers.makes_way_for;
+            members |= body.member_of;
+            yielded_to &= body.makes_way_for;
             self.largest_radius = self.largest_radius.max(body.radius);
             self.top_speed = self.top_speed.max(body.max_speed);
-            if presence.is_awake && body.max_speed > 0.0 {
-                self.least_reaction = self.least_reaction.min(presence.reaction);
+            if body.is_awake && body.max_speed > 0.0 {
+                self.least_reaction = self.least_reaction.min(body.reaction);
             }
         }
         self.has_teams = members & !yielded_to != 0;
         let mean_radius = (radii / bodies.len().max(1) as f64) as f32;
         self.rebuild_hashes(bodies, mean_radius);
-        self.rebuild_filter(bodies, presences);
+        self.rebuild_filter(bodies);
     }
 
-    fn rebuild_hashes(&mut self, bodies: &[Unit], mean_radius: f32) {
+    fn rebuild_hashes(&mut self, bodies: &[Presence], mean_radius: f32) {
         // A power of two, so that it seldom changes when units come and go.
         let cell_size =
             f32::from_bits((9.0 * mean_radius).to_bits() & 0x7f80_0000).clamp(1e-6, 1e8);
@@ -92,7 +112,7 @@ impl SpatialIndex {
             (self.all, self.large, self.cell_size) =
                 (grid(cell_size), grid(4.0 * cell_size), cell_size);
         }
-        let is_large = |body: &Unit| body.radius > 2.0 * mean_radius;
+        let is_large = |body: &Presence| body.radius > 2.0 * mean_radius;
         self.large_bodies.clear();
         self.large_indices.clear();
         self.small_radius = self.largest_radius;
@@ -112,14 +132,12 @@ impl SpatialIndex {
         let _ = self.large.rebuild(&self.large_bodies);
     }
 
-    fn rebuild_filter(&mut self, bodies: &[Unit], presences: &[Presence]) {
+    fn rebuild_filter(&mut self, bodies: &[Presence]) {
         self.filter.clear();
         self.per_filter_cell = 1.0 / (16.0 * self.largest_radius);
         // A stalled unit is an obstacle only to those for whom it does not make way.
         let least = if self.has_teams { Stance::Stalled } else { Stance::Resting };
-        for (body, _) in
-            bodies.iter().zip(presences).filter(|(_, presence)| presence.stance >= least)
-        {
+        for body in bodies.iter().filter(|body| body.stance >= least) {
             let bit = filter_bit(self.filter_cell(body.position));
             self.filter.resize(FILTER_BITS / 64, 0);
             self.filter[bit / 64] |= 1 << (bit % 64);

@@ -1,27 +1,24 @@
-//! Local avoidance: from each unit's preferred velocity to one that hits nothing.
+//! Local avoidance: from each unit's course to a velocity that hits nothing.
 //!
 //! | file | holds |
 //! |---|---|
-//! | `intent` | a unit's preferred velocity, and its rank |
-//! | `sensing` | its contacts, and the sidestep around collisions to come |
+//! | `sensing` | a unit's contacts, and its way around collisions to come |
 //! | `pushing` | the velocities, by priority inheritance |
+//! | `locomotion` | what a body's acceleration and turn rate allow |
 //!
 //! Reciprocal methods such as ORCA share the avoiding between two equals, and so both slow down until a
 //! door locks up. Here the units are strictly ranked, and the lower gets out of the way of the higher.
 
-mod intent;
+mod locomotion;
 mod pushing;
 mod sensing;
 
 use alloc::vec::Vec;
 
+use crate::course::{Aim, Course};
 use crate::map::Map;
-use crate::state::UnitState;
 use crate::threads;
-use crate::units::Handles;
 use crate::world::World;
-use intent::Intent;
-pub(crate) use intent::rank;
 pub(crate) use pushing::Motion;
 use pushing::{Resolver, Workspace};
 pub(crate) use sensing::Lookout;
@@ -40,11 +37,9 @@ const CHUNK: usize = 128;
 /// Scratch.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Avoidance {
-    /// By unit. That of a unit that is not awake is the default.
-    intents: Vec<Intent>,
     /// By unit.
     motions: Vec<Motion>,
-    /// The units that move or want to, and their ranks from the lowest up.
+    /// The units that move or want to, and their ranks.
     movers: Vec<usize>,
     ranks: Vec<u64>,
     /// For each [`CHUNK`] of the movers.
@@ -54,26 +49,22 @@ pub(crate) struct Avoidance {
 
 impl Avoidance {
     /// Chooses the velocities of the units that want to move, and of those that they push.
-    pub fn run<M: Map>(
-        &mut self,
-        world: &World<'_, M>,
-        handles: &Handles,
-        states: &[UnitState],
-        awake: &[usize],
-    ) {
-        let Self { intents, motions, movers, ranks, sensed, workspace } = self;
-        for unit in workspace.resolved.drain(..).chain(movers.drain(..)) {
-            (intents[unit], motions[unit]) = Default::default();
+    pub fn run<M: Map>(&mut self, world: &World<'_, M>, awake: &[usize]) {
+        let Self { motions, movers, ranks, sensed, workspace } = self;
+        for unit in workspace.woken.drain(..).chain(movers.drain(..)) {
+            motions[unit] = Motion::default();
         }
-        intents.resize(intents.len().max(states.len()), Intent::default());
-        motions.resize(intents.len(), Motion::default());
-
+        motions.resize(motions.len().max(world.bodies.len()), Motion::default());
         ranks.clear();
         for &unit in awake {
-            if let Some(intent) = Intent::of(world, handles, unit, &states[unit]) {
-                (intents[unit], motions[unit].mover) = (intent, Some(movers.len() as u32));
+            let (course, presence) = (&world.courses[unit], &world.presences[unit]);
+            if !matches!(course.aim, Aim::Nowhere)
+                || presence.velocity != npcraft_pathfinding::Vec2::ZERO
+                || course.carried.is_overlapping
+            {
+                motions[unit] = Motion::of_mover(movers.len(), presence.velocity);
                 movers.push(unit);
-                ranks.push(rank(unit, &world.bodies[unit], &states[unit]));
+                ranks.push(course.rank(unit, presence.position));
             }
         }
         ranks.sort_unstable();
@@ -81,20 +72,26 @@ impl Avoidance {
         let count = movers.len().div_ceil(CHUNK);
         sensed.resize_with(sensed.len().max(count), Sensed::default);
         threads::for_each(&mut sensed[..count], |chunk, sensed| {
-            sensed.clear();
-            movers
-                .iter()
-                .skip(chunk * CHUNK)
-                .take(CHUNK)
-                .for_each(|&unit| sensed.sense(world, intents, unit));
+            sensed.sense(world, &movers[chunk * CHUNK..movers.len().min((chunk + 1) * CHUNK)]);
         });
 
-        let mut resolver = Resolver { world, intents, motions, sensed, workspace };
-        ranks.iter().rev().for_each(|&rank| resolver.resolve_root(intent::unit_of(rank)));
+        let mut resolver = Resolver { world, motions, sensed, workspace };
+        ranks.iter().rev().for_each(|&rank| resolver.resolve_root(Course::unit_of(rank)));
     }
 
-    /// The units that the last run gave a velocity.
-    pub fn resolved(&self) -> impl Iterator<Item = (usize, &Motion)> {
-        self.workspace.resolved.iter().map(|&unit| (unit, &self.motions[unit]))
+    /// The units that the last run gave a velocity, each with its new lookout unless it was pushed while
+    /// it stood.
+    pub fn motions(&self) -> impl Iterator<Item = (usize, &Motion, Option<Lookout>)> {
+        let lookouts = self
+            .sensed
+            .iter()
+            .flat_map(|sensed| &sensed.perceptions)
+            .map(|seen| Some(seen.lookout));
+        let woken = self.workspace.woken.iter().map(|unit| (unit, None));
+        self.movers
+            .iter()
+            .zip(lookouts)
+            .chain(woken)
+            .map(|(&unit, lookout)| (unit, &self.motions[unit], lookout))
     }
 }

@@ -11,30 +11,32 @@
 use alloc::vec::Vec;
 
 use npcraft_pathfinding::Vec2;
-use npcraft_steering::{HalfPlane, LinearProgram, Vector};
+use npcraft_steering::{HalfPlane, LinearProgram};
 
-use super::intent::Intent;
-use super::sensing::{Contact, Lookout, Sensed, sense};
+use super::locomotion::{accelerate, drive};
+use super::sensing::{Contact, Perception, Sensed};
 use super::{CHUNK, CONTACT, WALL_CONTACT};
-use crate::Unit;
+use crate::course::Class;
 use crate::map::Map;
-use crate::state::Stance;
+use crate::presence::Stance;
 use crate::world::World;
 
 /// The longest chain of pushes in one step.
-const MAX_DEPTH: u32 = 32;
+const MAX_DEPTH: usize = 32;
 /// A unit pushes another that it would touch within so many reaction times.
 const WARNING: f32 = 2.0;
-/// A pushed unit steps aside at this share of the pusher's speed.
+/// A pushed unit steps aside at this share of the speed at which the pusher closes in.
 const STEP_ASIDE: f32 = 0.8;
 /// A unit that stands is pushed straight ahead at no more than this share of the pusher's speed.
 const PLOUGH: f32 = 0.2;
-/// The share of the summed radii that a unit tries to keep from an obstacle. Its route may be tight.
-const OBSTACLE_COMFORT: f32 = 0.92;
+/// The share of the summed radii that a unit tries to keep from one that stands. Its route may be tight.
+const TIGHT: f32 = 0.92;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 enum Stage {
+    /// It stands and wants to, and nobody has pushed it.
     #[default]
+    Standing,
     Undecided,
     /// It waits for those that it pushes.
     Pushing,
@@ -44,19 +46,25 @@ enum Stage {
 /// One unit's outcome.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Motion {
+    /// Until it is decided, that of the last step.
     pub velocity: Vec2,
+    /// The new heading of a unit with a turn rate.
     pub heading: Vec2,
     /// The unit at the start of the chain that pushed it against its will.
     pub pusher: Option<u32>,
-    /// `None` if it was pushed while it stood.
-    pub lookout: Option<Lookout>,
     /// Whether a wall or an obstacle kept it from stepping aside for that unit.
     pub is_confined: bool,
-    /// Whether it overlaps another unit, or a wall.
     pub is_overlapping: bool,
-    /// Its place among the movers.
-    pub(super) mover: Option<u32>,
     stage: Stage,
+    /// Its place among the movers.
+    mover: u32,
+}
+
+impl Motion {
+    #[inline]
+    pub(super) fn of_mover(place: usize, velocity: Vec2) -> Self {
+        Self { velocity, mover: place as u32, stage: Stage::Undecided, ..Self::default() }
+    }
 }
 
 /// What a pusher asks of a unit in its way.
@@ -68,12 +76,24 @@ struct Demand {
     aside: Vec2,
 }
 
+/// A unit while it is being decided.
+#[derive(Clone, Copy)]
+struct Link<'a> {
+    unit: usize,
+    /// The first unit of its chain, and how many come before this one.
+    root: usize,
+    depth: usize,
+    perception: &'a Perception,
+    contacts: &'a [Contact],
+}
+
 /// Scratch.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Workspace {
-    pub resolved: Vec<usize>,
-    /// The contacts of the units in the present chain.
-    contacts: Vec<Contact>,
+    /// The standing units that were pushed.
+    pub woken: Vec<usize>,
+    /// For what those sense.
+    spare: Vec<Sensed>,
     hard: Vec<HalfPlane>,
     soft: Vec<HalfPlane>,
     program: LinearProgram,
@@ -81,7 +101,6 @@ pub(super) struct Workspace {
 
 pub(super) struct Resolver<'a, M> {
     pub world: &'a World<'a, M>,
-    pub intents: &'a [Intent],
     pub motions: &'a mut [Motion],
     pub sensed: &'a [Sensed],
     pub workspace: &'a mut Workspace,
@@ -91,248 +110,227 @@ impl<M: Map> Resolver<'_, M> {
     #[inline]
     pub fn resolve_root(&mut self, unit: usize) {
         if self.motions[unit].stage == Stage::Undecided {
-            self.resolve(unit, unit, None, 0);
+            self.resolve(unit, unit, 0, None);
         }
     }
 
-    /// Decides a unit, and before it those that it pushes. `root` is the first of the chain.
-    fn resolve(&mut self, unit: usize, root: usize, demand: Option<Demand>, depth: u32) {
-        let (body, first) = (&self.world.bodies[unit], self.workspace.contacts.len());
+    fn resolve(&mut self, unit: usize, root: usize, depth: usize, demand: Option<Demand>) {
+        let Motion { stage, mover, .. } = self.motions[unit];
         self.motions[unit].stage = Stage::Pushing;
-        let mut aim = self.load_contacts(unit);
-        let contacts = first..self.workspace.contacts.len();
+        let own = (stage == Stage::Standing).then(|| {
+            let mut sensed = self.workspace.spare.pop().unwrap_or_default();
+            sensed.sense(self.world, &[unit]);
+            self.workspace.woken.push(unit);
+            sensed
+        });
+        let sensed = own.as_ref().unwrap_or_else(|| &self.sensed[mover as usize / CHUNK]);
+        let perception = &sensed.perceptions[mover as usize % CHUNK];
+        let contacts =
+            &sensed.contacts[perception.contacts[0] as usize..perception.contacts[1] as usize];
+        self.decide(Link { unit, root, depth, perception, contacts }, demand);
+        self.workspace.spare.extend(own);
+    }
 
+    /// Decides a unit, and before it those that it pushes.
+    #[inline]
+    fn decide(&mut self, link: Link<'_>, demand: Option<Demand>) {
+        let (Link { unit, perception, .. }, dt) = (link, self.world.dt);
+        let mut aim = perception.aim;
         // A unit that moves off by itself only inherits the rank.
-        let direction = self.intents[unit].direction;
         let demand = demand.filter(|demand| {
-            aim.dot(demand.plane.normal) <= 0.4 * aim.length() && !self.intents[unit].leaves_wall
+            aim.dot(demand.plane.normal) <= 0.4 * aim.length() && !perception.is_leaving_wall
         });
         if let Some(Demand { plane, aside }) = demand {
             aim += aside - plane.normal * aim.dot(plane.normal).min(0.0);
+            let direction = self.world.presences[unit].direction;
             let is_opposed = direction == Vec2::ZERO || direction.dot(plane.normal) < -0.4;
-            self.motions[unit].pusher = is_opposed.then_some(root as u32);
-            self.motions[unit].is_confined = self.is_confined(first, aside);
+            self.motions[unit].pusher = is_opposed.then_some(link.root as u32);
+            self.motions[unit].is_confined = self.is_confined(link, aside);
         }
-        let may_push = depth < MAX_DEPTH && (demand.is_some() || aim != Vec2::ZERO);
-        let (mut desired, has_pushable) =
-            self.desired_velocity(unit, first, aim, demand, may_push.then_some(root));
-        if has_pushable {
-            let mut has_pushed = false;
-            for place in contacts {
-                let contact = self.workspace.contacts[place];
-                if self.is_pushable(unit, root, &contact)
-                    && let Some(demand) = self.demand_on(unit, desired, &contact)
-                {
-                    self.resolve(contact.other as usize, root, Some(demand), depth + 1);
-                    has_pushed = true;
-                }
-            }
-            if has_pushed {
-                (desired, _) = self.desired_velocity(unit, first, desired, None, Some(root));
+
+        let (mut desired, mut has_pushed) = (self.desired_velocity(link, aim, demand), false);
+        for contact in link.contacts {
+            if contact.normal.dot(desired) > 0.0
+                && self.is_pushable(link, contact)
+                && let Some(demand) = self.demand_on(link, desired, contact)
+            {
+                self.resolve(contact.other as usize, link.root, link.depth + 1, Some(demand));
+                has_pushed = true;
             }
         }
-        let (velocity, heading) = drive(body, desired, self.world.dt);
-        let velocity = self.brake_for_contacts(unit, first, velocity);
+        if has_pushed {
+            desired = self.desired_velocity(link, desired, None);
+        }
+        if let Some(turn_rate) =
+            perception.has_turn_rate.then(|| self.world.bodies[unit].max_turn_rate).flatten()
+        {
+            (desired, self.motions[unit].heading) =
+                drive(&self.world.bodies[unit], turn_rate, desired, dt);
+        }
+        let velocity = accelerate(
+            self.motions[unit].velocity,
+            desired,
+            perception.acceleration * dt,
+            perception.max_speed,
+        );
+        let velocity = self.brake_for_contacts(link, velocity);
         let motion = &mut self.motions[unit];
-        (motion.velocity, motion.heading, motion.stage) = (velocity, heading, Stage::Decided);
-        self.workspace.contacts.truncate(first);
-        self.workspace.resolved.push(unit);
-    }
-
-    /// Puts a unit's contacts on the stack, and returns its aim.
-    #[inline]
-    fn load_contacts(&mut self, unit: usize) -> Vec2 {
-        let Some(mover) = self.motions[unit].mover else {
-            return sense(self.world, self.intents, unit, &mut self.workspace.contacts).0;
-        };
-        let sensed = &self.sensed[mover as usize / CHUNK];
-        let perception = sensed.perceptions[mover as usize % CHUNK];
-        let [first, last] = perception.contacts.map(|place| place as usize);
-        self.workspace.contacts.extend_from_slice(&sensed.contacts[first..last]);
-        self.motions[unit].lookout = Some(perception.lookout);
-        perception.aim
+        (motion.velocity, motion.is_overlapping, motion.stage) =
+            (velocity, perception.is_overlapping, Stage::Decided);
     }
 
     #[inline]
-    fn is_pushable(&self, unit: usize, root: usize, contact: &Contact) -> bool {
+    fn is_pushable(&self, link: Link<'_>, contact: &Contact) -> bool {
         let other = contact.other as usize;
-        if self.motions.get(other).is_none_or(|motion| motion.stage != Stage::Undecided) {
+        if link.depth == MAX_DEPTH
+            || self
+                .motions
+                .get(other)
+                .is_none_or(|motion| matches!(motion.stage, Stage::Pushing | Stage::Decided))
+        {
             return false;
         }
-        let (World { bodies, presences, .. }, intent) = (self.world, &self.intents[root]);
-        let presence = &presences[other];
-        let is_in_place = presence.stance == Stance::Resting
-            && presence.group.is_some()
-            && presence.group == presences[root].group;
-        presence.stance != Stance::Fixed
-            && bodies[other].layers.makes_way_for(bodies[unit].layers)
-            && (!is_in_place || intent.insists)
-            && !(presence.is_waiting && intent.is_queueing)
-            && !(intent.is_returning
-                && presence.absence > presences[root].absence
-                && !presence.is_waiting)
-            && intent.target != Some(contact.other)
+        let (presences, course) = (self.world.presences, &self.world.courses[link.root]);
+        let (it, root) = (&presences[other], &presences[link.root]);
+        let is_spared = match it.stance {
+            Stance::Fixed => true,
+            Stance::Resting => it.is_in_group_of(root) && !course.insists,
+            _ if it.is_waiting => course.class == Class::Queueing,
+            _ => course.class == Class::Returning && it.absence > root.absence,
+        };
+        !is_spared
+            && it.makes_way_for & presences[link.unit].member_of != 0
+            && course.target != Some(contact.other)
     }
 
-    fn is_confined(&self, first: usize, aside: Vec2) -> bool {
-        self.workspace.contacts[first..].iter().any(|contact| {
-            let presence = self.world.presences.get(contact.other as usize);
-            presence.is_none_or(|presence| presence.stance == Stance::Fixed)
-                && contact.distance < 1.15 * contact.radii
+    fn is_confined(&self, link: Link<'_>, aside: Vec2) -> bool {
+        link.contacts.iter().any(|contact| {
+            contact.distance < 1.15 * contact.radii
                 && contact.normal.dot(aside) > 0.3 * aside.length()
+                && self
+                    .world
+                    .presences
+                    .get(contact.other as usize)
+                    .is_none_or(|it| it.stance == Stance::Fixed)
         })
     }
 
     /// The velocity nearest to `aim` that meets the demand, and that closes the gap to each contact no faster
-    /// than in a reaction time. Those that a chain from `root` can push are left out, and the second result
-    /// says whether there are any.
+    /// than in a reaction time. Those that can be pushed are left out.
     #[inline]
-    fn desired_velocity(
-        &mut self,
-        unit: usize,
-        first: usize,
-        aim: Vec2,
-        demand: Option<Demand>,
-        root: Option<usize>,
-    ) -> (Vec2, bool) {
-        let (body, reaction) = (&self.world.bodies[unit], self.world.reaction(unit));
+    fn desired_velocity(&mut self, link: Link<'_>, aim: Vec2, demand: Option<Demand>) -> Vec2 {
+        let &Perception { reaction, max_speed, is_overlapping, is_leaving_wall, .. } =
+            link.perception;
         let (per_reaction, per_wall_time) =
             (1.0 / reaction, 1.0 / self.world.dt.max(0.3 * reaction));
+        let limit = |motions: &[Motion], &Contact { normal, distance, radii, other }: &Contact| {
+            let limit = match motions.get(other as usize) {
+                None => (distance - WALL_CONTACT * radii) * per_wall_time,
+                Some(motion) => {
+                    let comfort = if motion.stage == Stage::Standing || is_leaving_wall {
+                        TIGHT
+                    } else {
+                        1.0
+                    };
+                    (distance - comfort * radii) * per_reaction + normal.dot(motion.velocity)
+                }
+            };
+            limit.max(0.0)
+        };
+        let is_broken = |contact: &Contact| {
+            let closing = contact.normal.dot(aim);
+            closing > 0.0
+                && closing > limit(self.motions, contact)
+                && !self.is_pushable(link, contact)
+        };
+        if demand.is_none() && !is_overlapping && !link.contacts.iter().any(is_broken) {
+            return aim;
+        }
+
         let (mut hard, mut soft) =
             (core::mem::take(&mut self.workspace.hard), core::mem::take(&mut self.workspace.soft));
         hard.clear();
         soft.clear();
         soft.extend(demand.map(|demand| demand.plane));
-        let (mut has_pushable, mut is_broken) = (false, false);
-        for contact in &self.workspace.contacts[first..] {
-            let Contact { normal, distance, radii, other } = *contact;
-            let (limit, least) = match self.motions.get(other as usize) {
-                None => ((distance - WALL_CONTACT * radii) * per_wall_time, WALL_CONTACT),
-                Some(motion) => {
-                    let is_obstacle =
-                        self.world.presences[other as usize].stance >= Stance::Resting;
-                    let comfort = if is_obstacle || self.intents[unit].leaves_wall {
-                        OBSTACLE_COMFORT
-                    } else {
-                        1.0
-                    };
-                    let velocity = match motion.stage {
-                        Stage::Decided => motion.velocity,
-                        _ => self.world.bodies[other as usize].velocity,
-                    };
-                    ((distance - comfort * radii) * per_reaction + normal.dot(velocity), CONTACT)
-                }
-            };
-            if distance < 0.98 * least * radii {
-                soft.push(HalfPlane::new(
-                    -normal,
-                    ((radii - distance) * per_reaction).min(body.max_speed),
-                ));
+        for contact in link.contacts {
+            let (depth, limit) = (contact.radii - contact.distance, limit(self.motions, contact));
+            if is_overlapping && contact.distance < 0.98 * least_share(contact) * contact.radii {
+                soft.push(HalfPlane::new(-contact.normal, (depth * per_reaction).min(max_speed)));
             }
-            if root.is_some_and(|root| self.is_pushable(unit, root, contact)) {
-                has_pushable = true;
-            } else if limit < body.max_speed {
-                hard.push(HalfPlane::new(-normal, -limit.max(0.0)));
-                is_broken |= normal.dot(aim) > limit.max(0.0);
+            if limit < max_speed && !self.is_pushable(link, contact) {
+                hard.push(HalfPlane::new(-contact.normal, -limit));
             }
         }
-        let desired = if is_broken || !soft.is_empty() {
-            // Where a demand cannot be met, the program would use any speed for the slightest gain.
-            let speed = soft.iter().fold(aim.length(), |speed, plane| speed.max(2.0 * plane.least));
-            self.workspace.program.solve(&hard, &soft, aim, speed.min(body.max_speed))
-        } else {
-            aim
-        };
+        // Where a demand cannot be met, the program would use any speed for the slightest gain.
+        let speed = soft.iter().fold(aim.length(), |speed, plane| speed.max(2.0 * plane.least));
+        let desired = self.workspace.program.solve(&hard, &soft, aim, speed.min(max_speed));
         (self.workspace.hard, self.workspace.soft) = (hard, soft);
-        (desired, has_pushable)
+        desired
     }
 
     /// What a unit that moves at `desired` asks of a contact, if that is in its way.
     #[inline]
-    fn demand_on(&self, unit: usize, desired: Vec2, contact: &Contact) -> Option<Demand> {
-        let Contact { normal, distance, radii, other } = *contact;
-        let warning = WARNING * self.world.reaction(unit).max(self.world.reaction(other as usize));
-        let closing = normal.dot(desired);
-        let least = closing - (distance - radii).max(0.0) / warning;
-        let (direction, speed) = desired.normalize_and_length();
+    fn demand_on(&self, link: Link<'_>, desired: Vec2, contact: &Contact) -> Option<Demand> {
+        let (Contact { normal, distance, radii, other }, world) = (*contact, self.world);
+        let (it, (direction, speed)) =
+            (&world.presences[other as usize], desired.normalize_and_length());
+        let least = normal.dot(desired)
+            - (distance - radii).max(0.0) / (WARNING * link.perception.reaction.max(it.reaction));
         let miss = direction.perp_dot(normal) * distance;
+        if least <= 0.02 * speed || miss.abs() >= 0.98 * radii {
+            return None;
+        }
         // The pusher may turn or stop before it gets there.
-        let intent = &self.intents[unit];
-        let is_beyond_leg = intent.direction.dot(direction) > 0.9
-            && (normal * distance).distance(direction * intent.leg) > 0.97 * radii
-            && normal.dot(direction) * distance > intent.leg;
-        let is_in_way = least > 0.02 * speed && miss.abs() < 0.98 * radii && !is_beyond_leg;
-        let side =
-            if miss < -0.05 * radii || miss < 0.05 * radii && self.keeps_right(other, direction) {
-                -1.0
-            } else {
-                1.0
-            };
-        let aside = direction.perp() * (side * STEP_ASIDE * least.min(speed));
-        // A unit with nowhere to go is asked to step aside more than to move ahead of the pusher, which would
+        let (way, leg) = world.courses[link.unit].direction(world.presences[link.unit].position);
+        if way.dot(direction) > 0.9
+            && normal.dot(direction) * distance > leg
+            && (normal * distance).distance(direction * leg) > 0.97 * radii
+        {
+            return None;
+        }
+        // One that is pushed head on takes the side that it already moves to.
+        let goes_right = if miss.abs() < 0.05 * radii {
+            direction.perp_dot(it.velocity) < 0.0
+        } else {
+            miss < 0.0
+        };
+        let aside = direction.perp()
+            * (STEP_ASIDE * least.min(speed) * if goes_right { -1.0 } else { 1.0 });
+        // One with nowhere to go is asked to step aside more than to move ahead of the pusher, which would
         // carry it far from its place.
-        let is_placed = self.intents[other as usize].direction == Vec2::ZERO && !intent.leaves_wall;
+        let is_placed = it.direction == Vec2::ZERO && !link.perception.is_leaving_wall;
         let least = if is_placed { least.min(aside.dot(normal) + PLOUGH * speed) } else { least };
-        is_in_way.then_some(Demand { plane: HalfPlane::new(normal, least), aside })
-    }
-
-    /// Which side a unit takes that is pushed head on: the one that it already moves to.
-    fn keeps_right(&self, other: u32, direction: Vec2) -> bool {
-        direction.perp_dot(self.world.bodies[other as usize].velocity) < 0.0
+        Some(Demand { plane: HalfPlane::new(normal, least), aside })
     }
 
     /// The velocity nearest to this one that causes no overlap in this step. It is never faster.
     #[inline]
-    fn brake_for_contacts(&mut self, unit: usize, first: usize, velocity: Vec2) -> Vec2 {
-        let (Workspace { contacts, hard, program, .. }, per_dt) =
-            (&mut *self.workspace, 1.0 / self.world.dt);
-        let (speed, mut is_broken, mut is_overlapping) = (velocity.length(), false, false);
-        hard.clear();
-        for &Contact { normal, distance, radii, other } in &contacts[first..] {
-            let (least, receding) = match self.motions.get(other as usize) {
-                None => (WALL_CONTACT, 0.0),
-                Some(motion) => (CONTACT, normal.dot(motion.velocity)),
-            };
-            is_overlapping |= distance < 0.98 * least * radii;
-            let limit = ((distance - least * radii).max(0.0) * per_dt + receding).max(0.0);
-            if limit < speed {
-                hard.push(HalfPlane::new(-normal, -limit));
-                is_broken |= normal.dot(velocity) > limit;
-            }
+    fn brake_for_contacts(&mut self, link: Link<'_>, velocity: Vec2) -> Vec2 {
+        let (Workspace { hard, program, .. }, per_dt) = (&mut *self.workspace, 1.0 / self.world.dt);
+        let limit = |contact: &Contact| {
+            let decided = self
+                .motions
+                .get(contact.other as usize)
+                .filter(|motion| motion.stage == Stage::Decided);
+            let gap = (contact.distance - least_share(contact) * contact.radii).max(0.0);
+            (gap * per_dt + decided.map_or(0.0, |motion| contact.normal.dot(motion.velocity)))
+                .max(0.0)
+        };
+        let is_broken = |contact: &Contact| {
+            contact.normal.dot(velocity) > 0.0 && contact.normal.dot(velocity) > limit(contact)
+        };
+        if !link.contacts.iter().any(is_broken) {
+            return velocity;
         }
-        self.motions[unit].is_overlapping = is_overlapping;
-        if is_broken { program.solve(hard, &[], velocity, speed) } else { velocity }
+        hard.clear();
+        hard.extend(
+            link.contacts.iter().map(|contact| HalfPlane::new(-contact.normal, -limit(contact))),
+        );
+        program.solve(hard, &[], velocity, velocity.length())
     }
 }
 
-/// The velocity and the heading that a body reaches in one step, within its acceleration and turn rate.
 #[inline]
-fn drive(body: &Unit, desired: Vec2, dt: f32) -> (Vec2, Vec2) {
-    let accelerated = |target: Vec2| {
-        let (change, most) = (target - body.velocity, body.acceleration() * dt);
-        let is_in_reach = change.length_squared() <= most * most;
-        if is_in_reach { target } else { body.velocity + change.with_length(most) }
-            .limited(body.max_speed)
-    };
-    let Some(turn_rate) = body.max_turn_rate else {
-        let velocity = accelerated(desired);
-        let is_moving = velocity.length_squared() > 0.01 * body.max_speed * body.max_speed;
-        return (
-            velocity,
-            if is_moving { velocity.normalize_or(body.heading) } else { body.heading },
-        );
-    };
-    let wanted = desired.normalize_or(body.heading);
-    let angle = libm::atan2f(body.heading.perp_dot(wanted), body.heading.dot(wanted));
-    // A turn at speed v and rate ω is a sideways acceleration of v ω, which may take half of the limit.
-    let most = dt * turn_rate.min(0.5 * body.acceleration() / body.velocity.length().max(1e-15));
-    let (sine, cosine) = libm::sincosf(angle.max(-most).min(most));
-    let heading = body.heading.rotate(Vec2::new(cosine, sine)).normalize_or(Vec2::X);
-    // It drives once it faces within about 35 degrees of the way.
-    let alignment = ((heading.dot(wanted) - 0.8) / 0.15).clamp(0.0, 1.0);
-    let (speed, spare) = (body.velocity.dot(heading).max(0.0), 0.85 * body.acceleration() * dt);
-    (
-        accelerated(heading * (desired.length() * alignment).max(speed - spare).min(speed + spare)),
-        heading,
-    )
+fn least_share(contact: &Contact) -> f32 {
+    if contact.other == Contact::WALL { WALL_CONTACT } else { CONTACT }
 }

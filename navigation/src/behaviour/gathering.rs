@@ -47,7 +47,7 @@ pub(crate) struct Membership {
     /// Whether it has a place, and is still on its way there.
     is_expected: bool,
     /// Whether it heads for the centre, to get within the tolerated distance, and how often it has done so.
-    is_pressing: bool,
+    pub is_pressing: bool,
     presses: u8,
     /// A pursuer's place, from its target.
     pub offset: Vec2,
@@ -159,6 +159,11 @@ impl Gatherings {
         }
     }
 
+    /// Whether the walls leave room for a member's group around its goal, once that is known.
+    pub fn has_room(&self, state: &UnitState) -> Option<bool> {
+        Some(self.0.get(&state.membership.joined?.0)?.skyline.as_ref()?.has_room)
+    }
+
     /// How far from the goal a member may stop, if it is one of several.
     pub fn tolerated_distance(&self, state: &UnitState, radius: f32) -> Option<f32> {
         let gathering =
@@ -180,11 +185,7 @@ impl<M: Map> Decider<'_, M> {
     pub(super) fn is_crowded_out(&self, unit: usize) -> bool {
         let (body, state, gatherings) =
             (&self.world.bodies[unit], &self.states[unit], &self.dispatcher.gatherings);
-        let skyline = state
-            .membership
-            .joined
-            .and_then(|joined| gatherings.0.get(&joined.0)?.skyline.as_ref());
-        skyline.is_some_and(|skyline| skyline.has_room)
+        gatherings.has_room(state) == Some(true)
             && state.route_end.0 == RouteEnd::Goal
             && state.membership.presses < MAX_PRESSES
             && gatherings
@@ -280,7 +281,10 @@ impl Skyline {
         let is_in_sight = |offset: &Vec2| map.is_clear(centre, centre + *offset, 0.0);
         let samples =
             hexagonal_spiral().take(12 * SAMPLES).map(|point| point * spacing).filter(is_in_sight);
-        let furthest = samples.take(SAMPLES).map(Vec2::length).fold(0.0, f32::max);
+        let (found, furthest) =
+            samples.take(SAMPLES).fold((0, 0f32), |(found, furthest), offset| {
+                (found + 1, furthest.max(offset.length()))
+            });
         let disc = (0.97 * furthest).clamp(DISC * spread, WIDE_DISC * spread) - 0.5 * radius;
         let spacing = if furthest > 1.1 * DISC * spread { TIGHT_SPACING } else { SPACING };
 
@@ -292,7 +296,7 @@ impl Skyline {
             centre,
             direction: approach.normalize_or(Vec2::X),
             radius: disc,
-            has_room: furthest < 1.25 * TOLERATED * spread,
+            has_room: found == SAMPLES && furthest < 1.25 * TOLERATED * spread,
             spacing,
             column_width,
             columns,

@@ -12,7 +12,8 @@ use super::travel::follow;
 use super::{Decider, Dispatcher, Manoeuvre, Progress};
 use crate::map::Map;
 use crate::planning::{Obstacles, Traveller};
-use crate::state::{Mode, Stance, UnitState};
+use crate::presence::Stance;
+use crate::state::{Mode, UnitState};
 use crate::{Status, UnitId};
 
 // These times are in reaction times.
@@ -55,6 +56,10 @@ pub(crate) struct Yielding {
 }
 
 impl Yielding {
+    pub fn is_recent(&self) -> bool {
+        self.pusher.is_some() || self.pushed_for > 0.0 || self.pause > 0.0
+    }
+
     /// Notes that a unit was pushed from its place, or back along its route.
     pub fn note_push(state: &mut UnitState, (pusher, its_mode): (UnitId, Mode), is_confined: bool) {
         state.yielding.pusher = Some((pusher, is_confined));
@@ -205,6 +210,7 @@ impl<M: Map> Decider<'_, M> {
         };
         let (may_swap, other_id) = (!is_escaping(other), self.states[other].id);
         self.states[unit].yielding.pushed_for = 0.0;
+        self.changed.extend([unit, other]);
         if may_swap
             && (self.must_swap(unit, other) || self.would_be_shut_in(unit, other))
             && (self.swap(other, unit, age) || self.swap(unit, other, age))
@@ -390,7 +396,7 @@ impl<M: Map> Decider<'_, M> {
             });
         }
         let state = &mut self.states[unit];
-        state.yielding.calm = if is_disturbed { 0.0 } else { state.yielding.calm + world.dt };
+        state.yielding.calm = if is_disturbed { 0.0 } else { state.yielding.calm + self.elapsed };
         let needed =
             CALM * world.reaction(unit) * f32::from(1u8 << state.yielding.displacements.min(3));
         if state.yielding.calm < needed || body.velocity != Vec2::ZERO {
@@ -405,7 +411,10 @@ impl<M: Map> Decider<'_, M> {
             body.position.distance(state.route_end.1) <= tolerated
                 && world.map.is_clear(body.position, state.route_end.1, 0.0)
         });
-        if is_among_group || state.is_pursuing() {
+        let is_overflow = tolerated.is_some()
+            && self.dispatcher.gatherings.has_room(state) == Some(false)
+            && body.position.distance(home) < 6.0 * body.radius;
+        if is_among_group || is_overflow || state.is_pursuing() {
             self.dispatcher.rest(state, body.position, state.status);
         } else if tolerated.is_some() && self.is_crowded_out(unit) {
             self.press_inward(unit);

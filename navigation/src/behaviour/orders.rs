@@ -41,9 +41,10 @@ impl Dispatcher {
                 .any(|turn| old.iter().cycle().skip(turn).zip(new).all(|(a, b)| a == b)),
             (old, new) => old == Some(new),
         };
-        if is_same && state.orders.len() == 1 {
+        if is_same && state.orders.len() == 1 && state.march.is_none() {
             return;
         }
+        state.march = None;
         state.orders.clear();
         state.orders.push_back(order.clone());
         self.gatherings.leave(state);
@@ -82,7 +83,7 @@ impl Dispatcher {
         self.begin_order(body, state);
     }
 
-    fn begin_order(&mut self, body: &Unit, state: &mut UnitState) {
+    pub fn begin_order(&mut self, body: &Unit, state: &mut UnitState) {
         while state.orders.len() > 1
             && matches!(state.orders[0], Order::Stop | Order::Hold | Order::Steer(_))
         {
@@ -132,7 +133,13 @@ impl Dispatcher {
         let is_near = state.goal.distance(goal)
             <= SMALL_MOVE * body.position.distance(goal) + 2.0 * body.radius;
         state.goal = goal;
-        if !is_near || state.mode != Mode::Travelling || state.is_passing_through() {
+        // Otherwise it would wait for its next look, to notice that the goal has moved.
+        state.next_look =
+            if body.position.distance(goal) < 8.0 * body.radius { 0.0 } else { state.next_look };
+        if !is_near
+            || state.mode != Mode::Travelling
+            || state.is_passing_through() && state.march.is_none()
+        {
             state.yielding = Yielding::default();
             self.set_status(state, Status::Moving);
             self.set_out(state);

@@ -30,6 +30,9 @@ pub(crate) trait Map: Sync {
     /// Visits the steps that the disc can take out of a node or, `Backward`, into it.
     fn for_each_step(&self, node: u32, radius: f32, direction: Direction, visit: impl FnMut(Step));
 
+    /// Whether a unit of length costs 1 everywhere.
+    fn is_uniform(&self) -> bool;
+
     /// The least that a unit of length costs.
     fn least_rate(&self) -> f32;
 

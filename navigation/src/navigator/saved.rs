@@ -3,26 +3,26 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Navigator;
+use super::{Navigator, Simulation};
 use crate::error::{Check, check_point, check_saved};
 use crate::state::UnitState;
 use crate::traffic::MAX_QUEUES;
 
 impl Serialize for Navigator {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Self::serialize(self, serializer)
+        self.0.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Navigator {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut navigator = Self::deserialize(deserializer)?;
-        navigator.restore().map_err(D::Error::custom)?;
-        Ok(navigator)
+        let mut simulation = Simulation::deserialize(deserializer)?;
+        simulation.restore().map_err(D::Error::custom)?;
+        Ok(Self(simulation))
     }
 }
 
-impl Navigator {
+impl Simulation {
     /// Checks all that a later step relies on, and derives what a save leaves out.
     fn restore(&mut self) -> Check {
         self.map.restore()?;
@@ -39,13 +39,12 @@ impl Navigator {
 
 fn check_state(state: &UnitState, id_count: u32) -> Check {
     state.orders.iter().try_for_each(crate::Order::check)?;
-    let places =
-        [state.goal, state.home, state.route_end.1, state.remainder, state.membership.offset];
+    let places = [state.goal, state.home, state.route_end.1, state.membership.offset];
     let routes = [&state.route, &state.detour].map(|route| route.points().chain([route.leg_start]));
     places
         .into_iter()
         .chain(routes.into_iter().flatten())
         .try_for_each(|point| check_point("a unit's place", point))?;
-    let is_timed = state.lookout.is_sound() && state.pace.is_none_or(|pace| pace >= 0.0);
+    let is_timed = state.march.is_none_or(|march| march.pace >= 0.0);
     check_saved(state.passage.is_sound(id_count) && is_timed, "a unit's state")
 }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use npcraft_pathfinding::{Grid, Vec2};
-use npcraft_steering::{MAX_DT, MAX_SUBSTEPS, substeps};
+use npcraft_steering::substeps;
 
 use super::Navigator;
 use crate::avoidance::Avoidance;
@@ -24,6 +24,10 @@ const OPTIONAL_SHARE: u64 = 8;
 #[derive(Debug, Clone, Default)]
 pub(super) struct Scratch {
     awake: Vec<usize>,
+    /// The units that decide in this step, each with the seconds since it last did.
+    due: Vec<(usize, f32)>,
+    /// The units whose states have changed in this step.
+    changed: Vec<usize>,
     index: SpatialIndex,
     local: LocalSearch,
     avoidance: Avoidance,
@@ -42,27 +46,24 @@ impl Navigator {
     /// # Errors
     /// [`Error::BadValue`], unless `dt` is from 0 to 12.8 s, or as for [`new`](Self::new).
     pub fn step(&mut self, grid: &(impl Grid + ?Sized), dt: f32) -> Result<(), Error> {
-        const _: () = assert!(MAX_DT == 0.2 && MAX_SUBSTEPS == 64);
-        let parts = substeps(dt).map_err(|_| Error::BadValue {
-            name: "dt",
-            value: dt,
-            expected: "from 0 to 12.8",
-        })?;
-        if let Some(change) = self.map.update(grid)? {
-            self.note_change(change);
+        let bad_step = |_| Error::BadValue { name: "dt", value: dt, expected: "from 0 to 12.8" };
+        let count = substeps(dt).map_err(bad_step)?.len();
+        if let Some(change) = self.0.map.update(grid)? {
+            self.0.note_change(change);
         }
-        self.advance(dt, parts.len());
+        self.0.advance(dt, count);
         Ok(())
     }
+}
 
+impl super::Simulation {
     fn advance(&mut self, dt: f32, count: usize) {
         self.spent = 0;
         // A shorter step would overflow the velocities that are derived from it.
         if dt >= 1e-9 {
             for (id, velocity) in self.final_velocities.drain(..) {
                 if let Some(unit) = self.units.handles.index(id) {
-                    self.units.bodies[unit].velocity = velocity;
-                    self.units.refresh(unit);
+                    self.units.set_velocity(unit, velocity);
                 }
             }
             match count {
@@ -78,47 +79,69 @@ impl Navigator {
         self.scratch.starts.clear();
         self.scratch.starts.extend(self.units.bodies.iter().map(|body| body.position));
         (0..count).for_each(|_| self.substep(dt / count as f32));
-        for ((body, state), &start) in
-            self.units.bodies.iter_mut().zip(&self.units.states).zip(&self.scratch.starts)
-        {
+        for (unit, &start) in self.scratch.starts.iter().enumerate() {
+            let body = &self.units.bodies[unit];
             let mean = (body.position - start) / dt;
             if mean != body.velocity {
-                self.final_velocities
-                    .push((state.id, core::mem::replace(&mut body.velocity, mean)));
+                self.final_velocities.push((self.units.states[unit].id, body.velocity));
+                self.units.set_velocity(unit, mean);
             }
         }
     }
 
     fn substep(&mut self, dt: f32) {
         self.advance_marches(dt);
-        let Scratch { awake, index, local, avoidance, .. } = &mut self.scratch;
-        let Units { bodies, states, presences, handles } = &mut self.units;
+        let (Scratch { awake, due, index, .. }, units) = (&mut self.scratch, &mut self.units);
         awake.clear();
-        awake.extend((0..presences.len()).filter(|&unit| presences[unit].is_awake));
+        due.clear();
+        for (unit, presence) in units.presences.iter().enumerate().filter(|item| item.1.is_awake) {
+            let course = &mut units.courses[unit];
+            awake.push(unit);
+            course.carried.since_decision += dt;
+            if course.is_due(presence.position, presence.radius, dt) {
+                due.push((unit, core::mem::take(&mut course.carried.since_decision)));
+            }
+        }
         if awake.is_empty() {
             return self.traffic.queues.clear();
         }
-        index.rebuild(bodies, presences);
-        let world = &World { map: &self.map, bodies, presences, index, dt };
+        index.rebuild(&units.presences);
+        self.decide(dt);
+        self.refresh_changed();
+        let Units { bodies, courses, presences, .. } = &self.units;
+        let Scratch { awake, index, avoidance, .. } = &mut self.scratch;
+        avoidance.run(&World { map: &self.map, bodies, courses, presences, index, dt }, awake);
+        self.move_units(dt);
+        self.refresh_changed();
+    }
+
+    /// The units' decisions, the planner's work, and the turns at passages.
+    fn decide(&mut self, dt: f32) {
+        let Scratch { awake, due, changed, index, local, .. } = &mut self.scratch;
+        let Units { bodies, states, courses, presences, handles } = &mut self.units;
+        let world = &World { map: &self.map, bodies, courses, presences, index, dt };
         let budget = self.budget.unwrap_or(LEAST_BUDGET.max(BUDGET_PER_UNIT * bodies.len() as u64));
 
         local.spent = 0;
+        let dispatcher = &mut self.dispatcher;
         let mut decider = Decider {
             world,
             handles,
             states,
-            dispatcher: &mut self.dispatcher,
+            dispatcher,
             local,
+            changed,
             budget: budget.div_ceil(2),
+            elapsed: 0.0,
         };
         let (earlier, later) =
-            awake.split_at(awake.partition_point(|&unit| unit < self.first_to_decide));
+            due.split_at(due.partition_point(|item| item.0 < self.first_to_decide));
         let mut first_without_budget = None;
-        for &unit in later.iter().chain(earlier) {
-            if decider.local.spent >= decider.budget {
+        for &(unit, elapsed) in later.iter().chain(earlier) {
+            if !decider.has_budget() {
                 first_without_budget.get_or_insert(unit);
             }
-            decider.decide(unit);
+            decider.decide(unit, elapsed);
         }
         self.first_to_decide = first_without_budget.unwrap_or(0);
 
@@ -131,6 +154,7 @@ impl Navigator {
                 previous,
                 status,
             }));
+            changed.push(unit);
         };
         let mut office =
             Office { world, handles, states, requests, queues: &self.traffic.queues, deliver };
@@ -138,48 +162,50 @@ impl Navigator {
         let optional = (budget / OPTIONAL_SHARE).max(LEAST_BUDGET).min(left);
         self.spent += local.spent + self.planner.run(&mut office, left, optional);
 
-        self.traffic.update(world, states, awake);
-        avoidance.run(world, handles, states, awake);
-        self.move_units(dt);
+        self.traffic.update(world, states, awake, changed);
+    }
+
+    fn refresh_changed(&mut self) {
+        for place in 0..self.scratch.changed.len() {
+            self.refresh(self.scratch.changed[place]);
+        }
+        self.scratch.changed.clear();
     }
 
     fn move_units(&mut self, dt: f32) {
-        let (units, mut departures) = (&mut self.units, false);
-        for (unit, motion) in self.scratch.avoidance.resolved() {
-            if let Some(pusher) = motion.pusher.map(|pusher| {
-                (units.states[pusher as usize].id, units.states[pusher as usize].mode)
-            }) {
-                Yielding::note_push(&mut units.states[unit], pusher, motion.is_confined);
+        let Units { bodies, states, courses, presences, .. } = &mut self.units;
+        for (unit, motion, lookout) in self.scratch.avoidance.motions() {
+            let (body, course, velocity) = (&mut bodies[unit], &mut courses[unit], motion.velocity);
+            if course.has_turn_rate {
+                body.heading = motion.heading;
+            } else if velocity.length_squared() > 0.01 * body.max_speed * body.max_speed {
+                body.heading = velocity.normalize_or(body.heading);
             }
-            let (body, state) = (&mut units.bodies[unit], &mut units.states[unit]);
-            (body.velocity, body.heading) = (motion.velocity, motion.heading);
             // Compensated summation, so that a slow unit far from the origin still advances.
-            let (before, stride) = (body.position, motion.velocity * dt + state.remainder);
-            body.position += stride;
-            state.remainder = if motion.velocity == Vec2::ZERO {
-                Vec2::ZERO
-            } else {
-                stride - (body.position - before)
-            };
-            (state.lookout, state.is_overlapping) =
-                (motion.lookout.unwrap_or(state.lookout), motion.is_overlapping);
-            // A unit that is told to stop has its place where it comes to rest.
-            if state.status == Status::Idle
-                && matches!(state.mode, Mode::Resting | Mode::Holding)
-                && motion.pusher.is_none()
-                && state.home.distance(before) == 0.0
-            {
-                state.home = body.position;
+            let (before, stride) = (body.position, velocity * dt + course.carried.remainder);
+            if velocity != Vec2::ZERO {
+                body.position += stride;
+                course.carried.remainder = stride - (body.position - before);
             }
-            if !units.presences[unit].is_awake {
-                departures |= units.refresh(unit);
+            body.velocity = velocity;
+            course.carried.lookout = lookout.unwrap_or(course.carried.lookout);
+            course.carried.is_overlapping = motion.is_overlapping;
+            presences[unit].follow(body, course);
+
+            if let Some(pusher) = motion.pusher.map(|pusher| &states[pusher as usize]) {
+                let pusher = (pusher.id, pusher.mode);
+                Yielding::note_push(&mut states[unit], pusher, motion.is_confined);
+                self.scratch.changed.push(unit);
+            } else if !presences[unit].is_busy {
+                // A unit that is told to stop has its place where it comes to rest.
+                let state = &mut states[unit];
+                if state.status == Status::Idle
+                    && state.mode == Mode::Resting
+                    && state.home == before
+                {
+                    state.home = body.position;
+                }
             }
-        }
-        for &unit in &self.scratch.awake {
-            departures |= units.refresh(unit);
-        }
-        if departures {
-            self.note_departure();
         }
     }
 
@@ -195,22 +221,23 @@ impl Navigator {
             (low - from.max(to)).max(from.min(to) - high).max(Vec2::ZERO).length()
         };
         for unit in 0..self.units.bodies.len() {
-            let (body, state) = (&self.units.bodies[unit], &mut self.units.states[unit]);
-            let (position, radius) = (body.position, body.radius);
-            state.may_overlap |= gap(position, position) <= radius;
-            if state.is_under_way() {
+            let (presence, state) = (&self.units.presences[unit], &mut self.units.states[unit]);
+            let (position, radius) = (presence.position, presence.radius);
+            if presence.is_busy && state.is_under_way() {
                 let start = state.route.leg_start;
                 state.request.is_route_suspect |=
                     state.route.legs(start).any(|[from, to]| gap(from, to) <= radius);
-                // A cheaper route would have to pass the change.
-                let (goal, cost) =
-                    (state.destination(), |[from, to]: [Vec2; 2]| self.map.cost(from, to, radius));
-                let least_cost =
-                    (gap(position, position) + gap(goal, goal)) * self.map.least_rate();
-                state.request.wants_better |=
-                    offers_new_way && least_cost < state.route.legs(position).map(cost).sum();
+                // A better route would have to pass the change. On cheap ground it may be longer.
+                let (goal, slack) =
+                    (state.destination(), if self.map.is_uniform() { 1.0 } else { 3.0 });
+                let is_in_reach = gap(position, position) + gap(goal, goal)
+                    < slack * state.route.remaining(position);
+                state.request.wants_better |= offers_new_way && is_in_reach;
             }
-            self.refresh(unit);
+            if gap(position, position) <= radius {
+                state.may_overlap = true;
+                self.refresh(unit);
+            }
         }
     }
 }

@@ -56,7 +56,7 @@ pub enum Activity {
     Resting,
     /// It holds its ground.
     Holding,
-    /// It waits for the planner.
+    /// It waits for the planner: for its route, or to learn whether a way has opened.
     Planning,
     /// It follows its route, or is steered.
     Walking,

@@ -18,6 +18,8 @@ mod progress;
 mod pursuit;
 mod travel;
 
+use alloc::vec::Vec;
+
 use crate::Status;
 use crate::map::Map;
 use crate::planning::LocalSearch;
@@ -48,24 +50,30 @@ pub(crate) struct Decider<'a, M> {
     pub states: &'a mut [UnitState],
     pub dispatcher: &'a mut Dispatcher,
     pub local: &'a mut LocalSearch,
+    /// The units whose states have changed.
+    pub changed: &'a mut Vec<usize>,
+    /// The seconds since the last decision of the unit that decides.
+    pub elapsed: f32,
     /// No local search begins once this much work is done.
     pub budget: u64,
 }
 
 impl<M: Map> Decider<'_, M> {
     #[inline]
-    pub fn decide(&mut self, unit: usize) {
+    pub fn decide(&mut self, unit: usize, elapsed: f32) {
+        self.changed.push(unit);
+        self.elapsed = elapsed;
         let (state, dt) = (&mut self.states[unit], self.world.dt);
-        state.request.cooldown = (state.request.cooldown - dt).max(0.0);
-        state.next_look -= dt;
+        state.request.cooldown = (state.request.cooldown - elapsed).max(0.0);
+        state.next_look -= elapsed;
         if matches!(state.mode, Mode::Displaced | Mode::Returning) {
-            state.yielding.absence += dt;
+            state.yielding.absence += elapsed;
         }
         let is_looking = state.next_look < dt / 2.0;
         if is_looking {
             // Units differ a little in period, so that their checks spread over the steps.
             let period = LOOK_PERIOD * self.world.reaction(unit) * (0.8 + 0.05 * (unit % 9) as f32);
-            state.next_look = state.next_look.max(-dt) + period;
+            state.next_look = period;
         }
         if self.world.bodies[unit].max_speed == 0.0 {
             state.may_overlap = false;
@@ -92,11 +100,16 @@ impl<M: Map> Decider<'_, M> {
             Mode::Travelling | Mode::Returning => self.travel(unit, is_looking),
             Mode::Displaced => self.wait_for_calm(unit, is_looking),
             Mode::Resting => self.watch_for_way(unit),
-            Mode::Holding | Mode::Steered => {}
+            // One that is steered and cannot move is an obstacle to those for whom it does not make way.
+            Mode::Steered => {
+                self.states[unit].progress.stalls =
+                    (self.world.bodies[unit].velocity == npcraft_pathfinding::Vec2::ZERO).into()
+            }
+            Mode::Holding => {}
         }
     }
 
-    fn has_budget(&self) -> bool {
+    pub fn has_budget(&self) -> bool {
         self.local.spent < self.budget
     }
 }

@@ -15,7 +15,7 @@ use npcraft_pathfinding::{Vec2, vec2};
 use super::search::Cost;
 use crate::geometry::{distance_to_segment, nearest_on_segment, segments_cross};
 use crate::map::Map;
-use crate::state::Stance;
+use crate::presence::Stance;
 use crate::world::World;
 use crate::{Layers, Unit};
 

@@ -12,6 +12,7 @@ mod reservations;
 
 use alloc::vec::Vec;
 
+use crate::course::Class;
 use crate::map::Map;
 use crate::planning::Barrier;
 use crate::state::UnitState;
@@ -45,6 +46,7 @@ impl Traffic {
         world: &World<'_, M>,
         states: &mut [UnitState],
         awake: &[usize],
+        changed: &mut Vec<usize>,
     ) {
         self.since_update += world.dt;
         if self.since_update + world.dt / 2.0 < PERIOD * world.index.least_reaction {
@@ -52,8 +54,15 @@ impl Traffic {
         }
         let elapsed = core::mem::take(&mut self.since_update);
         self.travellers.clear();
-        self.travellers.extend(awake.iter().filter(|&&unit| states[unit].passage.is_in_use()));
+        self.travellers.extend(awake.iter().filter(|&&unit| world.courses[unit].has_gates));
         self.reservations.update(world, states, &self.travellers, elapsed);
+        let has_changed = |unit: &&usize| {
+            let (passage, was_closed) =
+                (&states[**unit].passage, world.courses[**unit].class == Class::Queueing);
+            passage.is_waiting != world.presences[**unit].is_waiting
+                || !passage.is_waiting && passage.is_closed != was_closed
+        };
+        changed.extend(self.travellers.iter().filter(has_changed));
         self.census.update(world, states, &self.travellers, &mut self.queues);
     }
 }

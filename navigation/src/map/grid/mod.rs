@@ -177,6 +177,11 @@ impl Map for GridMap {
     }
 
     #[inline]
+    fn is_uniform(&self) -> bool {
+        self.cells.is_uniform()
+    }
+
+    #[inline]
     fn least_rate(&self) -> f32 {
         self.cells.least_rate()
     }

@@ -1,0 +1,31 @@
+//! What a body's acceleration and turn rate allow.
+
+use npcraft_pathfinding::Vec2;
+use npcraft_steering::Vector;
+
+use crate::Unit;
+
+/// The velocity nearest to `desired` that differs from the present one by at most `change`.
+#[inline]
+pub(super) fn accelerate(velocity: Vec2, desired: Vec2, change: f32, max_speed: f32) -> Vec2 {
+    let difference = desired - velocity;
+    let is_in_reach = difference.length_squared() <= change * change;
+    if is_in_reach { desired } else { velocity + difference.with_length(change) }.limited(max_speed)
+}
+
+/// For a body with a turn rate, which moves as a unicycle: the velocity to accelerate to, and the new heading.
+pub(super) fn drive(body: &Unit, turn_rate: f32, desired: Vec2, dt: f32) -> (Vec2, Vec2) {
+    let wanted = desired.normalize_or(body.heading);
+    let angle = libm::atan2f(body.heading.perp_dot(wanted), body.heading.dot(wanted));
+    // A turn at speed v and rate ω is a sideways acceleration of v ω.
+    let (speed, acceleration) = (body.velocity.dot(body.heading).max(0.0), body.acceleration());
+    let most = dt * turn_rate.min(0.8 * acceleration / speed.max(1e-15));
+    let turn = angle.max(-most).min(most);
+    let (sine, cosine) = libm::sincosf(turn);
+    let heading = body.heading.rotate(Vec2::new(cosine, sine)).normalize_or(Vec2::X);
+    // It drives at full speed once it faces within 25 degrees of the way, and not at all beyond 50.
+    let alignment = ((heading.dot(wanted) - 0.64) / 0.27).clamp(0.0, 1.0);
+    let spare =
+        libm::sqrtf((acceleration * dt * acceleration * dt - speed * turn * speed * turn).max(0.0));
+    (heading * (desired.length() * alignment).max(speed - spare).min(speed + spare), heading)
+}

@@ -19,6 +19,7 @@ mod planning;
 mod presence;
 mod route;
 mod sparse_index;
+mod spatial_hash;
 mod state;
 mod status;
 mod threads;

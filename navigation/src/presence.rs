@@ -1,7 +1,6 @@
 //! What other units need to know of a unit, in one cache line.
 
 use npcraft_pathfinding::Vec2;
-use npcraft_steering::Agent;
 
 use crate::behaviour::Membership;
 use crate::course::{Class, Course};
@@ -99,31 +98,6 @@ impl Presence {
 
     #[inline]
     pub fn is_in_group_of(&self, other: &Self) -> bool {
-        self.group == other.group && self.group != 0
-    }
-}
-
-/// For the spatial hash.
-impl Agent for Presence {
-    type Vector = Vec2;
-
-    #[inline]
-    fn position(&self) -> Vec2 {
-        self.position
-    }
-
-    #[inline]
-    fn velocity(&self) -> Vec2 {
-        Vec2::ZERO
-    }
-
-    #[inline]
-    fn radius(&self) -> f32 {
-        self.radius
-    }
-
-    #[inline]
-    fn max_speed(&self) -> f32 {
-        0.0
+        (self.group == other.group) & (self.group != 0)
     }
 }

@@ -3,11 +3,11 @@
 use alloc::vec::Vec;
 
 use npcraft_pathfinding::Vec2;
-use npcraft_steering::{MAX_COORDINATE, Near, NeighbourGrid};
 
 use crate::Unit;
 use crate::course::Course;
 use crate::presence::{Presence, Stance};
+use crate::spatial_hash::SpatialHash;
 
 /// What every decision of a step reads, and none changes.
 pub(crate) struct World<'a, M> {
@@ -26,35 +26,14 @@ impl<M> World<'_, M> {
         self.presences[unit].reaction.max(self.dt)
     }
 
-    /// Every other unit whose edge is within `range` of a unit's centre, and maybe some more.
-    #[inline]
-    pub fn neighbours<'b>(&self, unit: usize, range: f32, found: &'b mut Vec<u32>) -> &'b [u32] {
-        let SpatialIndex { all, large, large_indices, small_radius, largest_radius, .. } =
-            self.index;
-        let near = |radius: f32| {
-            Near::new(self.presences[unit].position, (range + radius).min(MAX_COORDINATE))
-        };
-        if large_indices.is_empty() {
-            return all.indices_within(near(*small_radius).except(unit), found);
-        }
-        let count = all.indices_within(near(*small_radius).except(unit).of_kind(0), found).len();
-        found.truncate(count);
-        let giants = large.within(near(*largest_radius)).map(|giant| large_indices[giant.index]);
-        found.extend(giants.filter(|&other| other != unit).map(|other| other as u32));
-        found
-    }
-
     /// Visits every unit whose edge is within `range` of a point, and maybe some more.
     #[inline]
     pub fn for_each_near(&self, point: Vec2, range: f32, mut visit: impl FnMut(usize)) {
-        let SpatialIndex { all, large, large_indices, small_radius, largest_radius, .. } =
-            self.index;
-        let near = |radius: f32| Near::new(point, (range + radius).min(MAX_COORDINATE));
-        if large_indices.is_empty() {
-            return all.within(near(*small_radius)).for_each(|found| visit(found.index));
+        let SpatialIndex { small, large, small_radius, largest_radius, .. } = self.index;
+        let classes = [(small, *small_radius), (large, *largest_radius)];
+        for &(hash, radius) in &classes[..if large.is_empty() { 1 } else { 2 }] {
+            hash.for_each_within(point, range + radius, |unit| visit(unit as usize));
         }
-        all.within(near(*small_radius).of_kind(0)).for_each(|found| visit(found.index));
-        large.within(near(*largest_radius)).for_each(|found| visit(large_indices[found.index]));
     }
 }
 
@@ -64,13 +43,9 @@ const FILTER_BITS: usize = 1 << 16;
 /// Spatial hashes of the units. They are rebuilt in each step, and are scratch.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct SpatialIndex {
-    all: NeighbourGrid,
-    cell_size: f32,
-    /// Units of over twice the mean radius are looked up here, so that one giant does not widen every
-    /// query.
-    large: NeighbourGrid,
-    large_bodies: Vec<Presence>,
-    large_indices: Vec<usize>,
+    small: SpatialHash,
+    /// Units of over twice the mean radius are kept apart, so that one giant does not widen every query.
+    large: SpatialHash,
     small_radius: f32,
     pub largest_radius: f32,
     pub top_speed: f32,
@@ -84,7 +59,8 @@ pub(crate) struct SpatialIndex {
 }
 
 impl SpatialIndex {
-    pub fn rebuild(&mut self, bodies: &[Presence]) {
+    /// `origin` is the low corner of the map.
+    pub fn rebuild(&mut self, bodies: &[Presence], origin: Vec2) {
         let (mut radii, mut members, mut yielded_to) = (0.0, 0, u32::MAX);
         (self.largest_radius, self.top_speed, self.least_reaction) = (0.0, 0.0, f32::MAX);
         for body in bodies {
@@ -99,37 +75,31 @@ impl SpatialIndex {
         }
         self.has_teams = members & !yielded_to != 0;
         let mean_radius = (radii / bodies.len().max(1) as f64) as f32;
-        self.rebuild_hashes(bodies, mean_radius);
+        self.rebuild_hashes(bodies, origin, mean_radius);
         self.rebuild_filter(bodies);
     }
 
-    fn rebuild_hashes(&mut self, bodies: &[Presence], mean_radius: f32) {
-        // It is rounded to two significant bits, so that it seldom changes when units come and go.
-        let cell_size =
-            f32::from_bits((4.5 * mean_radius).to_bits() & 0x7fc0_0000).clamp(1e-6, 1e8);
-        if cell_size != self.cell_size {
-            let grid = |size| NeighbourGrid::new(size).unwrap_or_default();
-            (self.all, self.large, self.cell_size) =
-                (grid(cell_size), grid(4.0 * cell_size), cell_size);
-        }
-        let is_large = |body: &Presence| body.radius > 2.0 * mean_radius;
-        self.large_bodies.clear();
-        self.large_indices.clear();
-        self.small_radius = self.largest_radius;
+    fn rebuild_hashes(&mut self, bodies: &[Presence], origin: Vec2, mean_radius: f32) {
+        let class = |is_large: bool| {
+            bodies
+                .iter()
+                .enumerate()
+                .filter(move |item| (item.1.radius > 2.0 * mean_radius) == is_large)
+        };
+        let point = |(index, body): (usize, &Presence)| (index, body.position);
+        let (mut small_radius, mut large_count) = (self.largest_radius, 0);
         if self.largest_radius > 2.0 * mean_radius {
-            self.small_radius = 0.0;
-            for (index, body) in bodies.iter().enumerate() {
-                if is_large(body) {
-                    self.large_bodies.push(*body);
-                    self.large_indices.push(index);
-                } else {
-                    self.small_radius = self.small_radius.max(body.radius);
-                }
-            }
+            (small_radius, large_count) =
+                (class(false).map(|item| item.1.radius).fold(0.0, f32::max), class(true).count());
         }
-        // Only a bad unit is an error, and units are checked when they are added or changed.
-        let _ = self.all.rebuild_by_kind(bodies, |body| u32::from(is_large(body)));
-        let _ = self.large.rebuild(&self.large_bodies);
+        self.small_radius = small_radius;
+        self.small.rebuild(origin, 3.5 * mean_radius, bodies.len(), class(false).map(point));
+        self.large.rebuild(
+            origin,
+            3.0 * self.largest_radius,
+            large_count,
+            class(true).take(large_count).map(point),
+        );
     }
 
     fn rebuild_filter(&mut self, bodies: &[Presence]) {

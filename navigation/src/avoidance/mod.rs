@@ -2,7 +2,8 @@
 //!
 //! | file | holds |
 //! |---|---|
-//! | `sensing` | a unit's contacts, and its way around collisions to come |
+//! | `sensing` | a unit's contacts |
+//! | `lookout` | its way around collisions to come |
 //! | `pushing` | the velocities, by priority inheritance |
 //! | `locomotion` | what a body's acceleration and turn rate allow |
 //!
@@ -10,18 +11,20 @@
 //! door locks up. Here the units are strictly ranked, and the lower gets out of the way of the higher.
 
 mod locomotion;
+mod lookout;
 mod pushing;
 mod sensing;
 
 use alloc::vec::Vec;
 
-use crate::course::{Aim, Course};
+use crate::course::{Aim, Class, Course};
 use crate::map::Map;
+use crate::presence::{Presence, Stance};
 use crate::threads;
 use crate::world::World;
+pub(crate) use lookout::Lookout;
 pub(crate) use pushing::Motion;
 use pushing::{Resolver, Workspace};
-pub(crate) use sensing::Lookout;
 use sensing::Sensed;
 
 /// No two units come nearer than this share of their summed radii. They try to keep all of it, and the
@@ -58,7 +61,7 @@ impl Avoidance {
         ranks.clear();
         for &unit in awake {
             let (course, presence) = (&world.courses[unit], &world.presences[unit]);
-            if !matches!(course.aim, Aim::Nowhere)
+            if !matches!(course.aim, Aim::Nowhere) && course.max_speed > 0.0
                 || presence.velocity != npcraft_pathfinding::Vec2::ZERO
                 || course.carried.is_overlapping
             {
@@ -75,8 +78,7 @@ impl Avoidance {
             sensed.sense(world, &movers[chunk * CHUNK..movers.len().min((chunk + 1) * CHUNK)]);
         });
 
-        let mut resolver = Resolver { world, motions, sensed, workspace };
-        ranks.iter().rev().for_each(|&rank| resolver.resolve_root(Course::unit_of(rank)));
+        Resolver { world, motions, sensed, workspace }.resolve_all(ranks);
     }
 
     /// The units that the last run gave a velocity, each with its new lookout unless it was pushed while
@@ -94,4 +96,18 @@ impl Avoidance {
             .chain(woken)
             .map(|(&unit, lookout)| (unit, &self.motions[unit], lookout))
     }
+}
+
+/// Whether a chain of pushes that starts at `root` may move another unit, apart from their layers.
+///
+/// It spares the root's target, the members of its group in their places, those who wait at a passage where
+/// it will wait too, and those who have been away from their places for longer than it has.
+#[inline(always)]
+fn may_push(root: &Presence, course: &Course, index: u32, other: &Presence) -> bool {
+    let is_spared = (other.stance == Stance::Fixed)
+        | (course.target == Some(index))
+        | (other.stance == Stance::Resting) & other.is_in_group_of(root) & !course.insists
+        | other.is_waiting & (course.class == Class::Queueing)
+        | !other.is_waiting & (course.class == Class::Returning) & (other.absence > root.absence);
+    !is_spared
 }

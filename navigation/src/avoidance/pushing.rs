@@ -9,20 +9,23 @@
 //! ones. Standing still meets every such constraint, so no overlap can arise, whatever the order.
 
 use alloc::vec::Vec;
+use core::hint::{black_box, select_unpredictable};
 
 use npcraft_pathfinding::Vec2;
 use npcraft_steering::{HalfPlane, LinearProgram};
 
 use super::locomotion::{accelerate, drive};
 use super::sensing::{Contact, Perception, Sensed};
-use super::{CHUNK, CONTACT, WALL_CONTACT};
-use crate::course::Class;
+use super::{CHUNK, CONTACT, WALL_CONTACT, may_push};
+use crate::course::Course;
 use crate::map::Map;
 use crate::presence::Stance;
 use crate::world::World;
 
 /// The longest chain of pushes in one step.
 const MAX_DEPTH: usize = 32;
+/// The units whose data is fetched together.
+const BATCH: usize = 16;
 /// A unit pushes another that it would touch within so many reaction times.
 const WARNING: f32 = 2.0;
 /// A pushed unit steps aside at this share of the speed at which the pusher closes in.
@@ -32,7 +35,7 @@ const PLOUGH: f32 = 0.2;
 /// The share of the summed radii that a unit tries to keep from one that stands. Its route may be tight.
 const TIGHT: f32 = 0.92;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Default)]
 enum Stage {
     /// It stands and wants to, and nobody has pushed it.
     #[default]
@@ -107,10 +110,25 @@ pub(super) struct Resolver<'a, M> {
 }
 
 impl<M: Map> Resolver<'_, M> {
-    #[inline]
-    pub fn resolve_root(&mut self, unit: usize) {
-        if self.motions[unit].stage == Stage::Undecided {
-            self.resolve(unit, unit, 0, None);
+    /// Decides all movers. `ranks` is sorted, from the lowest up.
+    pub fn resolve_all(&mut self, ranks: &[u64]) {
+        for batch in ranks.rchunks(BATCH) {
+            // The order of ranks jumps about in memory. In this short loop the cache misses overlap.
+            for &rank in batch {
+                let mover = self.motions[Course::unit_of(rank)].mover as usize;
+                let sensed = &self.sensed[mover / CHUNK];
+                let [first, last] = sensed.perceptions[mover % CHUNK].contacts;
+                black_box(
+                    [first, first.midpoint(last), last].map(|place| {
+                        sensed.contacts.get(place as usize).map(|contact| contact.other)
+                    }),
+                );
+            }
+            for unit in batch.iter().rev().map(|&rank| Course::unit_of(rank)) {
+                if self.motions[unit].stage == Stage::Undecided {
+                    self.resolve(unit, unit, 0, None);
+                }
+            }
         }
     }
 
@@ -142,25 +160,24 @@ impl<M: Map> Resolver<'_, M> {
         });
         if let Some(Demand { plane, aside }) = demand {
             aim += aside - plane.normal * aim.dot(plane.normal).min(0.0);
-            let direction = self.world.presences[unit].direction;
+            let direction = perception.direction;
             let is_opposed = direction == Vec2::ZERO || direction.dot(plane.normal) < -0.4;
             self.motions[unit].pusher = is_opposed.then_some(link.root as u32);
             self.motions[unit].is_confined = self.is_confined(link, aside);
         }
 
-        let (mut desired, mut has_pushed) = (self.desired_velocity(link, aim, demand), false);
-        for contact in link.contacts {
-            if contact.normal.dot(desired) > 0.0
-                && self.is_pushable(link, contact)
-                && let Some(demand) = self.demand_on(link, desired, contact)
-            {
-                self.resolve(contact.other as usize, link.root, link.depth + 1, Some(demand));
-                has_pushed = true;
-            }
+        // The constraints of the whole chain are on one stack.
+        let first = self.workspace.hard.len();
+        let (pushable, is_blocked) = self.add_constraints(link, aim);
+        let mut desired = match is_blocked || demand.is_some() || perception.is_overlapping {
+            true => self.solve(link, first, aim, demand),
+            false => aim,
+        };
+        if self.push_others(link, pushable, desired) {
+            desired = self.solve(link, first, desired, None);
         }
-        if has_pushed {
-            desired = self.desired_velocity(link, desired, None);
-        }
+        self.workspace.hard.truncate(first);
+
         if let Some(turn_rate) =
             perception.has_turn_rate.then(|| self.world.bodies[unit].max_turn_rate).flatten()
         {
@@ -179,28 +196,22 @@ impl<M: Map> Resolver<'_, M> {
             (velocity, perception.is_overlapping, Stage::Decided);
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_pushable(&self, link: Link<'_>, contact: &Contact) -> bool {
-        let other = contact.other as usize;
-        if link.depth == MAX_DEPTH
-            || self
-                .motions
-                .get(other)
-                .is_none_or(|motion| matches!(motion.stage, Stage::Pushing | Stage::Decided))
-        {
-            return false;
+        let Some(motion) = self.motions.get(contact.other as usize) else { return false };
+        if link.depth == 0 {
+            return (motion.stage < Stage::Pushing) & contact.yields;
         }
-        let (presences, course) = (self.world.presences, &self.world.courses[link.root]);
-        let (it, root) = (&presences[other], &presences[link.root]);
-        let is_spared = match it.stance {
-            Stance::Fixed => true,
-            Stance::Resting => it.is_in_group_of(root) && !course.insists,
-            _ if it.is_waiting => course.class == Class::Queueing,
-            _ => course.class == Class::Returning && it.absence > root.absence,
-        };
-        !is_spared
-            && it.makes_way_for & presences[link.unit].member_of != 0
-            && course.target != Some(contact.other)
+        let World { presences, courses, .. } = self.world;
+        motion.stage < Stage::Pushing
+            && link.depth < MAX_DEPTH
+            && presences[contact.other as usize].makes_way_for & presences[link.unit].member_of != 0
+            && may_push(
+                &presences[link.root],
+                &courses[link.root],
+                contact.other,
+                &presences[contact.other as usize],
+            )
     }
 
     fn is_confined(&self, link: Link<'_>, aside: Vec2) -> bool {
@@ -215,73 +226,112 @@ impl<M: Map> Resolver<'_, M> {
         })
     }
 
-    /// The velocity nearest to `aim` that meets the demand, and that closes the gap to each contact no faster
-    /// than in a reaction time. Those that can be pushed are left out.
-    #[inline]
-    fn desired_velocity(&mut self, link: Link<'_>, aim: Vec2, demand: Option<Demand>) -> Vec2 {
-        let &Perception { reaction, max_speed, is_overlapping, is_leaving_wall, .. } =
-            link.perception;
-        let (per_reaction, per_wall_time) =
-            (1.0 / reaction, 1.0 / self.world.dt.max(0.3 * reaction));
-        let limit = |motions: &[Motion], &Contact { normal, distance, radii, other }: &Contact| {
-            let limit = match motions.get(other as usize) {
-                None => (distance - WALL_CONTACT * radii) * per_wall_time,
-                Some(motion) => {
-                    let comfort = if motion.stage == Stage::Standing || is_leaving_wall {
-                        TIGHT
-                    } else {
-                        1.0
-                    };
-                    (distance - comfort * radii) * per_reaction + normal.dot(motion.velocity)
-                }
-            };
-            limit.max(0.0)
+    /// How fast a unit may close in on a contact: so that it takes a reaction time to close the gap.
+    #[inline(always)]
+    fn closing_limit(&self, link: Link<'_>, contact: &Contact) -> f32 {
+        let (&Contact { normal, distance, radii, other, .. }, perception) =
+            (contact, link.perception);
+        let limit = match self.motions.get(other as usize) {
+            None => {
+                (distance - WALL_CONTACT * radii) / self.world.dt.max(0.3 * perception.reaction)
+            }
+            Some(motion) => {
+                let comfort = select_unpredictable(
+                    (motion.stage == Stage::Standing) | perception.is_leaving_wall,
+                    TIGHT,
+                    1.0,
+                );
+                (distance - comfort * radii) / perception.reaction + normal.dot(motion.velocity)
+            }
         };
-        let is_broken = |contact: &Contact| {
-            let closing = contact.normal.dot(aim);
-            closing > 0.0
-                && closing > limit(self.motions, contact)
-                && !self.is_pushable(link, contact)
-        };
-        if demand.is_none() && !is_overlapping && !link.contacts.iter().any(is_broken) {
-            return aim;
-        }
+        if limit > 0.0 { limit } else { 0.0 }
+    }
 
-        let (mut hard, mut soft) =
-            (core::mem::take(&mut self.workspace.hard), core::mem::take(&mut self.workspace.soft));
-        hard.clear();
+    /// Adds a constraint for each contact that cannot be pushed. Returns a bit for each of the others, and
+    /// whether `aim` breaks a constraint. Contacts after the first 64 share the last bit.
+    #[inline]
+    fn add_constraints(&mut self, link: Link<'_>, aim: Vec2) -> (u64, bool) {
+        let (mut pushable, mut is_blocked) = (0, false);
+        for (place, contact) in link.contacts.iter().enumerate() {
+            let (limit, is_pushable) =
+                (self.closing_limit(link, contact), self.is_pushable(link, contact));
+            let hard = &mut self.workspace.hard;
+            hard.push(HalfPlane::new(-contact.normal, -limit));
+            hard.truncate(
+                hard.len() - usize::from(is_pushable | (limit >= link.perception.max_speed)),
+            );
+            pushable |= u64::from(is_pushable) << place.min(63);
+            is_blocked |= !is_pushable & (contact.normal.dot(aim) > limit);
+        }
+        (pushable, is_blocked)
+    }
+
+    /// Decides the pushable units that are in the way of `desired`, and adds their constraints. Returns whether
+    /// any is still in the way.
+    #[inline]
+    fn push_others(&mut self, link: Link<'_>, mut pushable: u64, desired: Vec2) -> bool {
+        let (candidates, mut has_pushed) = (pushable, false);
+        let places = |bit: usize| bit..if bit == 63 { link.contacts.len() } else { bit + 1 };
+        while pushable != 0 {
+            for contact in &link.contacts[places(pushable.trailing_zeros() as usize)] {
+                if contact.normal.dot(desired) * WARNING * contact.reaction
+                    > (contact.distance - contact.radii).max(0.0)
+                    && self.is_pushable(link, contact)
+                    && let Some(demand) = self.demand_on(link, desired, contact)
+                {
+                    self.resolve(contact.other as usize, link.root, link.depth + 1, Some(demand));
+                    has_pushed = true;
+                }
+            }
+            pushable &= pushable - 1;
+        }
+        // The chain may also have decided some that this unit did not push itself.
+        let (mut rest, mut is_blocked) = (if has_pushed { candidates } else { 0 }, false);
+        while rest != 0 {
+            for contact in &link.contacts[places(rest.trailing_zeros() as usize)] {
+                if !self.is_pushable(link, contact) {
+                    let limit = self.closing_limit(link, contact);
+                    self.workspace.hard.push(HalfPlane::new(-contact.normal, -limit));
+                    is_blocked |= contact.normal.dot(desired) > limit;
+                }
+            }
+            rest &= rest - 1;
+        }
+        is_blocked
+    }
+
+    /// The velocity nearest to `aim` within the constraints from `first` on, which as far as it can meets the
+    /// demand and undoes any overlap.
+    fn solve(&mut self, link: Link<'_>, first: usize, aim: Vec2, demand: Option<Demand>) -> Vec2 {
+        let (Workspace { hard, soft, program, .. }, perception) =
+            (&mut *self.workspace, link.perception);
         soft.clear();
         soft.extend(demand.map(|demand| demand.plane));
-        for contact in link.contacts {
-            let (depth, limit) = (contact.radii - contact.distance, limit(self.motions, contact));
-            if is_overlapping && contact.distance < 0.98 * least_share(contact) * contact.radii {
-                soft.push(HalfPlane::new(-contact.normal, (depth * per_reaction).min(max_speed)));
-            }
-            if limit < max_speed && !self.is_pushable(link, contact) {
-                hard.push(HalfPlane::new(-contact.normal, -limit));
+        for contact in if perception.is_overlapping { link.contacts } else { &[] } {
+            if contact.distance < 0.98 * least_share(contact) * contact.radii {
+                let speed = (contact.radii - contact.distance) / perception.reaction;
+                soft.push(HalfPlane::new(-contact.normal, speed.min(perception.max_speed)));
             }
         }
         // Where a demand cannot be met, the program would use any speed for the slightest gain.
         let speed = soft.iter().fold(aim.length(), |speed, plane| speed.max(2.0 * plane.least));
-        let desired = self.workspace.program.solve(&hard, &soft, aim, speed.min(max_speed));
-        (self.workspace.hard, self.workspace.soft) = (hard, soft);
-        desired
+        program.solve(&hard[first..], soft, aim, speed.min(perception.max_speed))
     }
 
     /// What a unit that moves at `desired` asks of a contact, if that is in its way.
     #[inline]
     fn demand_on(&self, link: Link<'_>, desired: Vec2, contact: &Contact) -> Option<Demand> {
-        let (Contact { normal, distance, radii, other }, world) = (*contact, self.world);
+        let (Contact { normal, distance, radii, other, reaction, .. }, world) =
+            (*contact, self.world);
         let (it, (direction, speed)) =
             (&world.presences[other as usize], desired.normalize_and_length());
-        let least = normal.dot(desired)
-            - (distance - radii).max(0.0) / (WARNING * link.perception.reaction.max(it.reaction));
+        let least = normal.dot(desired) - (distance - radii).max(0.0) / (WARNING * reaction);
         let miss = direction.perp_dot(normal) * distance;
         if least <= 0.02 * speed || miss.abs() >= 0.98 * radii {
             return None;
         }
         // The pusher may turn or stop before it gets there.
-        let (way, leg) = world.courses[link.unit].direction(world.presences[link.unit].position);
+        let &Perception { direction: way, leg, .. } = link.perception;
         if way.dot(direction) > 0.9
             && normal.dot(direction) * distance > leg
             && (normal * distance).distance(direction * leg) > 0.97 * radii
@@ -308,25 +358,30 @@ impl<M: Map> Resolver<'_, M> {
     fn brake_for_contacts(&mut self, link: Link<'_>, velocity: Vec2) -> Vec2 {
         let (Workspace { hard, program, .. }, per_dt) = (&mut *self.workspace, 1.0 / self.world.dt);
         let limit = |contact: &Contact| {
-            let decided = self
-                .motions
-                .get(contact.other as usize)
-                .filter(|motion| motion.stage == Stage::Decided);
+            let decided = |motion: &Motion| {
+                select_unpredictable(
+                    motion.stage == Stage::Decided,
+                    contact.normal.dot(motion.velocity),
+                    0.0,
+                )
+            };
             let gap = (contact.distance - least_share(contact) * contact.radii).max(0.0);
-            (gap * per_dt + decided.map_or(0.0, |motion| contact.normal.dot(motion.velocity)))
-                .max(0.0)
+            (gap * per_dt + self.motions.get(contact.other as usize).map_or(0.0, decided)).max(0.0)
         };
-        let is_broken = |contact: &Contact| {
-            contact.normal.dot(velocity) > 0.0 && contact.normal.dot(velocity) > limit(contact)
-        };
-        if !link.contacts.iter().any(is_broken) {
+        if !link
+            .contacts
+            .iter()
+            .fold(false, |any, contact| any | (contact.normal.dot(velocity) > limit(contact)))
+        {
             return velocity;
         }
-        hard.clear();
+        let first = hard.len();
         hard.extend(
             link.contacts.iter().map(|contact| HalfPlane::new(-contact.normal, -limit(contact))),
         );
-        program.solve(hard, &[], velocity, velocity.length())
+        let velocity = program.solve(&hard[first..], &[], velocity, velocity.length());
+        hard.truncate(first);
+        velocity
     }
 }
 

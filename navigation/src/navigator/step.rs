@@ -18,8 +18,9 @@ use crate::{Error, Event, Status};
 /// The default budget is the larger of the first, and the second for each unit.
 const LEAST_BUDGET: u64 = 4096;
 const BUDGET_PER_UNIT: u64 = 3;
-/// Optional requests get the budget divided by this, unless that is less than [`LEAST_BUDGET`].
-const OPTIONAL_SHARE: u64 = 8;
+/// Optional requests get a share of the budget, and at least the second amount.
+const OPTIONAL_SHARE: u64 = 32;
+const LEAST_OPTIONAL_BUDGET: u64 = 1024;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Scratch {
@@ -105,7 +106,7 @@ impl super::Simulation {
         if awake.is_empty() {
             return self.traffic.queues.clear();
         }
-        index.rebuild(&units.presences);
+        index.rebuild(&units.presences, self.map.bounds()[0]);
         self.decide(dt);
         self.refresh_changed();
         let Units { bodies, courses, presences, .. } = &self.units;
@@ -159,7 +160,7 @@ impl super::Simulation {
         let mut office =
             Office { world, handles, states, requests, queues: &self.traffic.queues, deliver };
         let left = budget.saturating_sub(local.spent).max(budget.div_ceil(2));
-        let optional = (budget / OPTIONAL_SHARE).max(LEAST_BUDGET).min(left);
+        let optional = (budget / OPTIONAL_SHARE).max(LEAST_OPTIONAL_BUDGET).min(left);
         self.spent += local.spent + self.planner.run(&mut office, left, optional);
 
         self.traffic.update(world, states, awake, changed);

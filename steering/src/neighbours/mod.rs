@@ -162,16 +162,6 @@ impl<V: Vector> NeighbourGrid<V> {
         })
     }
 
-    /// The indices of all who are near, in the order of [`within`](Self::within). It is faster in a crowd, since
-    /// it does not branch on who is near. `scratch` holds the result, and grows to the most candidates.
-    #[inline]
-    pub fn indices_within<'a>(&self, near: Near<V>, scratch: &'a mut Vec<u32>) -> &'a [u32] {
-        let near = Near { range: self.distance(near.range), ..near };
-        let count = if near.is_sound() { self.write_places(near, 0, scratch, 0) } else { 0 };
-        scratch[..count].iter_mut().for_each(|place| *place = self.entries[*place as usize].index);
-        &scratch[..count]
-    }
-
     /// The index of the agent in each place. Those that are near each other have places that are.
     #[inline]
     pub(crate) fn order(&self) -> &[u32] {

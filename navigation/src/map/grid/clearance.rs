@@ -72,6 +72,12 @@ impl Clearance {
         if is_on_map { self.squared[(point.y * self.size.x + point.x) as usize] } else { 0 }
     }
 
+    /// A lower bound on the distance from any point to the nearest wall, in cells.
+    #[inline]
+    pub fn least_distance(&self, point: Vec2) -> f32 {
+        (libm::sqrtf(self.at(cell_at(2.0 * point + 0.5)).into()) - 0.71) / 2.0
+    }
+
     /// Whether no wall is within `range` cells of any point. It may say no where that is true.
     #[inline]
     pub fn is_far_from_walls(&self, point: Vec2, range: f32) -> bool {

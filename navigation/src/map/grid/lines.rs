@@ -7,18 +7,34 @@ use super::{GridMap, cell_at};
 use crate::geometry::nearest_on_segment;
 
 impl GridMap {
-    /// Walls are unit segments between corners. So a moving disc hits one only if its centre crosses
-    /// the wall, or if it passes a wall's corner within its radius.
+    /// Sphere tracing: where the nearest wall is far, the line is clear for that far. Only the pieces near a
+    /// wall are tested cell by cell.
     pub(super) fn line_is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
-        if !self.cells.has_ledges()
-            && self.clearance.is_far_from_walls(from.midpoint(to), from.distance(to) / 2.0 + radius)
-        {
-            return true;
-        }
-        let is_open = |point| self.cells.get(cell_at(point)).is_open();
+        const PIECE: f32 = 3.0;
+        let (length, is_open) =
+            (from.distance(to), |point| self.cells.get(cell_at(point)).is_open());
         if !is_open(from) || !is_open(to) {
             return false;
         }
+        if self.cells.has_ledges() {
+            return self.piece_is_clear(from, to, radius);
+        }
+        let (mut start, mut done) = (from, 0.0);
+        while done < length {
+            let room = self.clearance.least_distance(start) - radius;
+            done += if room >= 1.0 { room } else { PIECE };
+            let end = if done < length { from.lerp(to, done / length) } else { to };
+            if room < 1.0 && !self.piece_is_clear(start, end, radius) {
+                return false;
+            }
+            start = end;
+        }
+        length > 0.0 || self.piece_is_clear(from, to, radius)
+    }
+
+    /// Walls are unit segments between corners. So a moving disc hits one only if its centre crosses
+    /// the wall, or if it passes a wall's corner within its radius.
+    fn piece_is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
         // A cell's points are within √2 half cells of its centre.
         let safe = (2.0 * radius + 1.42) * (2.0 * radius + 1.42);
         let reach = radius as i32;

@@ -1,0 +1,134 @@
+//! A spatial hash of points on a plane, rebuilt in each step by a counting sort.
+//!
+//! The cells wrap around a torus, so a row of cells is one run of memory, and far points share a bucket
+//! only to be rejected by their distance. Unlike steering's `NeighbourGrid` it has no third dimension, no
+//! kinds and no checks of input, and it tests several points at once by SIMD.
+
+use alloc::vec::Vec;
+
+use npcraft_pathfinding::Vec2;
+use npcraft_pathfinding::glam::Vec4;
+
+/// Cells are so many times as high as wide, so that a run holds fewer points that are out of range.
+const COLUMNS: f32 = 3.0;
+/// The points that are tested at once.
+const LANES: usize = 8;
+
+/// Scratch.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct SpatialHash {
+    /// The low corner of all points, and the cells for a unit of length.
+    origin: Vec2,
+    scale: Vec2,
+    /// The torus has 2 to the power of this many rows, and twice as many columns.
+    row_bits: u32,
+    /// Where each bucket begins in the lists below, and then their end.
+    starts: Vec<u32>,
+    /// The points and their indices, by bucket and then by index. The coordinates have [`LANES`] spare items.
+    xs: Vec<f32>,
+    ys: Vec<f32>,
+    indices: Vec<u32>,
+    /// The same by index, each with its bucket.
+    unsorted: Vec<(Vec2, u32, u32)>,
+}
+
+impl SpatialHash {
+    /// `height` is that of a cell. About the usual range of a query is fastest.
+    #[inline]
+    pub fn rebuild(
+        &mut self,
+        origin: Vec2,
+        height: f32,
+        capacity: usize,
+        points: impl Iterator<Item = (usize, Vec2)>,
+    ) {
+        (self.origin, self.scale) = (origin, Vec2::new(COLUMNS, 1.0) / height);
+        self.row_bits = (capacity.max(16).ilog2() + 2) / 2;
+        self.starts.clear();
+        self.starts.resize((2 << (2 * self.row_bits)) + 1, 0);
+        self.unsorted.clear();
+        for (index, point) in points {
+            let [column, row] = self.cell(point);
+            let bucket = self.bucket(column, row);
+            self.starts[bucket] += 1;
+            self.unsorted.push((point, index as u32, bucket as u32));
+        }
+        let mut end = 0;
+        for start in &mut self.starts {
+            end += *start;
+            *start = end;
+        }
+        self.xs.resize(self.unsorted.len() + LANES, 0.0);
+        self.ys.resize(self.unsorted.len() + LANES, 0.0);
+        self.indices.resize(self.unsorted.len(), 0);
+        for &(point, index, bucket) in self.unsorted.iter().rev() {
+            self.starts[bucket as usize] -= 1;
+            let place = self.starts[bucket as usize] as usize;
+            (self.xs[place], self.ys[place], self.indices[place]) = (point.x, point.y, index);
+        }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.indices.is_empty()
+    }
+
+    /// Visits the index of each point within `range`.
+    #[inline]
+    pub fn for_each_within(&self, centre: Vec2, range: f32, mut visit: impl FnMut(u32)) {
+        let ([left, top], [right, bottom]) = (self.cell(centre - range), self.cell(centre + range));
+        let (last_row, last_column) = ((1 << self.row_bits) - 1, (2 << self.row_bits) - 1);
+        let (rows, mut width) =
+            ((bottom - top).min(last_row) + 1, (right - left).min(last_column) + 1);
+        // Columns that wrap around are read in two passes.
+        let mut left = left & last_column;
+        while width > 0 {
+            let columns = width.min(last_column + 1 - left);
+            for row in top..top + rows {
+                let bucket = self.bucket(left, row);
+                let (mut first, end) =
+                    (self.starts[bucket] as usize, self.starts[bucket + columns as usize] as usize);
+                while first < end {
+                    let mut hits =
+                        self.test(first, centre, range) & !(u32::MAX << (end - first).min(LANES));
+                    while hits != 0 {
+                        visit(self.indices[first + hits.trailing_zeros() as usize]);
+                        hits &= hits - 1;
+                    }
+                    first += LANES;
+                }
+            }
+            (left, width) = (0, width - columns);
+        }
+    }
+
+    /// A bit for each of the [`LANES`] points from `first` on that is within range.
+    #[inline]
+    fn test(&self, first: usize, centre: Vec2, range: f32) -> u32 {
+        let (xs, ys) = (&self.xs[first..first + LANES], &self.ys[first..first + LANES]);
+        (0..LANES / 4).fold(0, |hits, part| {
+            let (x, y) = (
+                Vec4::from_slice(&xs[4 * part..]) - centre.x,
+                Vec4::from_slice(&ys[4 * part..]) - centre.y,
+            );
+            hits | (x * x + y * y).cmple(Vec4::splat(range * range)).bitmask() << (4 * part)
+        })
+    }
+
+    /// Adding 2²³ rounds a float to a whole number in its low bits, which is faster than a cast. Whatever lies
+    /// before the origin is in the first row or column.
+    #[inline]
+    fn cell(&self, point: Vec2) -> [u32; 2] {
+        const SHIFT: f32 = (1 << 23) as f32;
+        let cell =
+            ((point - self.origin) * self.scale).max(Vec2::ZERO).min(Vec2::splat(SHIFT - 1.0))
+                + SHIFT;
+        [cell.x, cell.y].map(|part| part.to_bits() - SHIFT.to_bits())
+    }
+
+    #[inline]
+    fn bucket(&self, column: u32, row: u32) -> usize {
+        ((row & ((1 << self.row_bits) - 1)) << (self.row_bits + 1)
+            | column & ((2 << self.row_bits) - 1)) as usize
+    }
+}

@@ -24,11 +24,11 @@ const PACE: f32 = 0.8;
 const PERIOD: f32 = 2.0;
 /// A member aims at where its slot will be after this time.
 const LEAD: f32 = 6.0;
-/// After so long a wait for a straggler, the anchor goes on.
-const PATIENCE: f32 = 80.0;
 
-/// The anchor stops when a member is so many spacings behind.
+/// The anchor slows down as a member falls behind: at the first number of spacings, to the second share of its speed.
+/// It never stops, so a member that is stuck holds nobody up for good.
 const MAX_LAG: f32 = 4.0;
+const LEAST_PACE: f32 = 0.4;
 
 /// A unit's part in a march.
 #[derive(Debug, Clone, Copy)]
@@ -46,6 +46,8 @@ pub(crate) struct March {
     /// Each member with its slot, in which +y is ahead and +x is to the right. The largest comes first.
     members: Vec<(UnitId, Vec2)>,
     goal: Vec2,
+    /// The goal that the trail leads to.
+    planned_for: Vec2,
     spacing: f32,
     /// Whether the pattern follows the bends of the route.
     bends: bool,
@@ -54,7 +56,6 @@ pub(crate) struct March {
     travelled: f32,
     speed: f32,
     since_update: f32,
-    waited: f32,
 }
 
 #[cfg(feature = "formations")]
@@ -64,7 +65,7 @@ impl crate::Navigator {
     ///
     /// The group keeps to the speed of its slowest member, files through passages, and ends in its pattern with
     /// the anchor on the goal. A member whose last slot lies in a wall gathers at the goal, and so do all if
-    /// the goal cannot be reached. A member that gets another order leaves the march.
+    /// the goal cannot be reached. The call may be repeated in every frame. A member that gets another order leaves the march.
     ///
     /// # Errors
     /// [`Error::UnknownUnit`](crate::Error::UnknownUnit); [`Error::BadValue`](crate::Error::BadValue), also
@@ -76,7 +77,7 @@ impl crate::Navigator {
         pattern: &(impl npcraft_formations::Pattern + ?Sized),
         spacing: f32,
     ) -> Result<(), crate::Error> {
-        let mut members = Vec::new();
+        let mut members = Vec::<(f32, UnitId)>::new();
         for &id in ids {
             let radius = self.unit(id)?.radius;
             crate::error::check(
@@ -85,11 +86,23 @@ impl crate::Navigator {
                 spacing,
                 "at least each member's width",
             )?;
-            members.push((!radius.to_bits(), id));
+            members.push((radius, id));
         }
-        members.sort_unstable();
+        members.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         members.dedup();
         let slots = pattern.slots(members.len(), spacing)?;
+        crate::error::check_point("goal", goal)?;
+        let numbers = slots
+            .iter()
+            .flat_map(|slot| slot.offset.to_array())
+            .map(|part| u64::from(part.to_bits()));
+        let numbers = numbers.chain(members.iter().map(|member| member.1.to_bits()));
+        let shape = numbers.fold(0u64, |hash, number| {
+            (hash.rotate_left(23) ^ number).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        });
+        if self.0.repeat_march(ids, shape, goal) {
+            return Ok(());
+        }
         self.order_group(ids, Order::GoTo(goal))?;
 
         let simulation = &mut self.0;
@@ -101,15 +114,18 @@ impl crate::Navigator {
             serial,
             members,
             goal,
+            planned_for: goal,
             spacing,
             bends,
             trail,
             travelled: 0.0,
             speed: 0.0,
             since_update: 0.0,
-            waited: 0.0,
         };
         simulation.plan_march(&mut march);
+        for unit in ids.iter().filter_map(|&id| simulation.units.handles.index(id)) {
+            simulation.units.states[unit].last_march = Some((shape, goal));
+        }
         simulation.marches.push(march);
         Ok(())
     }
@@ -195,6 +211,26 @@ impl March {
 }
 
 impl Simulation {
+    /// If these units have this march already, or had it, keeps it and moves its goal. Returns whether they do.
+    #[cfg(feature = "formations")]
+    fn repeat_march(&mut self, ids: &[UnitId], shape: u64, goal: Vec2) -> bool {
+        let mut units = ids.iter().filter_map(|&id| self.units.handles.index(id));
+        let Some(first) = units.clone().next() else { return true };
+        let (state, radius) = (&self.units.states[first], self.units.bodies[first].radius);
+        if !units.all(|unit| self.units.states[unit].last_march.is_some_and(|last| last.0 == shape))
+        {
+            return false;
+        }
+        match state
+            .march
+            .and_then(|part| self.marches.iter_mut().find(|march| march.serial == part.serial))
+        {
+            Some(march) => march.goal = goal,
+            None => return state.last_march.is_some_and(|last| last.1.distance(goal) <= radius),
+        }
+        true
+    }
+
     pub(crate) fn advance_marches(&mut self, dt: f32) {
         let mut marches = core::mem::take(&mut self.marches);
         marches.retain_mut(|march| self.advance_march(march, dt));
@@ -206,18 +242,18 @@ impl Simulation {
         march.since_update += dt;
         march.travelled = (march.travelled + march.speed * dt).min(march.length());
         let (units, serial) = (&self.units, march.serial);
-        let is_marching = |unit: usize| {
-            units.states[unit].march.is_some_and(|part| part.serial == serial)
-                && units.bodies[unit].max_speed > 0.0
-        };
+        let is_marching =
+            |unit: usize| units.states[unit].march.is_some_and(|part| part.serial == serial);
         march.members.retain(|member| units.handles.index(member.0).is_some_and(is_marching));
         let indices = || march.members.iter().filter_map(|member| units.handles.index(member.0));
-        let Some(leader) = indices().next() else { return false };
+        let indices = || indices().filter(|&unit| units.bodies[unit].max_speed > 0.0);
+        let Some(leader) = indices().next() else { return !march.members.is_empty() };
         let reaction = indices().map(|unit| units.presences[unit].reaction).fold(dt, f32::max);
         let slowest = indices().map(|unit| units.bodies[unit].max_speed).fold(f32::MAX, f32::min);
         let radius = units.bodies[leader].radius;
 
-        if march.trail.is_empty() {
+        let was_under_way = !march.trail.is_empty();
+        if !was_under_way {
             let state = &units.states[leader];
             if state.mode == Mode::Travelling && state.route.is_empty() {
                 return true;
@@ -229,9 +265,15 @@ impl Simulation {
             return true;
         }
 
-        let (lead, elapsed) =
-            (PACE * slowest * LEAD * reaction, core::mem::take(&mut march.since_update));
-        if march.travelled + lead >= march.length() {
+        march.since_update = 0.0;
+        let lead = PACE * slowest * LEAD * reaction;
+        let (left, drift) =
+            (march.length() - march.travelled, march.planned_for.distance(march.goal));
+        if was_under_way && drift > radius + 0.25 * (left - 2.0 * lead).max(0.0) {
+            self.plan_march(march);
+            return true;
+        }
+        if left <= lead {
             return self.end_march(march, true);
         }
         let leg = march.trail.partition_point(|point| point.1 <= march.travelled).max(1) - 1;
@@ -242,12 +284,7 @@ impl Simulation {
             return true;
         }
         let lag = self.move_slots(march, LEAD * reaction) / march.spacing;
-        march.waited = if lag > MAX_LAG - 1.0 { march.waited + elapsed } else { 0.0 };
-        let share = if march.waited > PATIENCE * reaction {
-            0.7
-        } else {
-            ((MAX_LAG - lag) / (MAX_LAG - 1.0)).clamp(0.0, 1.0)
-        };
+        let share = ((MAX_LAG - lag) / (MAX_LAG - 1.0)).clamp(LEAST_PACE, 1.0);
         march.speed = PACE * slowest * share;
         true
     }
@@ -255,6 +292,7 @@ impl Simulation {
     /// Sends all members toward the goal at no speed, until the first has a route.
     fn plan_march(&mut self, march: &mut March) {
         march.trail.clear();
+        march.planned_for = march.goal;
         (march.travelled, march.speed) = (0.0, 0.0);
         for &(id, _) in &march.members {
             let Some(unit) = self.units.handles.index(id) else { continue };
@@ -318,6 +356,9 @@ impl Simulation {
         for &(id, offset) in &march.members {
             let Some(unit) = self.units.handles.index(id) else { continue };
             let (body, state) = (&self.units.bodies[unit], &mut self.units.states[unit]);
+            if body.max_speed == 0.0 {
+                continue;
+            }
             let lead = march.speed * lead_time;
             let goal = march.place(&self.map, march.travelled + lead, offset, body.radius);
             let is_routed = state.request.planned_for == state.goal && state.goal != march.goal;
@@ -344,7 +385,8 @@ impl Simulation {
             let slot = keeps_pattern
                 .then(|| march.slot(&self.map, march.length(), offset, body.radius))
                 .flatten();
-            state.march = None;
+            (state.march, state.last_march) =
+                (None, state.last_march.map(|last| (last.0, march.goal)));
             if let Some(order) = state.orders.front_mut() {
                 *order = Order::GoTo(slot.unwrap_or(march.goal));
             }

@@ -53,6 +53,8 @@ pub(crate) struct UnitState {
     /// The route of the manoeuvre.
     pub detour: Route,
     pub march: Option<Marching>,
+    /// If its last order was a march: a hash of the pattern, and the goal.
+    pub last_march: Option<(u64, Vec2)>,
     /// Seconds until the next of its periodic checks.
     pub next_look: f32,
     /// Whether it may overlap a wall or other units, since it was put there or the map has changed.
@@ -81,6 +83,7 @@ impl UnitState {
             manoeuvre: None,
             detour: Route::default(),
             march: None,
+            last_march: None,
             next_look: 0.0,
             may_overlap: true,
             needs_contacts: false,

@@ -4,7 +4,8 @@ use core::fmt;
 
 use crate::UnitId;
 
-/// How a unit's order stands. A unit keeps its status while it makes way for others.
+/// How a unit's order stands. A unit keeps its status while it makes way for others, but a pursuer has
+/// arrived only while it is in range.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]

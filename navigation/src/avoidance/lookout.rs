@@ -10,6 +10,7 @@
 
 use npcraft_pathfinding::Vec2;
 
+use super::sensing::Contact;
 use crate::course::Class;
 use crate::presence::{Presence, Stance};
 use crate::world::World;
@@ -72,12 +73,13 @@ impl Lookout {
         preferred: Vec2,
         range: f32,
         is_in_crowd: bool,
+        walls: &[Contact],
     ) -> Self {
         let (me, course, reaction) =
             (&world.presences[unit], &world.courses[unit], world.reaction(unit));
         let (leg, speed_squared) = (course.direction(me.position).1, preferred.length_squared());
         let is_free = speed_squared > 1e-30 && course.class < Class::LeavingHeap && me.avoids != 0;
-        let (mut seen, mut sideways) = (0.0, 0.0);
+        let (mut seen, mut sideways, mut is_opposed) = (0.0, 0.0, false);
         if is_free {
             // Only what lies ahead matters, so the circle is shifted there.
             world.for_each_near(
@@ -91,6 +93,8 @@ impl Lookout {
                         & (it.max_speed > 0.8 * course.max_speed);
                     let is_ahead = (it.position - me.position).dot(me.direction) > 0.0;
                     seen += f32::from(is_seen);
+                    let alignment = it.direction.dot(me.direction);
+                    is_opposed |= is_seen & is_ahead & (alignment < -0.3);
                     if is_seen & is_ahead & !is_in_stream && course.target != Some(other as u32) {
                         sideways += sidestep_for(me, it, preferred, leg, reaction);
                     }
@@ -109,11 +113,18 @@ impl Lookout {
         let made = me.velocity.dot(preferred.rotate(self.turn)) / speed_squared;
         let lost =
             if is_free { ((1.0 - made) / HELD_UP).clamp(0.0, 1.0) } else { self.bearing.abs() };
-        let wanted = if is_in_crowd { f32::from(course.open_side) * lost } else { 0.0 };
+        // Against oncoming traffic all bear right, whichever side is the outside of a corner.
+        let side = match course.open_side {
+            0 => 0.0,
+            _ if is_opposed => -1.0,
+            side => f32::from(side),
+        };
+        let is_walled = walls.iter().any(|wall| side * me.direction.perp_dot(wall.normal) > 0.3);
+        let wanted = if is_in_crowd && !is_walled { side * lost } else { 0.0 };
         let bearing = ease(
             self.bearing,
             wanted,
-            if course.open_side == 0 { SIDESTEP_LAG } else { BEARING_LAG },
+            if course.open_side == 0 || is_walled { SIDESTEP_LAG } else { BEARING_LAG },
         );
 
         // The cosine and the sine of an angle follow from the tangent of its half.

@@ -58,6 +58,7 @@ impl Avoidance {
             motions[unit] = Motion::default();
         }
         motions.resize(motions.len().max(world.bodies.len()), Motion::default());
+        workspace.reserve(world.bodies.len());
         ranks.clear();
         for &unit in awake {
             let (course, presence) = (&world.courses[unit], &world.presences[unit]);
@@ -73,7 +74,7 @@ impl Avoidance {
         ranks.sort_unstable();
 
         let count = movers.len().div_ceil(CHUNK);
-        sensed.resize_with(sensed.len().max(count), Sensed::default);
+        sensed.resize_with(sensed.len().max(count), || Sensed::with_capacity(CHUNK));
         threads::for_each(&mut sensed[..count], |chunk, sensed| {
             sensed.sense(world, &movers[chunk * CHUNK..movers.len().min((chunk + 1) * CHUNK)]);
         });

@@ -102,6 +102,16 @@ pub(super) struct Workspace {
     program: LinearProgram,
 }
 
+impl Workspace {
+    /// Makes room for the longest chain, so that a steady step allocates nothing.
+    pub fn reserve(&mut self, units: usize) {
+        self.spare.resize_with(MAX_DEPTH + 1, || Sensed::with_capacity(1));
+        self.woken.reserve(units);
+        self.hard.reserve(16 * MAX_DEPTH);
+        self.soft.reserve(16);
+    }
+}
+
 pub(super) struct Resolver<'a, M> {
     pub world: &'a World<'a, M>,
     pub motions: &'a mut [Motion],

@@ -62,11 +62,17 @@ pub(super) struct Sensed {
 }
 
 impl Sensed {
+    /// With room for so many units in a packed crowd.
+    pub fn with_capacity(units: usize) -> Self {
+        Self {
+            perceptions: Vec::with_capacity(units),
+            contacts: Vec::with_capacity(12 * units + 24),
+        }
+    }
+
     pub fn sense<M: Map>(&mut self, world: &World<'_, M>, units: &[usize]) {
         self.perceptions.clear();
         self.contacts.clear();
-        // Room for a packed crowd, so that a steady step does not allocate.
-        self.contacts.reserve(12 * units.len() + 64);
         for &unit in units {
             let perception = self.sense_one(world, unit);
             self.perceptions.push(perception);
@@ -92,7 +98,14 @@ impl Sensed {
         lookout.age += world.dt / reaction;
         if lookout.age >= LOOK_PERIOD {
             let is_in_crowd = self.contacts.len() > first_unit + 1;
-            lookout = lookout.renewed(world, unit, preferred, range, is_in_crowd);
+            lookout = lookout.renewed(
+                world,
+                unit,
+                preferred,
+                range,
+                is_in_crowd,
+                &self.contacts[first..first_unit],
+            );
         }
         Perception {
             aim: preferred.rotate(lookout.turn),

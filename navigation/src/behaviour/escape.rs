@@ -96,10 +96,14 @@ impl<M: Map> Decider<'_, M> {
         }
         let is_free = |point: Vec2| obstacles.push_out(point).distance(point) < 0.1 * radius;
         let nearby = 4.0 * obstacles.step_length + 2.0 * radius;
-        let place = (map.nearest_node(position, nearby, radius, |point| {
+        let place = (map.nearest_node(position, nearby, radius, |_, point| {
             map.is_clear(position, point, 0.0) && is_free(point)
         }))
-        .or_else(|| map.nearest_node(position, MAX_STEPS * obstacles.step_length, radius, is_free));
+        .or_else(|| {
+            map.nearest_node(position, MAX_STEPS * obstacles.step_length, radius, |_, point| {
+                is_free(point)
+            })
+        });
         let steps =
             place.map_or(MAX_STEPS, |place| place.distance(position) / obstacles.step_length);
         self.local.spent += 20 + (steps * steps) as u64;

@@ -27,6 +27,8 @@ const WIDE_DISC: f32 = 1.45;
 const TOLERATED: f32 = 1.56;
 /// How often a member presses inward, before it stays outside.
 const MAX_PRESSES: u8 = 5;
+/// How often it walks on along the rim, before it pushes through.
+const MAX_DETOURS: u16 = 4;
 /// The distance between places, as a share of the summed radii: in the open, and where walls leave less room.
 const SPACING: f32 = 1.02;
 const TIGHT_SPACING: f32 = 0.95;
@@ -61,6 +63,7 @@ impl Membership {
         match (state.route_end.0, state.membership.joined) {
             (RouteEnd::Barred, _) if state.status != crate::Status::Idle => Some(u64::MAX),
             (_, Some((key, _))) => Some(key),
+            (RouteEnd::Nearest, None) if state.is_passing_through() => Some(key_of(state.goal)),
             _ => match *state.orders.front()? {
                 Order::Follow { target, .. } => Some(!target.to_bits()),
                 Order::Approach { point, .. } => Some(key_of(point)),
@@ -161,7 +164,10 @@ impl Gatherings {
 
     /// Whether the walls leave room for a member's group around its goal, once that is known.
     pub fn has_room(&self, state: &UnitState) -> Option<bool> {
-        Some(self.0.get(&state.membership.joined?.0)?.skyline.as_ref()?.has_room)
+        let skyline = self.0.get(&state.membership.joined?.0)?.skyline.as_ref()?;
+        (skyline.centre.distance(state.route_end.1)
+            <= skyline.radius.max(4.0 * skyline.column_width))
+        .then_some(skyline.has_room)
     }
 
     /// How far from the goal a member may stop, if it is one of several.
@@ -191,6 +197,32 @@ impl<M: Map> Decider<'_, M> {
             && gatherings
                 .tolerated_distance(state, body.radius)
                 .is_some_and(|tolerated| body.position.distance(state.goal) > tolerated)
+    }
+
+    /// Leads a member whom the others keep from its place along the rim of the group, toward that place. Returns
+    /// false if it has tried that often enough, or if a wall is in the way.
+    pub(super) fn walk_around_group(&mut self, unit: usize) -> bool {
+        let (body, map, state) = (&self.world.bodies[unit], self.world.map, &mut self.states[unit]);
+        let Some(place) = state
+            .membership
+            .place
+            .filter(|_| !state.progress.insists && state.progress.failures <= MAX_DETOURS)
+        else {
+            return false;
+        };
+        let (centre, outward) = (state.route_end.1, body.position - state.route_end.1);
+        let along_rim =
+            outward.normalize_or_zero().perp() * outward.perp_dot(place - centre).signum();
+        let via =
+            body.position + (2.5 * along_rim + 0.5 * outward.normalize_or_zero()) * body.radius;
+        let is_clear = map.fits(via, body.radius)
+            && map.is_clear(body.position, via, 0.9 * body.radius)
+            && map.is_clear(via, place, 0.9 * body.radius);
+        if is_clear {
+            state.route.set(&[body.position, via, place]);
+            state.progress.restart(state.route.remaining(body.position));
+        }
+        is_clear
     }
 
     /// Sends a member toward the centre. The others move up into the gaps between them.
@@ -244,8 +276,12 @@ impl<M: Map> Decider<'_, M> {
             }
             let is_elsewhere =
                 |skyline: &Skyline| skyline.centre.distance(end) > 4.0 * body.radius + spread / 2.0;
-            if gathering.expected == 0
-                && (gathering.is_stale || gathering.skyline.as_ref().is_some_and(is_elsewhere))
+            // One that was laid out short of the goal gives way to one at the goal.
+            let is_outdated = |skyline: &Skyline| {
+                is_elsewhere(skyline) && (gathering.expected == 0 || kind == RouteEnd::Goal)
+            };
+            if gathering.expected == 0 && gathering.is_stale
+                || gathering.skyline.as_ref().is_some_and(is_outdated)
             {
                 (gathering.skyline, gathering.is_stale) = (None, false);
             }

@@ -76,9 +76,8 @@ impl Yielding {
     /// course.
     pub fn note_push(state: &mut UnitState, push: Push) -> bool {
         let yielding = &mut state.yielding;
-        let was_pausing =
-            core::mem::replace(&mut yielding.pause, push.since_decision + PAUSE * push.reaction)
-                > 0.0;
+        let was_pausing = yielding.pause > 0.0;
+        yielding.pause = push.since_decision + PAUSE * push.reaction;
         yielding.calm = -push.since_decision;
         yielding.has_lost_place |= push.is_by_escaper;
         if push.is_confined {
@@ -138,7 +137,13 @@ impl<M: Map> Decider<'_, M> {
         };
         let is_long = yielding.pushed_for
             > LONG_PUSH * self.world.reaction(unit).max(self.world.reaction(pusher));
-        if is_long || self.must_swap(unit, pusher) {
+        // A traveller in a crowd would only push others in turn, on its way to a refuge.
+        let (body, its) = (&self.world.bodies[unit], &self.world.presences[pusher]);
+        let is_narrow =
+            || self.is_single_file(body.position, its.direction, 1.5 * (body.radius + its.radius));
+        if is_long && (self.states[unit].mode != Mode::Travelling || is_narrow())
+            || self.must_swap(unit, pusher)
+        {
             self.give_way(unit, pusher);
         }
     }
@@ -151,23 +156,18 @@ impl<M: Map> Decider<'_, M> {
             && (rounds(other, unit) > 0 || rounds(unit, other) >= 2 * MAX_ROUNDS)
     }
 
-    /// Whether a unit is ahead of another in single file, and has to end up behind it. A refuge further ahead
-    /// is of no use then, since the other will stand in the way back.
-    fn would_be_shut_in(&self, unit: usize, other: usize) -> bool {
-        let (bodies, state, its_state) =
-            (self.world.bodies, &self.states[unit], &self.states[other]);
-        let Some(end) = its_state.route.last().filter(|_| its_state.manoeuvre.is_none()) else {
-            return false;
-        };
+    /// The end of the other's route, if that is in single file and beyond this unit's own place. A refuge past
+    /// that end is of no use, since the other will then stand in the way back.
+    fn place_that_would_shut_in(&self, unit: usize, other: usize) -> Option<Vec2> {
+        let (bodies, state, its_route) =
+            (self.world.bodies, &self.states[unit], &self.states[other].route);
+        let end = its_route.last().filter(|_| self.states[other].manoeuvre.is_none())?;
         let (position, radii) =
             (bodies[other].position, bodies[unit].radius + bodies[other].radius);
         let place = if state.mode == Mode::Travelling { state.goal } else { state.home };
-        its_state.route.passes(position, place, 0.9 * radii, f32::MAX)
-            && self.is_single_file(
-                end,
-                end - its_state.route.before_last().unwrap_or(position),
-                radii,
-            )
+        let is_single_file =
+            self.is_single_file(end, end - its_route.before_last().unwrap_or(position), radii);
+        (is_single_file && its_route.passes(position, place, 0.9 * radii, f32::MAX)).then_some(end)
     }
 
     /// Whether a unit's route ends in single file, at a place that another unit nearby has yet to pass.
@@ -229,24 +229,28 @@ impl<M: Map> Decider<'_, M> {
         self.states[unit].yielding.pushed_for = 0.0;
         self.changed.extend([unit, other]);
         if may_swap
-            && (self.must_swap(unit, other) || self.would_be_shut_in(unit, other))
+            && self.must_swap(unit, other)
             && (self.swap(other, unit, age) || self.swap(unit, other, age))
         {
             return;
         }
+        let dead_end = self.place_that_would_shut_in(unit, other);
         let [one, another] =
             self.states.get_disjoint_mut([unit, other]).expect("a unit does not push itself");
         let traveller = Traveller { body: &bodies[other], route: another.active_route() };
-        match self.local.refuge(
-            &Obstacles::new(self.world, unit).with_obstacle(other),
-            bodies[unit].position,
-            traveller,
-        ) {
+        let obstacles = Obstacles::new(self.world, unit).with_obstacle(other);
+        let reach = 1.5 * (bodies[unit].radius + bodies[other].radius) + obstacles.step_length;
+        let refuge = self.local.refuge(&obstacles, bodies[unit].position, traveller);
+        match refuge.filter(|refuge| dead_end.is_none_or(|end| refuge.1.distance(end) > reach)) {
             Some((way, junction)) => {
                 one.yielding.count_round(other_id);
                 begin(one, way, GiveWay { other: other_id, junction, age, waited: 0.0 });
             }
-            None => drop(may_swap && self.swap(other, unit, age)),
+            None => drop(
+                may_swap
+                    && (self.swap(other, unit, age)
+                        || dead_end.is_some() && self.swap(unit, other, age)),
+            ),
         }
     }
 
@@ -276,7 +280,11 @@ impl<M: Map> Decider<'_, M> {
             place.refuges[1],
             None,
         );
-        begin(&mut self.states[second], way, GiveWay { other: ids[0], junction, age, waited: 0.0 });
+        begin(
+            &mut self.states[second],
+            way,
+            GiveWay { other: ids[0], junction: one.position, age, waited: 0.0 },
+        );
         [first, second].into_iter().for_each(|unit| self.states[unit].yielding.partner = None);
         true
     }

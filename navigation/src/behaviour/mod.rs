@@ -75,10 +75,15 @@ impl<M: Map> Decider<'_, M> {
             let period = LOOK_PERIOD * self.world.reaction(unit) * (0.8 + 0.05 * (unit % 9) as f32);
             state.next_look = period;
         }
+        if state.is_pursuing() {
+            self.check_range(unit);
+        }
+        let state = &mut self.states[unit];
         if self.world.bodies[unit].max_speed == 0.0 {
-            state.may_overlap = false;
+            (state.may_overlap, state.request.seen) = (false, self.dispatcher.requests.counts());
             if state.mode == Mode::Travelling {
-                self.dispatcher.rest(state, self.world.bodies[unit].position, Status::Stuck);
+                let status = if state.is_pursuing() { state.status } else { Status::Stuck };
+                self.dispatcher.rest(state, self.world.bodies[unit].position, status);
             }
             return;
         }
@@ -98,7 +103,10 @@ impl<M: Map> Decider<'_, M> {
         }
         match self.states[unit].mode {
             Mode::Travelling | Mode::Returning => self.travel(unit, is_looking),
-            Mode::Displaced => self.wait_for_calm(unit, is_looking),
+            Mode::Displaced => {
+                self.watch_for_way(unit);
+                self.wait_for_calm(unit, is_looking);
+            }
             Mode::Resting => self.watch_for_way(unit),
             // One that is steered and cannot move is an obstacle to those for whom it does not make way.
             Mode::Steered => {

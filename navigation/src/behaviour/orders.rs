@@ -13,6 +13,8 @@ use crate::{Event, Order, Status, Unit};
 
 /// A goal that moves by less than this share of its distance keeps its route, whose end is then repaired.
 const SMALL_MOVE: f32 = 0.3;
+/// A goal that moves by fewer radii has not moved, so noise in a repeated order keeps nobody from resting.
+const SAME_GOAL: f32 = 0.1;
 
 /// What the units share, and their orders change.
 #[derive(Debug, Clone, Default)]
@@ -39,12 +41,25 @@ impl Dispatcher {
             (Some(Order::Patrol(old)), Order::Patrol(new)) if old.len() == new.len() => (0..old
                 .len())
                 .any(|turn| old.iter().cycle().skip(turn).zip(new).all(|(a, b)| a == b)),
+            (Some(Order::GoTo(old)), Order::GoTo(new)) => {
+                old.distance(*new) <= SAME_GOAL * body.radius
+            }
             (old, new) => old == Some(new),
         };
         if is_same && state.orders.len() == 1 && state.march.is_none() {
             return false;
         }
-        state.march = None;
+        // A point that has moved a little is followed as a target is.
+        if let ([Order::Approach { point: old, .. }], &Order::Approach { point, range }) =
+            (&*state.orders.make_contiguous(), order)
+            && old.distance(point) <= 2.0 * body.radius
+            && (state.status != Status::Arrived
+                || body.position.distance(point) <= range + 1.1 * body.radius)
+        {
+            state.orders[0] = order.clone();
+            return true;
+        }
+        (state.march, state.last_march) = (None, None);
         state.orders.clear();
         state.orders.push_back(order.clone());
         self.gatherings.leave(state);
@@ -119,9 +134,6 @@ impl Dispatcher {
             self.gatherings.join(state, goal, body.radius);
         }
         match state.orders[0] {
-            // It may be in range still, which the next step finds out.
-            Order::Approach { .. }
-                if state.status == Status::Arrived && state.goal.distance(goal) < body.radius => {}
             Order::Follow { .. } => {
                 self.rest(state, body.position, Status::Moving);
                 state.next_look = 0.0;
@@ -134,6 +146,8 @@ impl Dispatcher {
     pub fn head_for(&mut self, body: &Unit, state: &mut UnitState, goal: Vec2) {
         let is_near = state.goal.distance(goal)
             <= SMALL_MOVE * body.position.distance(goal) + 2.0 * body.radius;
+        let is_still_there =
+            state.status == Status::Arrived && state.goal.distance(goal) < 0.5 * body.radius;
         state.goal = goal;
         // Otherwise it would wait for its next look, to notice that the goal has moved.
         state.next_look =
@@ -144,7 +158,7 @@ impl Dispatcher {
         {
             (state.yielding, state.request.lane, state.request.defeats) =
                 (Yielding::default(), None, 0);
-            self.set_status(state, Status::Moving);
+            self.set_status(state, if is_still_there { Status::Arrived } else { Status::Moving });
             self.set_out(state);
         }
     }
@@ -179,8 +193,17 @@ impl Dispatcher {
         let (old_kind, old_end) = state.route_end;
         let is_same_end =
             plan.end == old_kind && end.distance(old_end) < 6.0 * body.radius + 2.0 * state.spread;
+        // A target in a wall, such as a building, need only be brought within range.
+        let ends_in_range = match state.orders.front() {
+            Some(&Order::Approach { range, .. } | &Order::Follow { range, .. }) => {
+                end.distance(plan.goal) <= range + body.radius
+            }
+            _ => false,
+        };
         let status = match (state.mode, plan.end) {
-            (Mode::Resting, RouteEnd::Nearest | RouteEnd::Barred) if is_same_end => {
+            (Mode::Resting | Mode::Displaced, RouteEnd::Nearest | RouteEnd::Barred)
+                if is_same_end =>
+            {
                 return state.status;
             }
             // Its place is cut off, so it has to reach its goal anew.
@@ -191,9 +214,11 @@ impl Dispatcher {
                 return state.status;
             }
             (Mode::Returning, _) => state.status,
-            (_, RouteEnd::Nearest) => Status::Unreachable,
+            (_, RouteEnd::Nearest) if !ends_in_range => Status::Unreachable,
             // It trails its target, or moves up within its group.
-            (_, RouteEnd::Goal) if state.status == Status::Arrived => Status::Arrived,
+            (_, RouteEnd::Goal | RouteEnd::Nearest) if state.status == Status::Arrived => {
+                Status::Arrived
+            }
             _ => Status::Moving,
         };
         if state.mode != Mode::Returning {

@@ -5,7 +5,7 @@
 //!
 //! | before it | at once | later |
 //! |---|---|---|
-//! | a member of its group, at rest | it stops, if it is near enough to the goal, or else pushes through | it stops |
+//! | a member of its group, at rest | it stops if it is near enough to the goal, or else walks around | it pushes through, and in the end stops |
 //! | a unit that will not make way | it plans a route around | it is stuck |
 //! | a unit of lower rank | it pushes | it asks that unit to give way, and in the end is stuck |
 //! | a unit of higher rank | it queues | |
@@ -132,10 +132,20 @@ impl<M: Map> Decider<'_, M> {
         if self.may_stop_short(unit, &blockers) {
             return self.arrive(unit, body.position);
         }
-        if blockers.has_member_at_rest && self.states[unit].is_pursuing() {
-            if stalls > 1 && self.has_budget() && !self.go_around_pursuers(unit) {
+        // Those in range keep their places, so the others go around them, or wait.
+        let state = &self.states[unit];
+        let is_close =
+            state.route.remaining(body.position) < 8.0 * body.radius + 2.0 * state.spread;
+        if state.is_pursuing()
+            && state.route_end.0 == RouteEnd::Goal
+            && (blockers.has_member_at_rest || is_close && stalls > 3)
+        {
+            if self.has_budget() && !self.go_around_pursuers(unit) {
                 self.give_up(unit, false);
             }
+            return;
+        }
+        if blockers.has_member_at_rest && self.walk_around_group(unit) {
             return;
         }
         let state = &mut self.states[unit];
@@ -171,7 +181,9 @@ impl<M: Map> Decider<'_, M> {
         {
             return false;
         }
-        if kind == RouteEnd::Barred && state.mode == Mode::Travelling {
+        if (kind == RouteEnd::Barred || state.is_passing_through() || state.is_pursuing())
+            && state.mode == Mode::Travelling
+        {
             return blockers.has_member_at_rest || remaining < 3.0 * body.radius;
         }
         let tolerated = self.dispatcher.gatherings.tolerated_distance(state, body.radius);
@@ -190,7 +202,11 @@ impl<M: Map> Decider<'_, M> {
     }
 
     fn give_up(&mut self, unit: usize, is_among_group: bool) {
-        let surroundings = self.surroundings(unit);
+        let surroundings = if self.states[unit].is_pursuing() {
+            self.vacancies(unit).0
+        } else {
+            self.surroundings(unit)
+        };
         let (body, state) = (&self.world.bodies[unit], &mut self.states[unit]);
         let is_home = state.mode == Mode::Returning && state.status != Status::Arrived;
         if is_home || is_among_group && !state.is_pursuing() && !state.is_passing_through() {
@@ -199,6 +215,7 @@ impl<M: Map> Decider<'_, M> {
         self.dispatcher.gatherings.settle(state);
         self.dispatcher.rest(state, body.position, Status::Stuck);
         state.request.seen = self.dispatcher.requests.counts();
+        state.request.planned_for = state.goal;
         (state.request.defeats, state.request.surroundings) =
             (state.request.defeats.saturating_add(1), surroundings);
         state.request.cooldown = COOLDOWN * self.world.reaction(unit);
@@ -210,7 +227,14 @@ impl<M: Map> Decider<'_, M> {
         let (state, openings) = (&self.states[unit], self.dispatcher.requests.openings);
         match state.request.defeats {
             _ if state.route_end.0 != RouteEnd::Goal || state.request.seen[0] != openings => true,
-            _ if state.is_pursuing() => self.vacant_offset(unit).is_some(),
+            _ if state.is_pursuing() => {
+                let (vacancies, before) =
+                    (self.vacancies(unit).0, self.states[unit].request.surroundings);
+                let request = &mut self.states[unit].request;
+                (request.surroundings, request.defeats) =
+                    (vacancies, if vacancies > before { 1 } else { request.defeats });
+                vacancies > before
+            }
             0..MAX_DEFEATS => true,
             _ => state.request.surroundings != self.surroundings(unit),
         }

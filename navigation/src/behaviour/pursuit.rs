@@ -7,7 +7,7 @@ use crate::geometry::hexagonal_spiral;
 use crate::map::Map;
 use crate::planning::Obstacles;
 use crate::state::Mode;
-use crate::{Order, Status};
+use crate::{Order, Status, Unit};
 
 /// A pursuer stops at the first share of its range, and sets out again at the second. So it trails a slow
 /// target without leaving its range.
@@ -15,6 +15,8 @@ const STOP_AT: f32 = 0.75;
 const RESUME_AT: f32 = 0.9;
 /// What counts as touching, in radii.
 const TOUCH: f32 = 0.15;
+/// How many vacant places a pursuer tries, before it is stuck.
+const MAX_TRIES: u8 = 3;
 
 struct Target {
     centre: Vec2,
@@ -23,44 +25,59 @@ struct Target {
     range: f32,
 }
 
+impl Target {
+    /// From edge to edge, less what counts as touching.
+    fn gap(&self, body: &Unit) -> f32 {
+        body.position.distance(self.centre) - self.contact - TOUCH * body.radius
+    }
+}
+
 impl<M: Map> Decider<'_, M> {
-    pub(super) fn pursue(&mut self, unit: usize, is_looking: bool) {
-        let (body, map) = (&self.world.bodies[unit], self.world.map);
-        let Some(Target { centre, contact, range }) = self.target_of(unit) else {
-            return self.dispatcher.finish_order(body, &mut self.states[unit]);
-        };
+    /// Keeps a pursuer's status true, also while it makes way or cannot move.
+    pub(super) fn check_range(&mut self, unit: usize) {
+        let (body, target) = (&self.world.bodies[unit], self.target_of(unit));
         let state = &mut self.states[unit];
-        let gap = body.position.distance(centre) - contact - TOUCH * body.radius;
-        // A target inside a wall, such as a building, is in range from any side.
-        let is_in_range =
-            gap <= range && (!map.is_open(centre) || map.is_clear(body.position, centre, 0.0));
-        if is_in_range {
+        let Some(target) = target else { return self.dispatcher.finish_order(body, state) };
+        if target.gap(body) <= target.range
+            && is_in_sight(self.world.map, body.position, target.centre, body.radius)
+        {
             self.dispatcher.set_status(state, Status::Arrived);
             if state.orders.len() > 1 {
-                return self.dispatcher.finish_order(body, state);
+                self.dispatcher.finish_order(body, state);
             }
+        } else if body.max_speed == 0.0 {
+            self.dispatcher.set_status(state, Status::Stuck);
         } else if state.status == Status::Arrived {
             self.dispatcher.set_status(state, Status::Moving);
         }
+    }
 
-        let goal = centre + state.membership.offset;
+    /// Sets out after the target, or stops.
+    pub(super) fn pursue(&mut self, unit: usize, is_looking: bool) {
+        let Some(target) = self.target_of(unit) else { return };
+        let (body, state) = (&self.world.bodies[unit], &mut self.states[unit]);
+        let (gap, is_in_range) = (target.gap(body), state.status == Status::Arrived);
+        let goal = target.centre + state.membership.offset;
+        let has_moved = state.goal.distance(goal) > TOUCH * body.radius;
         match state.mode {
-            Mode::Travelling if is_in_range && gap <= STOP_AT * range => {
-                state.membership.offset = Vec2::ZERO;
+            Mode::Travelling
+                if is_in_range
+                    && (gap <= STOP_AT * target.range
+                        || state.progress.stalls > 0 && !has_moved) =>
+            {
+                (state.goal, state.membership.offset, state.request.defeats) =
+                    (target.centre, Vec2::ZERO, 0);
                 self.dispatcher.rest(state, body.position, Status::Arrived);
             }
             Mode::Travelling if goal != state.goal && is_looking => {
-                self.dispatcher.head_for(body, state, goal)
+                state.request.defeats = if has_moved { 0 } else { state.request.defeats };
+                self.dispatcher.head_for(body, state, goal);
             }
             Mode::Travelling => {}
             _ if matches!(state.status, Status::Unreachable | Status::Stuck) => state.goal = goal,
-            _ if is_in_range
-                && (gap <= RESUME_AT * range
-                    || state.goal.distance(centre) < TOUCH * body.radius) =>
-            {
-                state.home = body.position;
+            _ if is_in_range && (gap <= RESUME_AT * target.range || !has_moved) => {
+                state.home = body.position
             }
-            Mode::Displaced => {}
             _ => {
                 state.goal = goal;
                 self.dispatcher.set_out(state);
@@ -68,36 +85,43 @@ impl<M: Map> Decider<'_, M> {
         }
     }
 
-    /// Sends a pursuer whom others keep from its target to a vacant place in range. Returns whether there
-    /// is one.
+    /// Sends a pursuer whom others keep from its target to the nearest vacant place in range. Returns false if
+    /// there is none, or if it has tried too often.
     pub(super) fn go_around_pursuers(&mut self, unit: usize) -> bool {
-        let Some((offset, target)) = self.vacant_offset(unit).zip(self.target_of(unit)) else {
+        let (Some(target), (_, Some(offset))) = (self.target_of(unit), self.vacancies(unit)) else {
             return false;
         };
         let state = &mut self.states[unit];
+        if state.request.defeats >= MAX_TRIES {
+            return false;
+        }
         (state.membership.offset, state.goal) = (offset, target.centre + offset);
-        let failures = state.progress.failures;
+        state.request.defeats += 1;
         self.dispatcher.set_out(state);
-        state.progress.failures = failures.saturating_add(1);
         true
     }
 
-    /// The nearest vacant place in range of a unit's target, as an offset from the target.
-    pub(super) fn vacant_offset(&mut self, unit: usize) -> Option<Vec2> {
-        let (body, map, Target { centre, contact, range }) =
-            (&self.world.bodies[unit], self.world.map, self.target_of(unit)?);
-        let (obstacles, reach) = (
-            Obstacles::new(self.world, unit),
-            contact + STOP_AT * range + 0.5 * TOUCH * body.radius,
-        );
+    /// How many places in range of a unit's target are vacant, and the nearest as an offset from the target.
+    pub(super) fn vacancies(&mut self, unit: usize) -> (u32, Option<Vec2>) {
+        let Some(Target { centre, contact, range }) = self.target_of(unit) else {
+            return (0, None);
+        };
+        let (body, obstacles) = (&self.world.bodies[unit], Obstacles::new(self.world, unit));
         self.local.spent += 100;
         // The sixth ring of the spiral gives directions in steps of about 10 degrees.
+        let reach = contact + STOP_AT * range + 0.5 * TOUCH * body.radius;
         let offsets = hexagonal_spiral().skip(91).take(36).map(|point| point.normalize() * reach);
-        let vacant = offsets.filter(|&offset| {
-            obstacles.is_vacant(centre + offset, 0.97)
-                && (!map.is_open(centre) || map.is_clear(centre + offset, centre, 0.0))
-        });
-        vacant.min_by_key(|&offset| body.position.distance_squared(centre + offset).to_bits())
+        let is_vacant = |offset: &Vec2| {
+            obstacles.is_vacant(centre + *offset, 0.97)
+                && is_in_sight(self.world.map, centre + *offset, centre, body.radius)
+        };
+        let distance = |offset: Vec2| body.position.distance_squared(centre + offset);
+        offsets.filter(is_vacant).fold((0, None), |(count, nearest), offset| {
+            (
+                count + 1,
+                nearest.filter(|&nearest| distance(nearest) <= distance(offset)).or(Some(offset)),
+            )
+        })
     }
 
     fn target_of(&self, unit: usize) -> Option<Target> {
@@ -113,4 +137,16 @@ impl<M: Map> Decider<'_, M> {
             _ => None,
         }
     }
+}
+
+/// Whether no wall lies between a unit and its target. A target inside a wall, such as a building, is in sight if
+/// the line stays in that wall once it has entered one.
+fn is_in_sight(map: &impl Map, from: Vec2, target: Vec2, radius: f32) -> bool {
+    if map.is_open(target) {
+        return map.is_clear(from, target, 0.0);
+    }
+    let count = (3.0 * from.distance(target) / map.step_length(radius)).min(1000.0) as u32 + 1;
+    let samples =
+        (0..count).map(|number| map.is_open(from.lerp(target, number as f32 / count as f32)));
+    samples.skip_while(|&is_open| is_open).all(|is_open| !is_open)
 }

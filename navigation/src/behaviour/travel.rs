@@ -89,10 +89,9 @@ impl<M: Map> Decider<'_, M> {
         let (body, state) = (&self.world.bodies[unit], &mut self.states[unit]);
         let status = match state.route_end.0 {
             _ if state.mode == Mode::Returning => state.status,
+            _ if state.is_pursuing() && state.status == Status::Arrived => Status::Arrived,
             // A pursuer arrives by its range. This one stands as near as it can, and that is not enough.
-            RouteEnd::Goal if state.is_pursuing() && state.status != Status::Arrived => {
-                Status::Stuck
-            }
+            RouteEnd::Goal if state.is_pursuing() => Status::Stuck,
             RouteEnd::Goal => Status::Arrived,
             RouteEnd::Nearest => Status::Unreachable,
             RouteEnd::Barred => Status::Stuck,
@@ -195,6 +194,7 @@ impl<M: Map> Decider<'_, M> {
             return;
         }
         state.request.cooldown = 0.2 * COOLDOWN * self.world.reaction(unit);
+        state.request.defeats = if has_moved { 0 } else { state.request.defeats };
         if has_moved || self.has_new_hope(unit) {
             self.dispatcher.requests.submit(&mut self.states[unit], Urgency::Optional);
         } else {

@@ -85,14 +85,14 @@ pub(crate) trait Map: Sync {
         near: Vec2,
         range: f32,
         radius: f32,
-        accepts: impl Fn(Vec2) -> bool,
+        accepts: impl Fn(u32, Vec2) -> bool,
     ) -> Option<Vec2> {
         let (mut nearest, mut reach) = (None::<Vec2>, self.step_length(radius));
         while nearest.is_none() && reach < 2.0 * range {
-            self.for_each_node(near, reach.min(range), radius, |_, point| {
+            self.for_each_node(near, reach.min(range), radius, |node, point| {
                 let is_nearer =
                     |best: Vec2| point.distance_squared(near) < best.distance_squared(near);
-                if nearest.is_none_or(is_nearer) && accepts(point) {
+                if nearest.is_none_or(is_nearer) && accepts(node, point) {
                     nearest = Some(point);
                 }
             });

@@ -135,7 +135,8 @@ impl Navigator {
     }
 
     /// Hands back where the game's own physics has left a unit. One that is knocked from its place
-    /// returns, and one that ends in a wall walks out.
+    /// returns, and one that ends in a wall walks out. One that is thrown far from its goal is
+    /// [`Moving`](Status::Moving) again.
     ///
     /// # Errors
     /// [`Error::UnknownUnit`], [`Error::BadValue`] or [`Error::OffMap`].
@@ -150,6 +151,10 @@ impl Navigator {
             && state.home.distance(position) > 0.4 * body.radius
         {
             Yielding::displace(state);
+        }
+        if state.status == Status::Arrived && shift > 3.0 * body.radius && !state.is_pursuing() {
+            self.0.dispatcher.set_status(state, Status::Moving);
+            self.0.dispatcher.set_out(state);
         }
         self.0.refresh(unit);
         Ok(())

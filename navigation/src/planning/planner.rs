@@ -2,8 +2,8 @@
 //!
 //! A **job** serves all who wait for the same goal and are of one size. It searches backward from the goal
 //! until it has reached all their starts, as in Reverse Resumable A* (Silver, 2005), and then reads each
-//! one's route from the tree. If some start is never reached, a flood from there finds the nearest point
-//! to the goal, and the unit asks again for that point.
+//! one's route from the tree. If some start is never reached, the unit asks again for the nearest point outside
+//! the goal's region. If that fails too, a flood from its start finds the nearest point that it can reach.
 
 use alloc::vec::Vec;
 
@@ -74,6 +74,8 @@ struct Job {
     goal: Vec2,
     /// Where the routes end.
     end: (RouteEnd, Vec2),
+    /// Whether the end is still that of the goal, and no substitute.
+    is_first_try: bool,
     /// A box around the starts.
     starts: [Vec2; 2],
     /// How many members it began with, and their Σ radius².
@@ -230,7 +232,7 @@ impl Planner {
                 seen = states[leader].request.seen;
                 (RouteEnd::Nearest, point)
             }
-            None => place_near(world.map, goal, radius),
+            None => place_near(world.map, goal, radius, starts[0].midpoint(starts[1])),
         };
         obstacles.for_each_link(end.1, &mut self.vicinity, |node, point, cost| {
             self.search.add_source(node, cost, estimate(world.map, starts, point));
@@ -243,6 +245,7 @@ impl Planner {
             radius,
             goal,
             end,
+            is_first_try: substitute.is_none(),
             starts,
             size: (self.members.len(), area),
             seen,
@@ -271,6 +274,13 @@ impl Planner {
             None if self.members.is_empty() => {
                 self.finish();
                 return spent + 1;
+            }
+            None if job.is_first_try
+                && matches!(job.phase, Phase::Delivering { .. })
+                && self.try_point_outside(office, &job) =>
+            {
+                self.finish();
+                return spent + 64;
             }
             None => job.phase = self.begin_flood(office.world.map, job.goal),
         }
@@ -387,6 +397,22 @@ impl Planner {
         2 + work
     }
 
+    /// The search has covered all that is joined to the goal. Has the members ask for the nearest node outside
+    /// of that, which as a rule they can reach. Returns whether there is one nearby.
+    fn try_point_outside<M: Map>(&mut self, office: &mut Office<'_, M>, job: &Job) -> bool {
+        let (map, is_outside) = (office.world.map, |node, _| self.search.visit_of(node).is_none());
+        let point =
+            map.nearest_node(job.goal, 24.0 * map.step_length(job.radius), job.radius, is_outside);
+        for member in self.members.iter().filter(|_| point.is_some()) {
+            if let Some(unit) = member.ticket.holder(office.handles, office.states) {
+                (office.states[unit].request.substitute, office.states[unit].request.seen) =
+                    (point, job.seen);
+                office.requests.searches[job.urgency as usize].push_front(member.ticket);
+            }
+        }
+        point.is_some()
+    }
+
     fn begin_flood(&mut self, map: &impl Map, goal: Vec2) -> Phase {
         self.search.clear();
         let start = self.members.last().and_then(|member| member.start);
@@ -453,15 +479,21 @@ fn estimate(map: &impl Map, [low, high]: [Vec2; 2], point: Vec2) -> f32 {
 }
 
 /// Where a route to `goal` ends, if walls do not cut it off. A goal on open ground counts as reached from
-/// as near as the unit fits, which in a corner is √2 radii away.
-fn place_near(map: &impl Map, goal: Vec2, radius: f32) -> (RouteEnd, Vec2) {
+/// as near as the unit fits, which in a corner is √2 radii away. Of equally near places it takes the one
+/// toward `from`.
+fn place_near(map: &impl Map, goal: Vec2, radius: f32, from: Vec2) -> (RouteEnd, Vec2) {
     if map.is_open(goal) {
         let place = map.push_out(goal, radius);
         if map.fits(place, 0.97 * radius) && place.distance(goal) <= 1.5 * radius {
             return (RouteEnd::Goal, place);
         }
     }
-    let nearest = map.nearest_node(goal, 8.0 * map.step_length(radius) + radius, radius, |_| true);
+    let nearest = map.nearest_node(
+        goal + (from - goal).normalize_or_zero() * (0.1 * radius),
+        8.0 * map.step_length(radius) + radius,
+        radius,
+        |_, _| true,
+    );
     let is_near =
         |&place: &Vec2| place.distance(goal) <= 1.5 * radius && map.is_clear(place, goal, 0.0);
     (

@@ -35,7 +35,8 @@ pub(crate) struct Request {
     pub cooldown: f32,
     /// Whether it should make one then.
     pub wants_better: bool,
-    /// How often it has given up on its present goal, and a hash of the units around it when it last did.
+    /// How often it has given up on its present goal, and how things stood when it last did: a hash of the units
+    /// around it or, for a pursuer, the number of vacant places.
     pub defeats: u8,
     pub surroundings: u32,
     /// Whether the map has changed near its route.

@@ -39,8 +39,6 @@ pub(crate) struct Passage {
     pub is_closed: bool,
     /// Whether it stands and waits for that passage.
     pub is_waiting: bool,
-    /// Its count of failures when it last lost a grant.
-    pub(super) failures: u16,
     /// For how many seconds it has waited.
     pub(super) waited: f32,
 }
@@ -60,7 +58,7 @@ impl Passage {
     pub fn release(&mut self) {
         self.forget_gates();
         self.leave_queue();
-        (self.has_grant, self.failures, self.defers) = (false, 0, false);
+        (self.has_grant, self.defers) = (false, false);
     }
 
     pub(super) fn leave_queue(&mut self) {
@@ -102,7 +100,7 @@ impl Passage {
             let is_in_passage = || {
                 let last = self.gates.last().filter(|_| self.gates.len() < MAX_GATES);
                 last.is_some_and(|gate| {
-                    gate.distance - from <= waiting_room(map, radius) && gate.width() < 5.0 * radius
+                    gate.distance - from <= waiting_room(map, radius) && gate.width() < 8.0 * radius
                 })
             };
             if from <= 0.0 || remaining - from >= HORIZON * radius && !is_in_passage() {

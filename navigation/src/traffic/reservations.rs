@@ -19,9 +19,9 @@ use crate::world::World;
 
 /// Two units pass each other in a gate that is this many times their summed radii. It is 2 if they touch.
 const PAIR_WIDTH: f32 = 2.3;
-/// The same for a unit and an opposing stream of at least [`STREAM`] units.
-const STREAM_WIDTH: f32 = 3.7;
-const STREAM: u32 = 4;
+/// It takes so much more for each further unit of an opposing stream, up to the second width.
+const WIDTH_PER_UNIT: f32 = 0.4;
+const STREAM_WIDTH: f32 = 6.0;
 /// A unit asks at this many radii before a passage, plus its braking distance. It waits there, which
 /// leaves room for those who come out.
 const APPROACH: f32 = 11.0;
@@ -30,8 +30,6 @@ const APPROACH: f32 = 11.0;
 const PATIENCE: f32 = 80.0;
 /// A unit that has stalled so many times in a row loses its hold.
 const MAX_STALLS: u16 = 10;
-/// A unit has to ask again after so many [failures](crate::behaviour::Progress::failures).
-const MAX_FAILURES: u16 = 6;
 
 /// Those who hold a gate in one direction.
 #[derive(Debug, Clone, Copy, Default)]
@@ -87,12 +85,6 @@ impl Reservations {
     fn renew<M: Map>(&mut self, world: &World<'_, M>, unit: usize, state: &mut UnitState) {
         let body = &world.bodies[unit];
         let remaining = state.route.remaining(body.position);
-        // A unit that cannot get through lets the other side try. Those may be what fills the room beyond.
-        let has_failed = state.passage.has_grant
-            && state.progress.failures >= state.passage.failures.saturating_add(MAX_FAILURES);
-        if has_failed || state.progress.failures < state.passage.failures {
-            state.passage.failures = state.progress.failures;
-        }
         let passage = next_passage(world, body, state);
         let (Some(first), Some(last)) = (passage.first(), passage.last()) else {
             state.passage.leave_queue();
@@ -103,7 +95,6 @@ impl Reservations {
         let braking = body.max_speed * body.max_speed / (2.0 * body.acceleration());
         let is_near = distance <= APPROACH * body.radius + braking + body.max_speed * world.dt;
         let is_granted = state.passage.has_grant
-            && !has_failed
             && state.passage.granted_until.map_or(is_near, |until| first.distance >= until);
         let until = last.distance;
         if is_granted && state.progress.stalls < MAX_STALLS {
@@ -113,7 +104,7 @@ impl Reservations {
             (is_granted, is_granted.then_some(until));
         if !is_granted && (is_near || state.passage.is_waiting) {
             // A unit that is already in the passage could wait only by blocking it.
-            let is_outside = distance > 2.0 * body.radius || state.passage.failures > 0;
+            let is_outside = distance > 2.0 * body.radius;
             let class = u32::from(is_outside) << 9
                 | u32::from(state.mode == Mode::Returning) << 8
                 | u32::from(!body.priority);
@@ -181,7 +172,8 @@ impl Reservations {
         passage.iter().find_map(|gate| {
             let holders = self.holders[self.index_of_gate.get(gate.id)? as usize]
                 [usize::from(!gate.is_forward)];
-            let factor = if holders.count >= STREAM { STREAM_WIDTH } else { PAIR_WIDTH };
+            let factor =
+                (PAIR_WIDTH + WIDTH_PER_UNIT * (holders.count as f32 - 1.0)).min(STREAM_WIDTH);
             let is_minded = body.layers.makes_way_for & body.layers.avoids & holders.layers != 0;
             (is_minded && gate.width() < factor * (body.radius + holders.largest_radius))
                 .then_some(holders.top_priority)

@@ -115,3 +115,29 @@ fn a_spacing_that_is_too_small_is_refused() {
     }
     assert_eq!(game.status(id), Status::Idle);
 }
+
+#[test]
+fn a_march_may_be_ordered_in_every_frame_also_to_a_goal_that_moves() {
+    let mut game = open(80, 40);
+    let ids = game.add_all(block(vec2(5.0, 20.0), 3, 9));
+    for frame in 0..1800 {
+        let goal = vec2(60.0, 10.0 + 0.03 * frame.min(600) as f32);
+        game.navigator.march(&ids, goal, &Square, 1.2).unwrap();
+        game.step();
+    }
+    assert!(ids.iter().all(|&id| game.history(id) == [Moving, Arrived]
+        && game.position(id).distance(vec2(60.0, 28.0)) < 4.0));
+}
+
+#[test]
+fn a_member_that_is_stunned_catches_up() {
+    let mut game = open(60, 20);
+    let ids = game.add_all(block(vec2(3.0, 9.0), 3, 3));
+    game.navigator.march(&ids, vec2(50.0, 10.0), &Line, 1.2).unwrap();
+    for speed in [0.0, 3.0] {
+        game.run(2.0);
+        game.navigator.update(ids[1], |unit| unit.max_speed = speed).unwrap();
+    }
+    game.settle(60.0);
+    assert!(ids.iter().all(|&id| game.status(id) == Arrived && game.position(id).x > 49.0));
+}

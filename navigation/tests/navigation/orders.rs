@@ -226,3 +226,58 @@ fn handles_last_while_others_come_and_go() {
         .into_iter()
         .for_each(|row| game.assert_at(ids[row], 25.0, 3.0 + 4.0 * row as f32, Arrived));
 }
+
+#[test]
+fn any_number_of_followers_of_mixed_sizes_comes_to_rest() {
+    for count in [6, 8, 13, 19, 30] {
+        for (range, is_mixed) in [(0.0, false), (0.4, false), (0.4, true), (2.0, true)] {
+            let mut game = open(50, 40);
+            let target = game.add(soldier(35.0, 20.0), Order::Stop);
+            let unit = |index: usize| {
+                let unit = soldier(4.0 + 2.0 * (index / 5) as f32, 5.0 + 2.0 * (index % 5) as f32);
+                if is_mixed && index % 5 == 4 {
+                    unit.with_radius(0.8).with_max_speed(1.5).with_max_turn_rate(2.0)
+                } else {
+                    unit
+                }
+            };
+            let ids = game.add_all((0..count).map(unit));
+            game.navigator.order_group(&ids, Order::Follow { target, range }).unwrap();
+            game.settle(120.0);
+            assert!(
+                ids.iter().filter(|&&id| game.status(id) == Arrived).count() >= 4,
+                "{count}, {range}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_turret_has_arrived_exactly_while_its_target_is_in_range() {
+    let mut game = open(40, 10);
+    let target = game.send(soldier(2.0, 3.0), 38.0, 3.0);
+    let turret =
+        game.add(soldier(20.0, 6.0).with_max_speed(0.0), Order::Follow { target, range: 5.0 });
+    game.settle(20.0);
+    assert_eq!(game.history(turret), [Moving, Status::Stuck, Arrived, Status::Stuck]);
+}
+
+#[test]
+fn a_goal_that_drifts_raises_no_events() {
+    for is_approach in [false, true] {
+        let mut game = open(30, 10);
+        let id = game.navigator.add(soldier(2.0, 5.0)).unwrap();
+        for frame in 0..900 {
+            let point = vec2(8.0 + 0.004 * frame as f32, 5.0);
+            let order = if is_approach {
+                Order::Approach { point, range: 2.0 }
+            } else {
+                Order::GoTo(point)
+            };
+            game.navigator.order(id, order).unwrap();
+            game.step();
+        }
+        assert_eq!(game.history(id), [Moving, Arrived]);
+        assert!(game.position(id).distance(vec2(11.6, 5.0)) < if is_approach { 2.5 } else { 0.2 });
+    }
+}

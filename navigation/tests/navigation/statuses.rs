@@ -169,3 +169,51 @@ fn a_unit_without_speed_is_stuck_until_it_has_some() {
     game.settle(10.0);
     game.assert_at(id, 10.0, 5.0, Arrived);
 }
+
+#[test]
+fn a_building_that_can_be_brought_within_range_is_not_unreachable() {
+    let mut game = open(30, 20);
+    cells(ivec2(19, 9), ivec2(21, 11)).for_each(|cell| game.grid.set_open(cell, false).unwrap());
+    let id = game.add(soldier(3.0, 10.0), Order::Approach { point: vec2(20.5, 10.5), range: 2.0 });
+    game.settle(10.0);
+    assert_eq!(game.history(id), [Moving, Arrived]);
+}
+
+#[test]
+fn a_patrol_waits_at_rest_before_a_point_that_is_cut_off() {
+    let mut game = two_rooms(&[]);
+    let ids = game.add_all(block(vec2(3.0, 8.0), 5, 20));
+    game.navigator
+        .order_group(&ids, Order::Patrol(vec![vec2(25.0, 10.0), vec2(5.0, 10.0)]))
+        .unwrap();
+    game.settle(30.0);
+    assert!(ids.iter().all(|&id| game.status(id) == Unreachable));
+    game.grid.set_open(ivec2(15, 10), true).unwrap();
+    game.run(2.0);
+    assert!(ids.iter().all(|&id| game.status(id) == Moving));
+}
+
+#[test]
+fn noise_in_a_repeated_goal_keeps_nobody_from_resting() {
+    let mut game = open(30, 20);
+    let ids = game.add_all(block(vec2(3.0, 8.0), 4, 12));
+    for frame in 0..600 {
+        game.navigator
+            .order_group(&ids, Order::GoTo(vec2(20.0 + 1e-3 * (frame % 7) as f32, 10.0)))
+            .unwrap();
+        game.step();
+    }
+    assert!(ids.iter().all(|&id| game.history(id) == [Moving, Arrived]));
+}
+
+#[test]
+fn an_enclosed_goal_costs_no_flood_of_the_map() {
+    let mut game = Game::new(
+        BitGrid::from_fn(ivec2(300, 300), |cell| cell.chebyshev_distance(ivec2(30, 30)) != 3)
+            .unwrap(),
+    );
+    let (id, mut spent) = (game.send(soldier(10.5, 30.5), 29.5, 30.5), 0);
+    game.settle_watching(10.0, |navigator| spent += navigator.spent());
+    game.assert_at(id, 26.5, 30.5, Unreachable);
+    assert!(spent < 2000, "{spent}");
+}

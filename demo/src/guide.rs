@@ -57,5 +57,8 @@ mod monte_carlo {}
 #[doc = include_str!("../../docs/guide/19-composing.md")]
 mod composing {}
 
+#[doc = include_str!("../../docs/guide/20-navigation.md")]
+mod navigation {}
+
 #[doc = include_str!("../../CONTRIBUTING.md")]
 mod contributing {}

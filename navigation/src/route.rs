@@ -41,8 +41,10 @@ impl Route {
     /// Replaces the route by `points`, of which the first is the unit's position.
     pub fn set(&mut self, points: &[Vec2]) {
         self.clear();
-        // With room for a way around something, so that walking allocates nothing.
-        self.waypoints.reserve(points.len() + 6);
+        // With room for detours and for a longer route, so that walking allocates nothing.
+        if self.waypoints.capacity() < points.len() {
+            self.waypoints.reserve(2 * points.len() + 12);
+        }
         self.prepend(points);
     }
 

@@ -17,7 +17,7 @@ use npcraft_steering::{HalfPlane, LinearProgram};
 use super::locomotion::{accelerate, drive};
 use super::sensing::{Contact, Perception, Sensed};
 use super::{CHUNK, CONTACT, WALL_CONTACT, may_push};
-use crate::course::Course;
+use crate::course::{Class, Course};
 use crate::map::Map;
 use crate::presence::Stance;
 use crate::world::World;
@@ -86,6 +86,8 @@ struct Link<'a> {
     /// The first unit of its chain, and how many come before this one.
     root: usize,
     depth: usize,
+    /// Whether the first leaves a wall. The others then move off at full speed, whatever they meant to do.
+    is_urgent: bool,
     perception: &'a Perception,
     contacts: &'a [Contact],
 }
@@ -155,7 +157,12 @@ impl<M: Map> Resolver<'_, M> {
         let perception = &sensed.perceptions[mover as usize % CHUNK];
         let contacts =
             &sensed.contacts[perception.contacts[0] as usize..perception.contacts[1] as usize];
-        self.decide(Link { unit, root, depth, perception, contacts }, demand);
+        let is_urgent = if depth == 0 {
+            perception.is_leaving_wall
+        } else {
+            self.world.courses[root].class == Class::LeavingWall
+        };
+        self.decide(Link { unit, root, depth, is_urgent, perception, contacts }, demand);
         self.workspace.spare.extend(own);
     }
 
@@ -166,7 +173,8 @@ impl<M: Map> Resolver<'_, M> {
         let mut aim = perception.aim;
         // A unit that moves off by itself only inherits the rank.
         let demand = demand.filter(|demand| {
-            aim.dot(demand.plane.normal) <= 0.4 * aim.length() && !perception.is_leaving_wall
+            (link.is_urgent || aim.dot(demand.plane.normal) <= 0.4 * aim.length())
+                && !perception.is_leaving_wall
         });
         if let Some(Demand { plane, aside }) = demand {
             aim += aside - plane.normal * aim.dot(plane.normal).min(0.0);
@@ -358,7 +366,7 @@ impl<M: Map> Resolver<'_, M> {
             * (STEP_ASIDE * least.min(speed) * if goes_right { -1.0 } else { 1.0 });
         // One with nowhere to go is asked to step aside more than to move ahead of the pusher, which would
         // carry it far from its place.
-        let is_placed = it.direction == Vec2::ZERO && !link.perception.is_leaving_wall;
+        let is_placed = it.direction == Vec2::ZERO && !link.is_urgent;
         let least = if is_placed { least.min(aside.dot(normal) + PLOUGH * speed) } else { least };
         Some(Demand { plane: HalfPlane::new(normal, least), aside })
     }

@@ -177,6 +177,20 @@ impl Sensed {
         if let (Class::LeavingWall, Aim::Waypoint { point, .. }) = (course.class, course.aim)
             && !world.map.is_clear(me.position, point, 0.5 * me.radius)
         {
+            // It keeps to its line, or others would turn it into the walls on either side.
+            for normal in [me.direction.perp(), -me.direction.perp()]
+                .into_iter()
+                .filter(|&normal| normal != Vec2::ZERO)
+            {
+                let (distance, radii) = (super::WALL_CONTACT * me.radius, me.radius);
+                self.contacts.push(Contact {
+                    normal,
+                    distance,
+                    radii,
+                    other: Contact::WALL,
+                    ..Contact::default()
+                });
+            }
             return false;
         }
         let (range, mut is_overlapping) =

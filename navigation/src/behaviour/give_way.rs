@@ -63,10 +63,12 @@ pub(crate) struct Yielding {
     /// The seconds that it has been away from its place. Of
     /// those who return, the longest away has right of way, so none is put off for ever.
     pub absence: f32,
-    /// Whether it was pushed by a unit that escapes. An idle one then stays where it ends.
+    /// Whether it was pushed by a unit that escapes, and by no traveller since. An idle one then stays where it ends.
     pub has_lost_place: bool,
     /// How often it has been displaced since its last order, or since it was long at rest.
     displacements: u8,
+    /// How many refuges in a row it has failed to reach. It tries another each time.
+    failures: u8,
     /// For whom it last made way, and how many times in a row.
     partner: Option<(UnitId, u8)>,
 }
@@ -79,7 +81,8 @@ impl Yielding {
         let was_pausing = yielding.pause > 0.0;
         yielding.pause = push.since_decision + PAUSE * push.reaction;
         yielding.calm = -push.since_decision;
-        yielding.has_lost_place |= push.is_by_escaper;
+        yielding.has_lost_place =
+            push.is_by_escaper || yielding.has_lost_place && !push.is_by_traveller;
         if push.is_confined {
             (yielding.pusher, yielding.pushed_for) =
                 (Some(push.pusher), yielding.pushed_for + push.dt);
@@ -240,7 +243,12 @@ impl<M: Map> Decider<'_, M> {
         let traveller = Traveller { body: &bodies[other], route: another.active_route() };
         let obstacles = Obstacles::new(self.world, unit).with_obstacle(other);
         let reach = 1.5 * (bodies[unit].radius + bodies[other].radius) + obstacles.step_length;
-        let refuge = self.local.refuge(&obstacles, bodies[unit].position, traveller);
+        let refuge = self.local.refuge(
+            &obstacles,
+            bodies[unit].position,
+            traveller,
+            u32::from(one.yielding.failures % 4) * 5,
+        );
         match refuge.filter(|refuge| dead_end.is_none_or(|end| refuge.1.distance(end) > reach)) {
             Some((way, junction)) => {
                 one.yielding.count_round(other_id);
@@ -299,6 +307,9 @@ impl<M: Map> Decider<'_, M> {
         let (body, mut is_over) = (&world.bodies[unit], false);
         give_way.age += world.dt;
         if follow(world, unit, &mut state.detour, is_looking) {
+            if !state.detour.is_empty() {
+                state.yielding.failures = 0;
+            }
             state.detour.clear();
             state.progress.stalls = 0;
             give_way.waited += world.dt;
@@ -311,9 +322,13 @@ impl<M: Map> Decider<'_, M> {
         ) {
             // It waits where it is, if it gets no further.
             match (state.progress.stalls, self.blockers(unit).lower_rank) {
-                (4.., _) => self.states[unit].detour.clear(),
+                (4.., _) => {
+                    let state = &mut self.states[unit];
+                    state.detour.clear();
+                    state.yielding.failures = state.yielding.failures.wrapping_add(1);
+                }
                 (_, Some((blocker, _))) if self.is_cornered(blocker) => {
-                    self.give_way(blocker, unit)
+                    self.give_way(blocker, unit);
                 }
                 _ => {}
             }
@@ -488,6 +503,8 @@ fn begin(state: &mut UnitState, way: &[Vec2], give_way: GiveWay) {
     if state.mode == Mode::Resting {
         Yielding::displace(state);
     }
+    state.yielding.failures =
+        state.yielding.failures.wrapping_add((!state.detour.is_empty()).into());
     state.manoeuvre = Some(Manoeuvre::GiveWay(give_way));
     state.detour.set(way);
     state.passage.release();

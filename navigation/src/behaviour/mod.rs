@@ -111,7 +111,7 @@ impl<M: Map> Decider<'_, M> {
             // One that is steered and cannot move is an obstacle to those for whom it does not make way.
             Mode::Steered => {
                 self.states[unit].progress.stalls =
-                    (self.world.bodies[unit].velocity == npcraft_pathfinding::Vec2::ZERO).into()
+                    (self.world.bodies[unit].velocity == npcraft_pathfinding::Vec2::ZERO).into();
             }
             Mode::Holding => {}
         }

@@ -32,6 +32,8 @@ const QUEUE_PAUSE: f32 = 1.5;
 const LEAST_PROGRESS: f32 = 0.5;
 /// A unit gives up after so many stalls that were not spent in a queue, with no new record between them.
 const MAX_FAILURES: u16 = 60;
+/// A unit that is held up within so many radii of the end of its route has reached it.
+const AT_END: f32 = 0.35;
 /// After giving up so often, it no longer tries again whenever somebody has moved.
 const MAX_DEFEATS: u8 = 3;
 
@@ -120,7 +122,7 @@ impl<M: Map> Decider<'_, M> {
     pub(super) fn escalate(&mut self, unit: usize) {
         let (blockers, body) = (self.blockers(unit), &self.world.bodies[unit]);
         let state = &mut self.states[unit];
-        let stalls = state.progress.stalls;
+        let stalls = state.progress.stalls.max(state.progress.failures / 3);
         let is_queueing = blockers.has_higher_rank && blockers.obstacle.is_none();
         state.progress.failures = state.progress.failures.saturating_add(u16::from(!is_queueing));
         if is_queueing {
@@ -130,7 +132,11 @@ impl<M: Map> Decider<'_, M> {
             return self.give_up(unit, blockers.has_member_at_rest);
         }
         if self.may_stop_short(unit, &blockers) {
-            return self.arrive(unit, body.position);
+            let end = self.states[unit]
+                .route
+                .last()
+                .filter(|end| end.distance(body.position) < AT_END * body.radius);
+            return self.arrive(unit, end.unwrap_or(body.position));
         }
         // Those in range keep their places, so the others go around them, or wait.
         let state = &self.states[unit];
@@ -155,7 +161,7 @@ impl<M: Map> Decider<'_, M> {
             // Of two that bar each other, the lower rank goes around first.
             let has_precedence = self.world.presences[obstacle].stance == Stance::Stalled
                 && self.outranks(unit, obstacle);
-            if stalls % 3 == if has_precedence { 0 } else { 1 } {
+            if self.states[unit].progress.failures % 3 == if has_precedence { 0 } else { 1 } {
                 self.dispatcher.requests.submit(&mut self.states[unit], Urgency::Needed);
             }
         } else if !is_queueing && stalls % 8 == 7 {
@@ -195,7 +201,7 @@ impl<M: Map> Decider<'_, M> {
                     && self.dispatcher.gatherings.has_room(state) == Some(false)
         });
         // A wall or an obstacle may keep it from the very end of its route.
-        let is_at_end = remaining < 0.4 * body.radius
+        let is_at_end = remaining < AT_END * body.radius
             && !blockers.has_higher_rank
             && blockers.lower_rank.is_none();
         is_among_group || is_at_end

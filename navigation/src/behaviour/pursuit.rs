@@ -76,7 +76,7 @@ impl<M: Map> Decider<'_, M> {
             Mode::Travelling => {}
             _ if matches!(state.status, Status::Unreachable | Status::Stuck) => state.goal = goal,
             _ if is_in_range && (gap <= RESUME_AT * target.range || !has_moved) => {
-                state.home = body.position
+                state.home = body.position;
             }
             _ => {
                 state.goal = goal;

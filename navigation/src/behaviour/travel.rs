@@ -52,9 +52,9 @@ impl<M: Map> Decider<'_, M> {
         if has_reached_end && is_current && has_reached(body, state.route.last()) {
             let end = state.route.last().unwrap_or(body.position);
             return if self.is_crowded_out(unit) {
-                self.press_inward(unit)
+                self.press_inward(unit);
             } else {
-                self.arrive(unit, end)
+                self.arrive(unit, end);
             };
         }
         if self.has_pressed_in(unit) {

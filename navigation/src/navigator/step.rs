@@ -92,9 +92,12 @@ impl super::Simulation {
 
     fn substep(&mut self, dt: f32) {
         self.advance_marches(dt);
-        let (Scratch { awake, due, index, .. }, units) = (&mut self.scratch, &mut self.units);
+        let (Scratch { awake, due, changed, index, .. }, units) =
+            (&mut self.scratch, &mut self.units);
         awake.clear();
         due.clear();
+        due.reserve(units.bodies.len());
+        changed.reserve(3 * units.bodies.len());
         for (unit, presence) in units.presences.iter().enumerate().filter(|item| item.1.is_awake) {
             let course = &mut units.courses[unit];
             awake.push(unit);

@@ -65,21 +65,26 @@ impl LocalSearch {
     }
 
     /// The way to the nearest vacant place off another unit's route. That unit should be an obstacle. With it
-    /// comes the point at which the way leaves that route.
+    /// comes the point at which the way leaves that route. The nearest `skipped` places are passed over.
     pub fn refuge<M: Map>(
         &mut self,
         obstacles: &Obstacles<'_, M>,
         from: Vec2,
         other: Traveller<'_>,
+        skipped: u32,
     ) -> Option<(&[Vec2], Vec2)> {
         let (map, radii) = (obstacles.world.map, obstacles.radius + other.body.radius);
         let is_on_route = |point: Vec2, travelled: f32| {
             let horizon = 2.0 * (travelled + from.distance(other.body.position)) + 8.0 * radii;
             other.route.passes(other.body.position, point, BERTH * radii, horizon)
         };
+        let mut count = 0;
         let is_refuge = |search: &Search, visit, point| {
             let travelled = search.get(visit).cost.length / map.least_rate().max(1e-9);
-            !is_on_route(point, travelled) && obstacles.is_vacant(point, ELBOW_ROOM)
+            let is_refuge =
+                !is_on_route(point, travelled) && obstacles.is_vacant(point, ELBOW_ROOM);
+            count += u32::from(is_refuge);
+            count > skipped
         };
         let visit = self.find(obstacles, from, MAX_REFUGE_WORK, |_| 0.0, is_refuge)?;
         let way_back = self.search.trace(visit).map(|visit| map.point(visit.node));

@@ -141,9 +141,9 @@ impl Search {
         // Floats from zero up are in the order of their bits.
         let entry = u64::from((cost.length + estimate()).to_bits()) << 32 | u64::from(index);
         if cost.barriers > self.level {
-            self.barred.push(entry)
+            self.barred.push(entry);
         } else {
-            self.open.push(Reverse(entry))
+            self.open.push(Reverse(entry));
         }
     }
 

@@ -12,7 +12,7 @@ use crate::route::Route;
 const HORIZON: f32 = 48.0;
 const PIECE: f32 = 16.0;
 /// A wider gate holds nobody up.
-const MAX_WIDTH: f32 = 14.0;
+const MAX_WIDTH: f32 = 15.0;
 /// Gates that are closer together form one passage, since there is no room to wait between them.
 const WAITING_ROOM: f32 = 8.0;
 /// A gate stays reserved until the unit is this far beyond it, and is remembered for the second length,
@@ -52,7 +52,7 @@ impl Passage {
 
     /// Makes room for the gates of a few doors, so that walking allocates nothing.
     pub fn reserve(&mut self) {
-        self.gates.reserve(8);
+        self.gates.reserve(16);
     }
 
     pub fn release(&mut self) {

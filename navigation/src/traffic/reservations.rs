@@ -21,7 +21,7 @@ use crate::world::World;
 const PAIR_WIDTH: f32 = 2.3;
 /// It takes so much more for each further unit of an opposing stream, up to the second width.
 const WIDTH_PER_UNIT: f32 = 0.4;
-const STREAM_WIDTH: f32 = 6.0;
+const STREAM_WIDTH: f32 = 7.5;
 /// A unit asks at this many radii before a passage, plus its braking distance. It waits there, which
 /// leaves room for those who come out.
 const APPROACH: f32 = 11.0;
@@ -34,6 +34,7 @@ const MAX_STALLS: u16 = 10;
 /// Those who hold a gate in one direction.
 #[derive(Debug, Clone, Copy, Default)]
 struct Holders {
+    /// Those who are on their way to it count too.
     count: u32,
     largest_radius: f32,
     layers: u32,
@@ -97,6 +98,7 @@ impl Reservations {
         let is_granted = state.passage.has_grant
             && state.passage.granted_until.map_or(is_near, |until| first.distance >= until);
         let until = last.distance;
+        passage.iter().for_each(|gate| self.holders_of(gate).count += 1);
         if is_granted && state.progress.stalls < MAX_STALLS {
             self.reserve(body, passage);
         }
@@ -152,15 +154,17 @@ impl Reservations {
         (state.passage.is_closed, state.passage.is_waiting) = (true, true);
     }
 
+    fn holders_of(&mut self, gate: &Gate) -> &mut Holders {
+        let index = self.index_of_gate.get_or_insert(gate.id, self.holders.len() as u32) as usize;
+        if index == self.holders.len() {
+            self.holders.push(Default::default());
+        }
+        &mut self.holders[index][usize::from(gate.is_forward)]
+    }
+
     fn reserve(&mut self, body: &Unit, passage: &[Gate]) {
         for gate in passage {
-            let index =
-                self.index_of_gate.get_or_insert(gate.id, self.holders.len() as u32) as usize;
-            if index == self.holders.len() {
-                self.holders.push(Default::default());
-            }
-            let holders = &mut self.holders[index][usize::from(gate.is_forward)];
-            holders.count += 1;
+            let holders = self.holders_of(gate);
             holders.largest_radius = holders.largest_radius.max(body.radius);
             holders.layers |= body.layers.member_of;
             holders.top_priority = holders.top_priority.max(body.priority);
@@ -170,10 +174,13 @@ impl Reservations {
     /// The top priority of those who close the passage to this unit, if any do.
     fn opposition(&self, body: &Unit, passage: &[Gate]) -> Option<u8> {
         passage.iter().find_map(|gate| {
-            let holders = self.holders[self.index_of_gate.get(gate.id)? as usize]
-                [usize::from(!gate.is_forward)];
+            let both = self.holders[self.index_of_gate.get(gate.id)? as usize];
+            let (own, holders) =
+                (both[usize::from(gate.is_forward)], both[usize::from(!gate.is_forward)]);
+            // A few get through a stream where another stream would not.
+            let streams = holders.count.min(own.count.saturating_mul(3));
             let factor =
-                (PAIR_WIDTH + WIDTH_PER_UNIT * (holders.count as f32 - 1.0)).min(STREAM_WIDTH);
+                (PAIR_WIDTH + WIDTH_PER_UNIT * (streams.max(1) - 1) as f32).min(STREAM_WIDTH);
             let is_minded = body.layers.makes_way_for & body.layers.avoids & holders.layers != 0;
             (is_minded && gate.width() < factor * (body.radius + holders.largest_radius))
                 .then_some(holders.top_priority)

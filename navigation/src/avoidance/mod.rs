@@ -17,6 +17,8 @@ mod sensing;
 
 use alloc::vec::Vec;
 
+use npcraft_pathfinding::Vec2;
+
 use crate::course::{Aim, Class, Course};
 use crate::map::Map;
 use crate::presence::{Presence, Stance};
@@ -63,7 +65,7 @@ impl Avoidance {
         for &unit in awake {
             let (course, presence) = (&world.courses[unit], &world.presences[unit]);
             if !matches!(course.aim, Aim::Nowhere) && course.max_speed > 0.0
-                || presence.velocity != npcraft_pathfinding::Vec2::ZERO
+                || presence.velocity != Vec2::ZERO
                 || course.carried.is_overlapping
             {
                 motions[unit] = Motion::of_mover(movers.len(), presence.velocity);

@@ -5,9 +5,11 @@
 //! | `orders` | beginning and ending orders, and the statuses |
 //! | `travel` | following a route, repairing it, and arriving |
 //! | `pursuit` | keeping in range of a moving target |
-//! | `gathering` | a place for each member of a group |
+//! | `gathering`, `skyline` | a place for each member of a group |
 //! | `progress` | the detector of no progress, and its escalation |
-//! | `give_way` | stepping out of another unit's route, and returning |
+//! | `yielding` | being pushed from a place, and returning |
+//! | `give_way` | stepping out of another unit's route, or swapping with it |
+//! | `single_file` | who parks first in a corridor |
 //! | `escape` | leaving a wall, or a heap of units |
 
 mod escape;
@@ -16,9 +18,14 @@ mod give_way;
 mod orders;
 mod progress;
 mod pursuit;
+mod single_file;
+mod skyline;
 mod travel;
+mod yielding;
 
 use alloc::vec::Vec;
+
+use npcraft_pathfinding::Vec2;
 
 use crate::Status;
 use crate::map::Map;
@@ -28,9 +35,10 @@ use crate::units::Handles;
 use crate::world::World;
 pub(crate) use escape::Escape;
 pub(crate) use gathering::Membership;
-pub(crate) use give_way::{GiveWay, Push, Yielding};
+pub(crate) use give_way::GiveWay;
 pub(crate) use orders::Dispatcher;
 pub(crate) use progress::Progress;
+pub(crate) use yielding::{Push, Yielding};
 
 /// The time between a unit's periodic checks, in reaction times.
 const LOOK_PERIOD: f32 = 2.5;
@@ -111,7 +119,7 @@ impl<M: Map> Decider<'_, M> {
             // One that is steered and cannot move is an obstacle to those for whom it does not make way.
             Mode::Steered => {
                 self.states[unit].progress.stalls =
-                    (self.world.bodies[unit].velocity == npcraft_pathfinding::Vec2::ZERO).into();
+                    (self.world.bodies[unit].velocity == Vec2::ZERO).into();
             }
             Mode::Holding => {}
         }

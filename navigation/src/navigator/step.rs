@@ -9,7 +9,7 @@ use super::Navigator;
 use crate::avoidance::Avoidance;
 use crate::behaviour::{Decider, Dispatcher, Manoeuvre, Push, Yielding};
 use crate::map::{Change, Map};
-use crate::planning::{LocalSearch, Office, Plan};
+use crate::planning::{Context, LocalSearch, Plan};
 use crate::state::{Mode, UnitState};
 use crate::units::Units;
 use crate::world::{SpatialIndex, World};
@@ -160,11 +160,11 @@ impl super::Simulation {
             }));
             changed.push(unit);
         };
-        let mut office =
-            Office { world, handles, states, requests, queues: &self.traffic.queues, deliver };
+        let mut context =
+            Context { world, handles, states, requests, queues: &self.traffic.queues, deliver };
         let left = budget.saturating_sub(local.spent).max(budget.div_ceil(2));
         let optional = (budget / OPTIONAL_SHARE).max(LEAST_OPTIONAL_BUDGET).min(left);
-        self.spent += local.spent + self.planner.run(&mut office, left, optional);
+        self.spent += local.spent + self.planner.run(&mut context, left, optional);
 
         self.traffic.update(world, states, awake, changed);
     }

@@ -20,5 +20,5 @@ mod smoothing;
 
 pub(crate) use local::{LocalSearch, Traveller};
 pub(crate) use obstacles::{Barrier, Obstacles};
-pub(crate) use planner::{Office, Plan, Planner};
+pub(crate) use planner::{Context, Plan, Planner};
 pub(crate) use requests::{Request, Requests, Urgency};

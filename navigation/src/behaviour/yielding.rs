@@ -1,0 +1,211 @@
+//! Being pushed from a place, and returning to it.
+//!
+//! A unit at rest that is pushed is **displaced**. It stays where it is while traffic passes, and then returns.
+//! Those who return may displace others in turn. So they are ranked by how long they have been away, and none
+//! pushes one who has been away for longer.
+
+use npcraft_pathfinding::Vec2;
+
+use super::{Decider, Dispatcher};
+use crate::map::Map;
+use crate::presence::Stance;
+use crate::state::{Mode, UnitState};
+use crate::{Status, UnitId};
+
+// These times are in reaction times.
+
+/// A unit that has been pushed for so long looks for a refuge.
+const LONG_PUSH: f32 = 3.0;
+/// A traveller that is pushed back stands for so long, and does not press forward at once.
+const PAUSE: f32 = 2.5;
+/// A displaced unit returns after so long without traffic. It doubles each time that it is displaced again.
+const CALM: f32 = 3.0;
+
+/// A unit that is displaced by fewer radii stays where it is.
+const AT_HOME: f32 = 0.35;
+
+/// One step of being pushed.
+pub(crate) struct Push {
+    pub pusher: UnitId,
+    /// If not, the pusher itself returns to its place or gives way.
+    pub is_by_traveller: bool,
+    pub is_by_escaper: bool,
+    /// Whether the pushed unit had no room to step aside.
+    pub is_confined: bool,
+    pub dt: f32,
+    /// These two are the pushed unit's.
+    pub reaction: f32,
+    pub since_decision: f32,
+}
+
+/// A unit's memory of being pushed.
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Yielding {
+    /// Who has pushed it since its last decision, while it had no room to step aside.
+    pusher: Option<UnitId>,
+    /// The seconds that it has lately been pushed.
+    pub(super) pushed_for: f32,
+    /// The seconds that it still stands, after a push.
+    pub pause: f32,
+    /// The seconds without traffic near it.
+    calm: f32,
+    /// The seconds that it has been away from its place. Of
+    /// those who return, the longest away has right of way, so none is put off for ever.
+    pub absence: f32,
+    /// Whether it was pushed by a unit that escapes, and by no traveller since. An idle one then stays where it ends.
+    pub has_lost_place: bool,
+    /// How often it has been displaced since its last order, or since it was long at rest.
+    displacements: u8,
+    /// How many refuges in a row it has failed to reach. It tries another each time.
+    pub(super) failures: u8,
+    /// For whom it last made way, and how many times in a row.
+    pub(super) partner: Option<(UnitId, u8)>,
+}
+
+impl Yielding {
+    /// Notes that a unit was pushed from its place, or back along its route. Returns whether that changes its
+    /// course.
+    pub fn note_push(state: &mut UnitState, push: Push) -> bool {
+        let yielding = &mut state.yielding;
+        let was_pausing = yielding.pause > 0.0;
+        yielding.pause = push.since_decision + PAUSE * push.reaction;
+        yielding.calm = -push.since_decision;
+        yielding.has_lost_place =
+            push.is_by_escaper || yielding.has_lost_place && !push.is_by_traveller;
+        if push.is_confined {
+            (yielding.pusher, yielding.pushed_for) =
+                (Some(push.pusher), yielding.pushed_for + push.dt);
+        }
+        let is_put_off = state.mode == Mode::Returning && push.is_by_traveller;
+        if state.manoeuvre.is_some() || state.mode != Mode::Resting && !is_put_off {
+            return !was_pausing;
+        }
+        yielding.count_round(push.pusher);
+        match is_put_off {
+            true => yielding.displacements = yielding.displacements.saturating_add(1),
+            false => yielding.absence = 0.0,
+        }
+        Self::displace(state);
+        true
+    }
+
+    pub fn displace(state: &mut UnitState) {
+        (state.mode, state.yielding.calm, state.request.lane) = (Mode::Displaced, 0.0, None);
+        Dispatcher::drop_route(state);
+    }
+
+    pub(super) fn count_round(&mut self, other: UnitId) {
+        self.partner = Some((other, self.rounds_with(other).saturating_add(1)));
+    }
+
+    pub(super) fn rounds_with(&self, other: UnitId) -> u8 {
+        self.partner.filter(|partner| partner.0 == other).map_or(0, |partner| partner.1)
+    }
+}
+
+impl<M: Map> Decider<'_, M> {
+    #[inline]
+    pub(super) fn answer_pushes(&mut self, unit: usize) {
+        let yielding = &mut self.states[unit].yielding;
+        yielding.pause = Some(yielding.pause - self.elapsed)
+            .filter(|&pause| pause > self.world.dt / 2.0)
+            .unwrap_or(0.0);
+        let Some(pusher) = yielding.pusher.take().and_then(|id| self.handles.index(id)) else {
+            yielding.pushed_for = (yielding.pushed_for - self.elapsed).max(0.0);
+            return;
+        };
+        let is_long = yielding.pushed_for
+            > LONG_PUSH * self.world.reaction(unit).max(self.world.reaction(pusher));
+        // A traveller in a crowd would only push others in turn, on its way to a refuge.
+        let (body, its) = (&self.world.bodies[unit], &self.world.presences[pusher]);
+        let is_narrow =
+            || self.is_single_file(body.position, its.direction, 1.5 * (body.radius + its.radius));
+        if is_long && (self.states[unit].mode != Mode::Travelling || is_narrow())
+            || self.must_swap(unit, pusher)
+        {
+            self.give_way(unit, pusher);
+        }
+    }
+
+    /// A displaced unit returns once no traveller has come near it or its place for a while.
+    pub(super) fn wait_for_calm(&mut self, unit: usize, is_looking: bool) {
+        let (world, body) = (self.world, &self.world.bodies[unit]);
+        let (home, mut is_disturbed) = (self.states[unit].home, false);
+        for point in [body.position, home].into_iter().filter(|_| is_looking) {
+            world.for_each_near(point, 3.0 * body.radius, |other| {
+                let (its_body, state) = (&world.bodies[other], &self.states[other]);
+                let is_senior =
+                    (state.yielding.absence, unit) > (self.states[unit].yielding.absence, other);
+                let is_active = (state.mode == Mode::Travelling
+                    || state.mode == Mode::Returning && is_senior)
+                    && !state.passage.is_waiting
+                    || !state.detour.is_empty();
+                let is_near =
+                    its_body.position.distance(point) < 3.0 * body.radius + its_body.radius;
+                is_disturbed |= is_active && is_near && body.layers.makes_way_for(its_body.layers);
+            });
+        }
+        let state = &mut self.states[unit];
+        state.yielding.calm = if is_disturbed { 0.0 } else { state.yielding.calm + self.elapsed };
+        let needed =
+            CALM * world.reaction(unit) * f32::from(1u8 << state.yielding.displacements.min(3));
+        if state.yielding.calm < needed || body.velocity != Vec2::ZERO {
+            return;
+        }
+        let tolerated = self
+            .dispatcher
+            .gatherings
+            .tolerated_distance(state, body.radius)
+            .filter(|_| state.status != Status::Idle);
+        let is_among_group = tolerated.is_some_and(|tolerated| {
+            body.position.distance(state.route_end.1) <= tolerated
+                && world.map.is_clear(body.position, state.route_end.1, 0.0)
+        });
+        let is_overflow = tolerated.is_some()
+            && self.dispatcher.gatherings.has_room(state) == Some(false)
+            && body.position.distance(home) < 6.0 * body.radius;
+        let has_lost_place =
+            core::mem::take(&mut state.yielding.has_lost_place) && state.status == Status::Idle;
+        if has_lost_place || is_among_group || is_overflow || state.is_pursuing() {
+            self.dispatcher.rest(state, body.position, state.status);
+        } else if tolerated.is_some() && self.is_crowded_out(unit) {
+            self.press_inward(unit);
+        } else if body.position.distance(home) <= AT_HOME * body.radius || self.is_home_taken(unit)
+        {
+            let state = &mut self.states[unit];
+            self.dispatcher.rest(state, home, state.status);
+        } else {
+            self.states[unit].mode = Mode::Returning;
+        }
+    }
+
+    /// How much a unit's place matters to it: most if that is its own goal, and least in a group.
+    fn claim(&self, unit: usize) -> u8 {
+        let (state, gatherings) = (&self.states[unit], &self.dispatcher.gatherings);
+        match state.status {
+            Status::Idle => 1,
+            Status::Arrived if gatherings.tolerated_distance(state, 0.0).is_none() => 2,
+            _ => 0,
+        }
+    }
+
+    /// Whether another unit with as good a claim rests on this one's place, and this one stands beside it.
+    pub(super) fn is_home_taken(&self, unit: usize) -> bool {
+        let (world, body, home) = (self.world, &self.world.bodies[unit], self.states[unit].home);
+        let mut is_taken = false;
+        world.for_each_near(body.position, 2.5 * body.radius, |other| {
+            let (its_body, radii) =
+                (&world.bodies[other], body.radius + world.bodies[other].radius);
+            is_taken |= other != unit
+                && (world.presences[other].stance == Stance::Fixed
+                    || world.presences[other].stance == Stance::Resting
+                        && self.claim(other) >= self.claim(unit))
+                && self.states[other].home.distance(home) < 0.85 * radii
+                && body.layers.avoids(its_body.layers)
+                && its_body.position.distance(home) < 0.85 * radii
+                && its_body.position.distance(body.position) < radii + 1.5 * body.radius;
+        });
+        is_taken
+    }
+}

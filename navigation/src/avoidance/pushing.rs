@@ -107,7 +107,10 @@ pub(super) struct Workspace {
 impl Workspace {
     /// Makes room for the longest chain, so that a steady step allocates nothing.
     pub fn reserve(&mut self, units: usize) {
-        self.spare.resize_with(MAX_DEPTH + 1, || Sensed::with_capacity(1));
+        if self.spare.is_empty() {
+            self.spare.resize_with(MAX_DEPTH + 1, || Sensed::with_capacity(1));
+            self.program = LinearProgram::with_capacity(64);
+        }
         self.woken.reserve(units);
         self.hard.reserve(16 * MAX_DEPTH);
         self.soft.reserve(16);

@@ -138,9 +138,8 @@ impl Gatherings {
 
     #[cfg(feature = "serde")]
     pub fn is_sound(&self) -> bool {
-        let is_sound = |skyline: &Skyline| skyline.column_width > 0.0 && skyline.radius.is_finite();
         self.0.values().all(|gathering| {
-            gathering.area >= 0.0 && gathering.skyline.as_ref().is_none_or(is_sound)
+            gathering.area >= 0.0 && gathering.skyline.as_ref().is_none_or(Skyline::is_sound)
         })
     }
 }

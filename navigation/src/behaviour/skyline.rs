@@ -89,6 +89,20 @@ impl Skyline {
         }
     }
 
+    #[cfg(feature = "serde")]
+    pub(super) fn is_sound(&self) -> bool {
+        let is_length = |length: f32| (1e-9..=1e9).contains(&length);
+        is_length(self.column_width)
+            && is_length(self.radius)
+            && (TIGHT_SPACING..=SPACING).contains(&self.spacing)
+            && self.direction.is_normalized()
+            && self.centre.abs().max_element() <= 1e9
+            && self
+                .columns
+                .iter()
+                .all(|column| column.front.is_finite() && column.limit.is_finite())
+    }
+
     fn offset(&self, column: usize) -> f32 {
         (column as f32 - (self.columns.len() / 2) as f32) * self.column_width
     }
@@ -96,8 +110,8 @@ impl Skyline {
     /// The columns that a disc covers, each with half the disc's chord there.
     fn footprint(&self, column: usize, radius: f32) -> impl Iterator<Item = (usize, f32)> + use<> {
         let (width, count) = (self.column_width, (radius / self.column_width) as usize);
-        let covered =
-            column.saturating_sub(count)..self.columns.len().min(column.saturating_add(count) + 1);
+        let covered = column.saturating_sub(count)
+            ..self.columns.len().min(column.saturating_add(count).saturating_add(1));
         covered.map(move |other| {
             let aside = other.abs_diff(column) as f32 * width;
             (other, libm::sqrtf((radius * radius - aside * aside).max(0.0)))

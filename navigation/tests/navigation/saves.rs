@@ -78,8 +78,12 @@ fn a_damaged_save_is_refused_or_steps_without_a_panic() {
             for _ in 0..3 {
                 let number = found.swap_remove(random.random_range(0..found.len()));
                 *number = match number.is_f64() {
-                    true => [0.0, -1.0, 1e-30, 7.3, 9e8, 3e38][random.random_range(0..6)].into(),
-                    false => [0u32, 1, 2, 200, 65_535, u32::MAX][random.random_range(0..6)].into(),
+                    true => [0.0, -1.0, -2e9, 1e-30, 7.3, 9e8, 2e19, 3e38]
+                        [random.random_range(0..8)]
+                    .into(),
+                    false => [0, 1, 2, 255, 65_535, u32::MAX.into(), u64::MAX]
+                        [random.random_range(0..7)]
+                    .into(),
                 };
             }
             match serde_json::from_value::<Navigator>(damaged) {

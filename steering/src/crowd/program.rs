@@ -61,7 +61,8 @@ pub struct LinearProgram {
 }
 
 impl LinearProgram {
-    pub(super) fn with_capacity(limits: usize) -> Self {
+    /// One that allocates nothing for up to so many constraints.
+    pub fn with_capacity(limits: usize) -> Self {
         Self { limits: Vec::with_capacity(limits), no_worse: Vec::with_capacity(limits) }
     }
 

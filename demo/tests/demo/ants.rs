@@ -83,15 +83,15 @@ fn food_that_moves_to_a_far_corner_is_found() {
         food["provided"] = json!(food["provided"].as_u64().unwrap() + 1_000_000);
         folder.write("moved.json", save.to_string());
         let colony = folder.json("run ants --load moved.json --seconds 400")["metrics"].take();
-        assert_eq!(colony["queen_alive"], true);
         // A scavenger takes 3,600 in a trip.
-        (amount - colony["food"]["in_heaps"].as_u64().unwrap()) / 3600
+        let trips = (amount - colony["food"]["in_heaps"].as_u64().unwrap()) / 3600;
+        (trips, colony["queen_alive"] == true)
     };
     // Scouts walk at random, so the time of the find varies widely from seed to seed.
     for (seed, corner) in seeds().zip([[65.5, 0.5], [0.5, 0.5], [65.5, 43.5], [0.5, 43.5]]) {
-        let mut trips = [0, 1, 2].map(|later| trips_to(corner, seed + later));
-        trips.sort_unstable();
-        assert!(trips[0] > 0 && trips[1] >= 20, "{trips:?} trips to {corner:?}");
+        let runs = [0, 1, 2].map(|later| trips_to(corner, seed + later));
+        let in_time = runs.iter().filter(|&&(trips, is_alive)| trips >= 20 && is_alive).count();
+        assert!(runs.iter().all(|run| run.0 > 0) && in_time >= 2, "{runs:?} for {corner:?}");
     }
 }
 

@@ -72,8 +72,8 @@ impl Navigator {
         }))
     }
 
-    /// Sets the most planning work of one step. One unit of work is about one node of a search, or 50 to
-    /// 100 ns. By default it is 4,096, or 3 for each unit if that is more. A higher budget answers orders
+    /// Sets the most planning work of one step. One unit of work is about one node of a search.
+    /// By default it is 4,096, or 3 for each unit if that is more. A higher budget answers orders
     /// sooner, and makes the steps after them longer. Zero counts as 1.
     pub fn set_budget(&mut self, budget: u64) {
         self.0.budget = Some(budget.max(1));

@@ -6,6 +6,7 @@
 #![no_main]
 
 mod damage;
+mod levels;
 mod parsers;
 mod program;
 mod states;
@@ -14,13 +15,19 @@ use std::sync::LazyLock;
 
 static TARGET: LazyLock<fn(&[u8])> =
     LazyLock::new(|| match std::env::var("FUZZ_TARGET").as_deref() {
-        Ok("map") => parsers::map,
-        Ok("scenario") => parsers::scenario,
-        Ok("mesh") => parsers::mesh,
+        Ok("map") => levels::map,
+        Ok("scenario") => levels::scenario,
+        Ok("picture") => levels::picture,
+        Ok("tiled") => levels::tiled,
+        Ok("mesh") => levels::mesh,
+        Ok("obj") => levels::obj,
+        Ok("gltf") => levels::gltf,
         Ok("xml") => parsers::xml,
         Ok("script") => parsers::script,
         Ok("moves") => parsers::moves,
-        Ok("files") => program::files,
+        Ok("tasks") => parsers::tasks,
+        Ok("domain") => parsers::domain,
+        Ok("tables") => program::tables,
         Ok("scenes") => program::scenes,
         Ok("states") => states::any,
         other => panic!("FUZZ_TARGET is {other:?}"),

@@ -1,34 +1,12 @@
-//! The libraries' parsers.
+//! The libraries' parsers of trees, tasks, domains and moves.
 
 use npcraft_behavior_tree::blackboard::{Keys, MapBlackboard};
 use npcraft_behavior_tree::xml::{Document, Registry, Script};
 use npcraft_boardgames::connect4::{Board, ConnectFour, Player, evaluate, evaluate_threats};
 use npcraft_boardgames::{Game, alpha_beta};
-use npcraft_pathfinding::{Grid, IVec2, find_path, moving_ai};
-
-pub fn map(bytes: &[u8]) {
-    match moving_ai::parse_map(&String::from_utf8_lossy(bytes)) {
-        Ok(grid) => drop(find_path(&grid, IVec2::ZERO, grid.size() - 1).unwrap()),
-        Err(error) => drop(error.to_string()),
-    }
-}
-
-pub fn scenario(bytes: &[u8]) {
-    match moving_ai::parse_scenario(&String::from_utf8_lossy(bytes)) {
-        Ok(queries) => assert!(queries.iter().all(|query| query.agrees_with(query.length))),
-        Err(error) => drop(error.to_string()),
-    }
-}
-
-pub fn mesh(bytes: &[u8]) {
-    match npcraft_navmesh::NavMesh::from_mesh_file(&String::from_utf8_lossy(bytes)) {
-        Ok(mesh) => {
-            let [start, goal] = [1, 2].map(|seed| mesh.random_point(seed).unwrap());
-            drop((mesh.find_path(start, goal).unwrap(), mesh.slide(start, goal)));
-        }
-        Err(error) => drop(error.to_string()),
-    }
-}
+use npcraft_planning::Search;
+use npcraft_planning::file::DomainFile;
+use npcraft_utility_ai::task_file::{TaskFile, to_toml};
 
 /// The files of a document are separated by zero bytes, and named `0`, `1` and so on.
 pub fn xml(bytes: &[u8]) {
@@ -63,6 +41,31 @@ pub fn script(bytes: &[u8]) {
         let mut board = MapBlackboard::new(&keys);
         (0..3).for_each(|_| drop(script.run(&mut board)));
     }
+}
+
+pub fn tasks(bytes: &[u8]) {
+    let mut keys = Keys::new();
+    let Ok(file) = TaskFile::parse(&String::from_utf8_lossy(bytes)) else { return };
+    let Ok(reasoner) = file.reasoner(&mut keys) else { return };
+    drop(reasoner.best(&MapBlackboard::new(&keys)));
+    let written = to_toml(file.tasks(), file.policy()).unwrap();
+    let again = TaskFile::parse(&written).unwrap();
+    assert_eq!(to_toml(again.tasks(), again.policy()).unwrap(), written);
+}
+
+/// A domain as JSON if it begins with a brace, and else as TOML.
+pub fn domain(bytes: &[u8]) {
+    let plan = || {
+        let file: DomainFile = match bytes.first() {
+            Some(b'{') => serde_json::from_slice(bytes).ok()?,
+            _ => DomainFile::parse(&String::from_utf8_lossy(bytes)).ok()?,
+        };
+        let domain = file.domain(&mut Keys::new()).ok()?;
+        let mut search = Search::new();
+        search.start(file.goal(&domain).ok()?, &file.state(&domain).ok()?);
+        search.resume(&domain, 200).map_err(|error| file.locate(&error)).ok()
+    };
+    drop(plan());
 }
 
 pub fn moves(bytes: &[u8]) {

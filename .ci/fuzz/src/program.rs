@@ -1,29 +1,38 @@
 //! What only the demo reads, through its command line.
 
 use std::fs;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use serde_json::Value;
-use tempfile::Builder;
+use tempfile::{Builder, TempDir};
 
 use crate::damage::altered;
 
 const SAVES: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/../../demo/tests/fixtures/saves/format-1");
+const SEEDS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/seeds");
 
-/// A PGM picture, a Tiled map or a table of agents, by its first byte.
-pub fn files(bytes: &[u8]) {
-    match bytes.first() {
-        Some(b'P') => run("path {} --from 0,0 --to 1,1", ".pgm", bytes),
-        Some(b'<') => {
-            run(
-                "path {} --from 0,0 --to 1,1 --wall-property solid --cost-property cost",
-                ".tmx",
-                bytes,
-            );
+/// A table of agents, of edits, of queries on a level or of queries on a mesh, by its first byte.
+pub fn tables(bytes: &[u8]) {
+    static MAPS: LazyLock<TempDir> = LazyLock::new(|| {
+        let folder = TempDir::new().unwrap();
+        for (seed, name) in [("map/yard", "a.map"), ("obj/ramp", "a.obj"), ("mesh/fence", "a.mesh")]
+        {
+            fs::copy(Path::new(SEEDS).join(seed), folder.path().join(name)).unwrap();
         }
-        _ => run("run crowd --set agents={} --seconds 0.2 --threads 1", ".csv", bytes),
-    }
+        folder
+    });
+    let Some((&which, table)) = bytes.split_first() else { return };
+    let map = MAPS.path().join("a");
+    let (map, briefly) = (map.display(), "--seconds 0.2 --threads 1");
+    let command = match which % 4 {
+        0 => format!("run crowd --set agents={{}} {briefly}"),
+        1 => format!("run crowd --map {map}.map --set count=1 --set edits={{}} {briefly}"),
+        2 => format!("path {map}.obj --scen {{}}"),
+        _ => format!("path {map}.mesh --scen {{}}"),
+    };
+    run(&command, ".csv", table);
 }
 
 pub fn scenes(bytes: &[u8]) {

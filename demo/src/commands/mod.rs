@@ -1,8 +1,10 @@
-//! The command line. `docs/cli.md` is its manual.
+//! The command line. `docs/cli.md` is its manual, and `docs/reference.md` is generated from the doc
+//! comments of the flags.
 
 mod connect4;
 mod path;
 mod plan;
+mod reference;
 mod run;
 mod score;
 mod setup_flags;
@@ -45,6 +47,8 @@ enum Command {
     Connect4(connect4::Command),
     /// Watch and change the scenes in a window, in a build with the feature `window`
     View(view::Arguments),
+    /// Print every command's flags and every scene's settings, as Markdown
+    Reference,
 }
 
 impl CommandLine {
@@ -59,6 +63,7 @@ impl CommandLine {
             Some(Command::Tune(arguments)) => tune::execute(&arguments),
             Some(Command::Connect4(command)) => connect4::execute(&command),
             Some(Command::View(arguments)) => view::execute(&arguments),
+            Some(Command::Reference) => reference::execute(),
         }
     }
 }

@@ -22,10 +22,10 @@ pub struct Arguments {
     /// The scene to run
     #[arg(value_parser = scenes::parser())]
     scene: &'static Registration,
-    /// Print the effective settings as TOML, and run nothing
+    /// Print the effective settings, as TOML that --config accepts, and run nothing
     #[arg(long, conflicts_with_all = ["png", "gif", "trace", "save", "json"])]
     print_config: bool,
-    /// Simulated time; a scene with an end may stop sooner [default: the scene's own]
+    /// Simulated time, rounded to whole steps; a scene with an end may stop sooner [default: the scene's own]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     seconds: Option<f64>,
     /// Threads to work on; the result is the same [default: one a core]
@@ -37,13 +37,13 @@ pub struct Arguments {
     /// Draw the last frame
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
-    /// Draw the whole run
+    /// Draw the whole run, in real time at 10 frames a second; a run of over 30 s is sped up to fit 30 s
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
     /// The layers to draw [default: all]
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = trimmed)]
     layers: Vec<String>,
-    /// Write every agent's position after every step, as CSV
+    /// Write every living agent's position after every step, as CSV
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
     /// Write the whole state at the end

@@ -12,16 +12,16 @@ pub struct SetupFlags {
     /// The map, in place of the built-in one
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
-    /// The scene's settings, as TOML
+    /// The scene's settings, as TOML; an unknown key is an error
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// One setting; may be repeated, and wins over --config
+    /// One setting; may be repeated, and wins over --config. A value that is not TOML is a string
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// The random seed [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Resume from a save
+    /// Resume from a save. It holds the seed, the settings and the map; flags that give others are an error
     #[arg(long, value_name = "FILE")]
     pub load: Option<PathBuf>,
     #[command(flatten)]

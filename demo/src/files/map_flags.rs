@@ -23,7 +23,7 @@ pub struct MapFlags {
     /// For a .tmx: a tile, shape or layer blocks if it has this class or type; may be repeated
     #[arg(long, value_name = "NAME")]
     wall_class: Vec<String>,
-    /// For a .tmx: the tiles with these IDs block, such as 7, 3-9,12 or land:7; may be repeated
+    /// For a .tmx: the tiles with these IDs block, such as 7, 3-9,12 or land:7, from 0 in each tileset; may be repeated
     #[arg(long, value_name = "[TILESET:]IDS", value_parser = parse_tiles)]
     wall_tile: Vec<Tiles>,
     /// For a .tmx: the tiles' collision shapes block [default: if no other --wall-* flag is given]

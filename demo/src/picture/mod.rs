@@ -2,6 +2,7 @@
 //! it, and [`write_png`] or an [`Animation`] encodes the result.
 
 mod animation;
+pub mod chart;
 pub mod colour;
 mod draw_list;
 pub mod map_shapes;

@@ -65,7 +65,9 @@ impl<S: Interactive> Hooks for Run<S> {
     }
 
     fn paint(&mut self, cells: &[IVec2], is_wall: bool) -> Result<Notice> {
-        self.state.paint(&self.settings, cells, is_wall)
+        let notice = self.state.paint(&self.settings, cells, is_wall)?;
+        self.restart_clock_if_due();
+        Ok(notice)
     }
 
     fn take_notice(&mut self) -> Notice {

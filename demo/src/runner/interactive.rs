@@ -21,7 +21,7 @@ pub trait Interactive: Scene {
         Ok(())
     }
 
-    /// Whether a slider or a handle has restarted the scene since the last call. The clock then
+    /// Whether a slider, a handle or a wall has restarted the scene since the last call. The clock then
     /// restarts too, so a scene that has [`own_steps`](Scene::own_steps) must reset those.
     fn take_restart(&mut self) -> bool {
         false

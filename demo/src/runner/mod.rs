@@ -37,7 +37,7 @@ pub use scene::{About, Agent, Scene};
 #[cfg(any(feature = "window", test))]
 pub use selection::{Input, Selection};
 pub(crate) use settings::settings;
-pub use settings::{BadSetting, Overrides, Settings, within};
+pub use settings::{BadSetting, Field, Overrides, Settings, within};
 pub use simulation::{Registration, Setup, Simulation};
 pub use stages::Stages;
 pub use threads::with_threads;

@@ -14,11 +14,19 @@ use toml::{Spanned, Table, Value};
 
 use crate::files::InputFile;
 
-/// A struct of settings, marked `#[serde(default, deny_unknown_fields)]`. Serde's message for an
-/// unknown field then lists the known ones. [`settings!`] declares one whose checks are ranges.
+/// A struct of settings, which [`settings!`] declares. It denies unknown fields, and serde's message
+/// for one lists the known ones.
 pub trait Settings: Default + PartialEq + Serialize + DeserializeOwned + Send {
+    /// Every field, for the reference.
+    fn fields() -> Vec<Field>;
+
     /// Validates every value. It is called before the scene allocates any memory.
     fn check(&self) -> Result<(), BadSetting>;
+
+    /// Validates what no range covers. [`check`](Self::check) calls it last.
+    fn check_rest(&self) -> Result<(), BadSetting> {
+        Ok(())
+    }
 
     /// Validates a `--config` file, for settings that can locate an error more exactly than by its
     /// top-level key.
@@ -37,19 +45,32 @@ pub trait Settings: Default + PartialEq + Serialize + DeserializeOwned + Send {
     }
 }
 
-/// Declares a struct of [`Settings`] as a table: each field is `name: Type = default`, followed by
-/// `=> range` if it has one. An `impl Settings` block after it may override the other methods.
+/// The description of one setting.
+pub struct Field {
+    pub key: &'static str,
+    /// The field's doc comment.
+    pub meaning: &'static str,
+    /// The least and the greatest value, if it has a range.
+    pub range: Option<[String; 2]>,
+}
+
+/// Declares a struct of [`Settings`] as a table: each field is a doc comment for users, and then
+/// `name: Type = default`, followed by `=> range` and `; serde(...)` if it has those. An
+/// `impl Settings` block after it may override the provided methods.
 macro_rules! settings {
     (
         pub struct $name:ident {
-            $($(#[$doc:meta])* $vis:vis $field:ident: $type:ty = $default:expr $(=> $range:expr)?,)*
+            $(
+                $(#[doc = $doc:literal])+
+                $vis:vis $field:ident: $type:ty = $default:expr $(=> $range:expr)? $(; serde $serde:tt)?,
+            )*
         }
         $(impl Settings { $($methods:tt)* })?
     ) => {
-        #[derive(PartialEq, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(default, deny_unknown_fields)]
         pub struct $name {
-            $($(#[$doc])* $vis $field: $type,)*
+            $($(#[doc = $doc])+ $(#[serde $serde])? $vis $field: $type,)*
         }
 
         impl Default for $name {
@@ -59,9 +80,17 @@ macro_rules! settings {
         }
 
         impl $crate::runner::Settings for $name {
+            fn fields() -> Vec<$crate::runner::Field> {
+                vec![$($crate::runner::Field {
+                    key: stringify!($field),
+                    meaning: concat!($($doc),+),
+                    range: None$(.or(Some([$range.start(), $range.end()].map(|end| end.to_string()))))?,
+                }),*]
+            }
+
             fn check(&self) -> Result<(), $crate::runner::BadSetting> {
                 $($($crate::runner::within(stringify!($field), self.$field, $range)?;)?)*
-                Ok(())
+                self.check_rest()
             }
             $($($methods)*)?
         }

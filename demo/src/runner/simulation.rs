@@ -8,7 +8,9 @@ use npcraft_pathfinding::map_file::Map;
 
 use super::hash::hash_of;
 use super::save::Run;
-use super::{About, Agent, Hooks, Interactive, Overrides, RngSource, Scene, Settings, Stages};
+use super::{
+    About, Agent, Field, Hooks, Interactive, Overrides, RngSource, Scene, Settings, Stages,
+};
 use crate::files::{InputFile, MapFile};
 use crate::picture::DrawList;
 
@@ -49,11 +51,12 @@ pub struct Registration {
     pub open: fn(&Setup) -> Result<Box<dyn Simulation>>,
     /// The settings in force, as TOML.
     pub config: fn(&Setup) -> Result<String>,
+    pub fields: fn() -> Vec<Field>,
 }
 
 impl Registration {
     pub const fn of<S: Interactive>() -> Self {
-        Self { about: &S::ABOUT, open: open::<S>, config: config::<S> }
+        Self { about: &S::ABOUT, open: open::<S>, config: config::<S>, fields: S::Settings::fields }
     }
 }
 

@@ -348,3 +348,32 @@ fn the_clock_of_terrain_restarts_with_its_searches() {
     terrain.drag(None, start, start.position + Vec2::X).unwrap();
     assert_eq!(terrain.steps(), 0);
 }
+
+#[test]
+fn a_wall_restarts_the_searches_and_the_clock_of_rooms() {
+    let mut rooms = open_with("rooms", &[]);
+    run(rooms.as_mut(), 3);
+    assert!(rooms.paint(&[ivec2(3, 3)], true).unwrap().unwrap().contains("the start"));
+    assert_eq!(rooms.steps(), 3);
+    assert_eq!(rooms.paint(&[ivec2(5, 5)], true).unwrap(), None);
+    assert_eq!((rooms.steps(), &rooms.metrics()["astar"]["expanded"]), (0, &json!(0)));
+}
+
+#[test]
+fn the_fair_waits_for_a_crowd_that_is_cut_off() {
+    let mut city = walled_city(["walkers=0", "crowd=9"]);
+    run(city.as_mut(), 40);
+    assert_eq!(city.metrics()["fairs"], 0);
+    assert!(city.take_notice().unwrap().contains("fair"));
+}
+
+#[test]
+fn the_user_can_be_the_intruder_again_after_a_reset() {
+    let [mut played, mut reset] = [(); 2].map(|()| open_with("stealth", &[]));
+    assert!(!played.has_player());
+    played.press('S', Vec2::ZERO);
+    assert!(played.has_player());
+    reset.join();
+    run(reset.as_mut(), 5);
+    assert_eq!(reset.metrics()["phase"], "user");
+}

@@ -8,6 +8,7 @@ mod battle;
 mod city;
 mod connect4;
 mod crowd;
+mod dice;
 mod editing;
 mod flock;
 mod floors;
@@ -16,6 +17,7 @@ mod formations;
 #[cfg(test)]
 mod interaction_tests;
 mod old_state;
+mod rooms;
 mod sheep;
 mod stealth;
 mod terrain;
@@ -31,6 +33,7 @@ use crate::runner::Registration;
 pub static ALL: &[Registration] = &[
     Registration::of::<city::City>(),
     Registration::of::<terrain::Terrain>(),
+    Registration::of::<rooms::Rooms>(),
     Registration::of::<sheep::SheepScene>(),
     Registration::of::<flock::FlockScene>(),
     Registration::of::<crowd::CrowdScene>(),
@@ -41,6 +44,7 @@ pub static ALL: &[Registration] = &[
     Registration::of::<arena::Arena>(),
     Registration::of::<stealth::Stealth>(),
     Registration::of::<connect4::ConnectFourScene>(),
+    Registration::of::<dice::DiceRace>(),
     Registration::of::<battle::Battle>(),
 ];
 

@@ -19,19 +19,29 @@ pub fn route_ahead(navigator: &Navigator, unit: Option<UnitId>) -> Vec<Vec2> {
 
 /// Cuts a route short of the first wall on it. A navigator learns of a wall only in its next step,
 /// which does not come while the scene is paused.
-pub fn up_to_wall(mut route: Vec<Vec2>, grid: &impl Grid) -> Vec<Vec2> {
+pub fn up_to_wall(route: Vec<Vec2>, grid: &impl Grid) -> Vec<Vec2> {
+    between_walls(&route, grid).swap_remove(0)
+}
+
+/// Splits a line wherever it passes through a wall. The first part begins where the line does.
+pub fn between_walls(line: &[Vec2], grid: &impl Grid) -> Vec<Vec<Vec2>> {
     const SAMPLES_PER_CELL: f32 = 4.0;
-    for end in 1..route.len() {
-        let (from, to) = (route[end - 1], route[end]);
+    let (mut parts, mut part) = (Vec::new(), Vec::from_iter(line.first().copied()));
+    for &[from, to] in line.array_windows() {
         let samples = (SAMPLES_PER_CELL * from.distance(to)).ceil() as u32;
         let point = |sample: u32| from.lerp(to, sample as f32 / samples as f32);
-        if let Some(wall) = (1..=samples).find(|&sample| !grid.is_open(cell_at(point(sample)))) {
-            route[end] = point(wall - 1);
-            route.truncate(end + 1);
-            break;
+        for sample in 1..=samples {
+            let is_open = grid.is_open(cell_at(point(sample)));
+            if is_open && (part.is_empty() || sample == samples) {
+                part.push(point(sample));
+            } else if !is_open && !part.is_empty() {
+                part.push(point(sample - 1));
+                parts.push(std::mem::take(&mut part));
+            }
         }
     }
-    route
+    parts.push(part);
+    parts
 }
 
 /// Checks that `held`, the unit ids in a loaded scene, are exactly those of its navigator.
@@ -55,5 +65,7 @@ mod tests {
         let route = [0.5, 2.5, 4.5, 5.5].map(|x| vec2(x, 0.5));
         assert_eq!(up_to_wall(route[..2].to_vec(), &grid), route[..2]);
         assert_eq!(up_to_wall(route.to_vec(), &grid), [route[0], route[1], vec2(2.75, 0.5)]);
+        let beyond = [4.0, 4.5, 5.5].map(|x| vec2(x, 0.5));
+        assert_eq!(between_walls(&route, &grid)[1..], [beyond]);
     }
 }

@@ -184,7 +184,7 @@ fn settings(ui: &mut Ui, session: &mut Session) {
                 _ => slider.logarithmic(scale == Scale::Logarithmic),
             });
         }
-        ui.add(Label::new(RichText::new(text.help).weak()).wrap());
+        ui.add(Label::new(RichText::new(text.help).size(11.5).color(colour32(MUTED_TEXT))).wrap());
         if value != before {
             session.slide(name, value);
         }

@@ -8,9 +8,10 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Every scene. The tests of the runner's features run on each.
-pub const SCENES: [&str; 13] = [
+pub const SCENES: [&str; 15] = [
     "city",
     "terrain",
+    "rooms",
     "sheep",
     "flock",
     "crowd",
@@ -21,6 +22,7 @@ pub const SCENES: [&str; 13] = [
     "arena",
     "stealth",
     "connect4",
+    "dice",
     "battle",
 ];
 

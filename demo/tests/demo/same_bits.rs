@@ -1,5 +1,5 @@
 //! Determinism: every scene ends on its golden hash with any threads or SIMD level, and across a save.
-//! `.ci/run` repeats these tests in a release build.
+//! `.ci/same-bits` repeats these tests in a release build.
 //!
 //! After a change that is meant to change results: `NPCRAFT_RENEW=1 cargo test golden`.
 

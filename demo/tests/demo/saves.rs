@@ -134,7 +134,9 @@ fn an_old_city_keeps_its_map_counts_places_and_goals() {
 fn settings_and_a_tuning_of_the_first_release_load_without_loss() {
     let folder = Folder::new();
     let parse = |text: &str| toml::from_str::<Value>(text).unwrap();
-    for scene in SCENES.into_iter().filter(|scene| !["floors", "stealth"].contains(scene)) {
+    for scene in
+        SCENES.into_iter().filter(|scene| !["rooms", "floors", "stealth", "dice"].contains(scene))
+    {
         let original = fixture_text(&format!("0.1.0/settings/{scene}.toml"));
         folder.write("kept.toml", &original);
         let printed = folder.run(&format!("run {scene} --config kept.toml --print-config"));

@@ -169,3 +169,47 @@ fn a_map_that_does_not_suit_the_scene_is_refused() {
     folder.fails("run city --map hill.pgm", &["hill.pgm", "this is a height map"]);
     folder.fails("run terrain --map yard.map", &["yard.map", "this is a map of walls"]);
 }
+
+#[test]
+fn in_the_rooms_jumps_save_expansions_and_straight_lines_save_length() {
+    let folder = Folder::new();
+    for seed in 1..=5 {
+        let metrics = folder.json(&format!("run rooms --seed {seed}"))["metrics"].take();
+        let of = |search: &str, key: &str| metrics[search][key].as_f64().unwrap();
+        assert!((of("jps", "cost") - of("astar", "cost")).abs() < 1e-9, "{metrics}");
+        assert!(5.0 * of("jps", "expanded") < of("astar", "expanded"), "{metrics}");
+        assert!(of("any-angle", "cost") < of("astar", "cost"), "{metrics}");
+        assert!(metrics["smoothed"].as_f64().unwrap() < of("astar", "cost"), "{metrics}");
+    }
+    folder.fails("run rooms --set to=[15,12]", &["`to`", "in a wall"]);
+}
+
+#[test]
+fn the_rooms_end_with_no_path_where_none_exists() {
+    let folder = Folder::new();
+    folder.write("split.map", "type octile\nheight 1\nwidth 3\nmap\n.@.\n");
+    let report = folder.json("run rooms --map split.map --set from=[0,0] --set to=[2,0]");
+    assert!(report["metrics"]["finished"] == true && report["metrics"]["jps"]["cost"].is_null());
+}
+
+#[test]
+fn expectimax_wins_most_races_against_the_weakest_bot() {
+    let folder = Folder::new();
+    let winner = |seed| {
+        let flags = format!("--seed {seed} --seconds 600 --set strength=0 --set depth=3");
+        folder.json(&format!("run dice {flags}"))["metrics"]["winner"].take()
+    };
+    let winners = Vec::from_iter((1..=20).map(winner));
+    assert!(winners.iter().all(|winner| winner.is_string()), "{winners:?}");
+    assert!(winners.iter().filter(|&winner| winner == "yellow").count() >= 14, "{winners:?}");
+}
+
+#[test]
+fn two_squads_swap_rooms_through_the_door() {
+    let folder = Folder::new();
+    for count in [0, 1, 7, 40] {
+        let report = folder.json(&format!("run crowd --set door=true --set count={count}"));
+        assert_eq!(report["metrics"]["arrived"], count);
+    }
+    folder.fails("run crowd --set door=true --map yard.map", &["--set door=true", "takes neither"]);
+}

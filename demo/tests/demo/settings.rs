@@ -1,4 +1,4 @@
-//! `--config`, `--set` and `--print-config`.
+//! `--config`, `--set`, `--print-config`, and the reference of flags and settings.
 
 use crate::program::{Folder, SCENES};
 
@@ -76,4 +76,11 @@ fn toml_of_over_eight_mebibytes_is_refused_before_it_is_parsed() {
     for arguments in ["run city --config long.toml", "score long.toml"] {
         folder.fails(arguments, &["long.toml", "8 MiB"]);
     }
+}
+
+#[test]
+fn the_reference_page_is_what_the_program_prints() {
+    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reference.md");
+    let (page, printed) = (std::fs::read_to_string(page).unwrap(), Folder::new().run("reference"));
+    assert!(page.lines().eq(printed.lines()), "run `cargo run -- reference > docs/reference.md`");
 }

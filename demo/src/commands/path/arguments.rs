@@ -33,22 +33,24 @@ pub struct Arguments {
     /// Answer every query of a scenario or, for a level, of a CSV, and compare the lengths
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     pub scen: Option<PathBuf>,
-    /// The search [default: the fastest exact one that suits the map]
-    #[arg(long, ignore_case = true)]
+    /// The search. A mesh takes `polyanya`, `astar` and `indexed`, and a grid all but `polyanya`
+    /// [default: the fastest exact one that needs no index]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
     algorithm: Option<AlgorithmName>,
-    /// For `weighted`: the path costs at most W times the best [default: 1.5]
+    /// For `weighted`, which it implies: the path costs at most W times the best, from 1 up [default: 1.5]
     #[arg(long, value_name = "W", allow_negative_numbers = true)]
     weight: Option<f64>,
-    /// For `indexed`: the most memory that the index may take [default: 48]
+    /// For `indexed`: the most memory for hub labels. A map of walls that needs more gets a lighter
+    /// method, and a mesh an error [default: 48]
     #[arg(long, value_name = "MB")]
     index_megabytes: Option<u32>,
     /// For a height map: a step costs e^(S × the rise) [default: 1]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     pub scale: Option<f64>,
     /// The number of neighbours of a cell [default: 8]
-    #[arg(long, visible_alias = "neighbors")]
+    #[arg(long, value_name = "N", visible_alias = "neighbors")]
     neighbours: Option<Neighbours>,
-    /// Let a diagonal step pass the corner of a wall
+    /// Let a diagonal step pass the corner of a wall: it needs only one side cell open, not both
     #[arg(long)]
     cut_corners: bool,
     /// Draw the search; of a scenario, the last one
@@ -73,10 +75,10 @@ pub struct BakeFlags {
     /// The least headroom [default: 2]
     #[arg(long, allow_negative_numbers = true)]
     height: Option<f32>,
-    /// The highest step [default: 0.9]
+    /// The highest step, which is less than the height [default: 0.9]
     #[arg(long, allow_negative_numbers = true)]
     climb: Option<f32>,
-    /// The steepest slope [default: 45]
+    /// The steepest slope, under 90 [default: 45]
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
     slope: Option<f32>,
 }

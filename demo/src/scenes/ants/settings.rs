@@ -26,27 +26,36 @@ const GARBAGE: Vec2 = vec2(5.5, 39.5);
 
 settings! {
     pub struct AntsSettings {
-        /// The initial numbers of workers and soldiers. The queen lays eggs so as to keep their ratio.
+        /// Workers at the start.
         pub workers: u32 = 40 => 0..=1000,
+        /// Soldiers at the start. The queen lays eggs so as to keep their ratio to workers.
         pub soldiers: u32 = 8 => 0..=1000,
-        /// Whether feeders pass food to other ants, and whether cleaners remove corpses.
+        /// Whether feeders pass food to other ants.
         pub feeding: bool = true,
+        /// Whether cleaners remove bodies.
         pub cleaning: bool = true,
+        /// The time between two eggs, up to 4,000 ants and bodies.
         pub lay_seconds: f32 = 6.0 => 1.0..=1e6,
         /// A worker's mean life.
         pub life_seconds: f32 = 480.0 => 1.0..=1e6,
-        /// The interval between new heaps of food.
+        /// The time between two heaps of food, while less than five heaps' worth lies about.
         pub food_seconds: f32 = 30.0 => 1.0..=1e6,
+        /// The time between two waves of intruders.
         pub wave_seconds: f32 = 110.0 => 1.0..=1e6,
+        /// The intruders in a wave.
         pub wave_size: u32 = 4 => 0..=200,
-        /// The weights of the steering behaviors seek and wander.
+        /// The weight of going somewhere, for an ant that follows no route.
         pub seek: f32 = 0.9 => 0.0..=100.0,
+        /// The weight of wandering.
         pub wander: f32 = 0.1 => 0.0..=100.0,
-        /// The propagation of the food trail. More decay makes it narrower, and more momentum makes it
-        /// last longer.
+        /// The decay of the food trail. More makes it narrower.
         pub decay: f32 = TRAIL_DECAY => 0.0..=100.0,
+        /// The momentum of the food trail. More makes it last longer.
         pub momentum: f32 = TRAIL_MOMENTUM => 0.0..=1.0,
+        /// The queen's position, as `[x, y]` on open ground. Without it, a built-in place, or on your map a
+        /// random cell.
         queen: Option<Vec2> = None,
+        /// The garbage site, in the same way.
         garbage: Option<Vec2> = None,
     }
 }

@@ -9,6 +9,7 @@ use super::state::Battle;
 use crate::picture::colour::{AMBER, BLUE, CORAL, GREEN, GROUND, MUTED_TEXT, WALL, WHITE};
 use crate::picture::map_shapes::{map_panel, map_picture, marked_cells};
 use crate::picture::{Colour, DrawList, LegendEntry, Raster, Shape};
+use crate::scenes::units::between_walls;
 
 /// The most pixels that the map takes.
 const MAX_MAP_SIZE: Vec2 = vec2(1100.0, 1030.0);
@@ -29,10 +30,12 @@ pub fn draw(battle: &Battle) -> DrawList {
         // Quantized to a few bands, which keeps a GIF small.
         SIDES[usize::from(red > blue)].with_opacity((blue.max(red) * 3.0).round() * 0.07)
     });
-    let routes = battle.squads.iter().filter(|squad| !squad.formation.has_arrived()).map(|squad| {
-        let colour = ROUTES[squad.objective().unwrap_or(Objective::Advance) as usize].0;
-        Shape::line(squad.formation.track(), 1.0, colour)
-    });
+    let routes =
+        battle.squads.iter().filter(|squad| !squad.formation.has_arrived()).flat_map(|squad| {
+            let colour = ROUTES[squad.objective().unwrap_or(Objective::Advance) as usize].0;
+            let parts = between_walls(squad.formation.track(), &battle.field.map);
+            parts.into_iter().map(move |part| Shape::line(part, 1.0, colour))
+        });
     let soldiers = battle.soldiers.iter().map(|soldier| {
         let wounds = (3.0 - 3.0 * soldier.health / FULL_HEALTH).round() / 5.0;
         let colour = SIDES[usize::from(soldier.side)].mix(GROUND, wounds);

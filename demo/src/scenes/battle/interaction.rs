@@ -15,7 +15,7 @@ use crate::picture::colour::{AMBER, GREEN, VIOLET, WHITE};
 use crate::picture::map_shapes::marker;
 use crate::runner::{Inspection, Interactive, Notice, Slider, slider};
 use crate::scenes::editing::{paintable, refusal};
-use crate::scenes::units::{route_ahead, up_to_wall};
+use crate::scenes::units::{between_walls, route_ahead, up_to_wall};
 
 impl Interactive for Battle {
     fn sliders() -> Vec<Slider<BattleSettings>> {
@@ -65,7 +65,9 @@ impl Interactive for Battle {
         let (soldier, mut inspection) = (&self.soldiers[index], Inspection::default());
         let (squad, here) = (&self.squads[soldier.squad as usize], soldier.body.position);
         inspection.add_line(format!("health {:.0}, squad {}", soldier.health, soldier.squad));
-        inspection.show_path(squad.formation.track().iter().copied(), VIOLET);
+        for part in between_walls(squad.formation.track(), &self.field.map) {
+            inspection.show_path(part, VIOLET);
+        }
         if let Some((slot, post)) =
             squad.formation.roster().slot_of(id).zip(squad.formation.post(id))
         {

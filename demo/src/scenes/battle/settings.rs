@@ -7,11 +7,11 @@ pub const DT: f32 = 1.0 / STEPS_PER_SECOND as f32;
 
 settings! {
     pub struct BattleSettings {
-        /// Soldiers, both sides together. The built-in map grows with them.
+        /// Soldiers, both sides together. The built-in map has 20 cells for each.
         pub count: u32 = 600 => 2..=200_000,
         /// The most soldiers in a squad.
         pub squad_size: u32 = 20 => 1..=100,
-        /// The mean damage of an attack. Full health is 100.
+        /// The mean damage of an attack. Full health is 100. At 0 the battle never ends.
         pub damage: f32 = 3.0 => 0.0..=100.0,
         /// The time between two breaches of a wall. At 0 there are none.
         pub breach_seconds: f64 = 10.0 => 0.0..=3600.0,

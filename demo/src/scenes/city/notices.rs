@@ -12,6 +12,11 @@ pub struct Notices {
 }
 
 impl Notices {
+    pub fn fair_cut_off(&mut self) {
+        self.latest
+            .get_or_insert("No route leads the crowd to the fair. It waits for a way to open.");
+    }
+
     /// Notes that the unit with this id has swapped a goal that was cut off. Barriers do that to
     /// some unit all the time, so only the selected one is reported, or the amber walker once the
     /// user has painted.

@@ -8,20 +8,21 @@ pub const STEPS_PER_SECOND: u32 = 20;
 
 settings! {
     pub struct CitySettings {
-        /// The number of units with separate goals.
+        /// Units with goals of their own.
         pub walkers: u32 = 30 => 0..=10_000,
-        /// The number of units that share one goal.
+        /// Units that share one goal, the fair.
         pub crowd: u32 = 300 => 0..=100_000,
-        /// The number of units that are two cells wide.
+        /// Units that need streets two cells wide.
         pub trucks: u32 = 2 => 0..=100,
-        /// In cells a second.
+        /// The top speed, in cells a second. The crowd is up to 40% slower.
         pub speed: f32 = 6.0 => 0.0..=100.0,
-        /// Orders a second for each walker and truck. With fewer, they wait longer for a new goal.
+        /// How often each walker and truck gets an order: a new goal if it needs one, or else the same again.
         pub plans_per_second: u32 = 4 => 1..=STEPS_PER_SECOND,
-        /// The maximum number of barriers at one time.
+        /// The most barriers at one time.
         pub barriers: u32 = 16 => 0..=1000,
-        /// The mean lifetime of a barrier.
+        /// A barrier's mean lifetime.
         pub barrier_seconds: f64 = 4.0 => 0.1..=3600.0,
+        /// The most doors.
         pub doors: u32 = 10 => 0..=1000,
         /// How long a door stays open, and how long shut.
         pub door_seconds: f64 = 3.0 => 0.1..=3600.0,

@@ -34,7 +34,7 @@ pub struct City {
     pub walkers: Vec<Traveller>,
     pub trucks: Vec<Traveller>,
     pub crowd: Vec<UnitId>,
-    /// The crowd's goal. It moves once over half of the crowd has arrived or given up.
+    /// The crowd's goal. It moves once over half of the crowd has arrived, or is stuck behind the rest.
     pub fair: IVec2,
     pub closures: Closures,
     /// The index of the next step within its second. It staggers the orders.
@@ -134,8 +134,12 @@ impl City {
         };
         self.tally.arrivals += take_arrivals(&mut self.walkers);
         self.tally.deliveries += take_arrivals(&mut self.trucks);
-        let moving = self.crowd.iter().filter(|&&unit| has_status(unit, Status::Moving)).count();
-        if 2 * moving < self.crowd.len() && settings.speed > 0.0 {
+        let count = |status| self.crowd.iter().filter(|&&unit| has_status(unit, status)).count();
+        let (moving, cut_off) = (count(Status::Moving), count(Status::Unreachable));
+        if 2 * cut_off > self.crowd.len() {
+            self.notices.fair_cut_off();
+        }
+        if 2 * (moving + cut_off) < self.crowd.len() && settings.speed > 0.0 {
             self.tally.fairs += 1;
             let next = random_open_cell(&self.grid, Some(self.fair), &mut random);
             self.move_fair(next.unwrap_or(self.fair))?;

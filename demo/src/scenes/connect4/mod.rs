@@ -14,48 +14,37 @@ use serde_json::json;
 
 use crate::files::MapFile;
 use crate::picture::DrawList;
-use crate::runner::{About, BadSetting, RngSource, Scene, Settings, within};
+use crate::runner::{About, BadSetting, RngSource, Scene, settings};
 use crate::wording::{counted, ending};
 
 const STEPS_PER_MOVE: u32 = 5;
 const NAMES: [&str; 2] = ["yellow", "red"];
 
-#[derive(PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct ConnectFourSettings {
-    first: Player,
-    second: Player,
-    /// The columns that have been played when the scene begins.
-    #[serde(deserialize_with = "digits")]
-    moves: String,
-    /// The search depth for the columns' values, in plies.
-    depth: u32,
+settings! {
+    pub struct ConnectFourSettings {
+        /// The player who moves first, as for `npcraft connect4 match`.
+        first: Player = Player::AlphaBeta(6),
+        /// The other player.
+        second: Player = Player::Level(Level::Medium),
+        /// The columns that have been played when the scene begins.
+        moves: String = String::new(); serde(deserialize_with = "digits"),
+        /// The search depth for the columns' values, in plies.
+        depth: u32 = 8 => 1..=16,
+    }
+
+    impl Settings {
+        fn check_rest(&self) -> Result<(), BadSetting> {
+            let bad_moves =
+                |error| BadSetting { key: "moves", reason: format!("has an error at {error}") };
+            self.moves.parse::<ConnectFour>().map(drop).map_err(bad_moves)
+        }
+    }
 }
 
 /// Reads the moves from a string or a number, since TOML parses `--set moves=4453` as a number.
 fn digits<'de, D: serde::Deserializer<'de>>(setting: D) -> Result<String, D::Error> {
     let value = toml::Value::deserialize(setting)?;
     Ok(value.as_str().map_or_else(|| value.to_string(), String::from))
-}
-
-impl Default for ConnectFourSettings {
-    fn default() -> Self {
-        Self {
-            first: Player::AlphaBeta(6),
-            second: Player::Level(Level::Medium),
-            moves: String::new(),
-            depth: 8,
-        }
-    }
-}
-
-impl Settings for ConnectFourSettings {
-    fn check(&self) -> Result<(), BadSetting> {
-        within("depth", self.depth, 1..=16)?;
-        let bad_moves =
-            |error| BadSetting { key: "moves", reason: format!("has an error at {error}") };
-        self.moves.parse::<ConnectFour>().map(drop).map_err(bad_moves)
-    }
 }
 
 #[derive(Serialize, Deserialize)]

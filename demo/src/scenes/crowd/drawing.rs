@@ -25,7 +25,8 @@ pub fn draw(scene: &CrowdScene) -> DrawList {
     let goals = scene.trips.iter().filter_map(|trip| trip.goal);
     let goals = goals.map(|centre| Shape::disc(centre, 0.15, WALL));
     let routes = few_agents().filter_map(|(trip, _)| {
-        let points = trip.route_ahead(navigator).ok().filter(|points| points.len() > 1)?;
+        let points =
+            trip.route_ahead(navigator, scene.walls()).ok().filter(|points| points.len() > 1)?;
         Some(Shape::line(points, 1.0, colour(trip).with_opacity(0.25)))
     });
     let discs = agents().map(|(trip, unit)| Shape::disc(unit.position, unit.radius, colour(trip)));
@@ -36,7 +37,7 @@ pub fn draw(scene: &CrowdScene) -> DrawList {
     });
 
     let panel = Panel { world_origin: origin, ..Panel::new(size) }
-        .layer("map", scene.has_map.then(|| Shape::Cells(map_shapes::walls(&scene.grid))))
+        .layer("map", scene.walls().map(|grid| Shape::Cells(map_shapes::walls(grid))))
         .layer("goals", goals)
         .layer("routes", routes)
         .layer("agents", discs)

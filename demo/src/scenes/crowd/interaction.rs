@@ -85,7 +85,7 @@ impl Interactive for CrowdScene {
             }
             _ => status.to_string(),
         });
-        inspection.show_path(trip.route_ahead(&self.navigator).ok()?, VIOLET);
+        inspection.show_path(trip.route_ahead(&self.navigator, self.walls()).ok()?, VIOLET);
         inspection.show_velocity("velocity", unit.position, unit.velocity, WHITE);
         Some(inspection)
     }

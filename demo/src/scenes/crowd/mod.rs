@@ -35,21 +35,30 @@ impl Scene for CrowdScene {
     const ABOUT: About = About {
         name: "crowd",
         title: "Local avoidance in a crowd",
-        watch: "In the built-in scene, everyone heads for the far side of a circle, which the seed \
+        watch: "By default, everyone heads for the far side of a circle, which the seed \
                 rotates. Nobody is in charge. Blocked agents veer to one side, so the jam in the \
-                middle turns into a roundabout.",
+                middle turns into a roundabout. With the setting `door`, two squads take turns at a door.",
         steps_per_second: DEFAULT_RATE,
         has_end: true,
         layers: &["map", "goals", "routes", "agents", "velocities", "statuses"],
     };
 
     fn new(settings: &CrowdSettings, mut rng: RngSource, file: Option<&MapFile>) -> Result<Self> {
-        let (map, random) = (file.map(MapFile::walls).transpose()?, &mut rng.generator());
+        let (mut map, random) = (file.map(MapFile::walls).transpose()?, &mut rng.generator());
+        if settings.door && (map.is_some() || settings.agents.is_some()) {
+            let reason = "has a map and agents of its own, so it takes neither".to_owned();
+            return Err(BadSetting { key: "door", reason }.into());
+        }
         let agents = match (&settings.agents, map.as_ref().zip(file)) {
             (Some(path), _) => spawns::read(&InputFile::read(path)?, map.as_ref())?,
             (None, Some((map, file))) => {
                 spawns::scattered(settings.count, map, random).with_context(|| file.name())?
             }
+            (None, None) if settings.door => spawns::squads(
+                settings.count,
+                map.insert(spawns::two_rooms(settings.count)?),
+                random,
+            ),
             (None, None) => spawns::circle(settings.count, random),
         };
         let edits = match (&settings.edits, &map) {

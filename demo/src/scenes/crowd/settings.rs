@@ -8,17 +8,20 @@ pub const DEFAULT_RATE: u32 = 10;
 
 settings! {
     pub struct CrowdSettings {
-        /// A CSV of `x,y,goal_x,goal_y`, and optionally `radius`, `speed` and `hold`.
+        /// A CSV file of starts and goals.
         pub agents: Option<PathBuf> = None,
-        /// The number of agents, if there is no such file.
+        /// Without `agents`: how many cross a circle, or walk between random cells of the map.
         pub count: u32 = 80 => 0..=100_000,
+        /// Without `agents` and `--map`: whether two squads swap rooms through one narrow door, in place
+        /// of the circle.
+        pub door: bool = false,
         /// Whether an agent leaves on arrival.
         pub leave: bool = false,
         /// Steps in a second.
         pub rate: u32 = DEFAULT_RATE => 1..=1000,
-        /// A CSV of `time,x,y,open`.
+        /// A CSV file of cells that open or shut. It needs `--map`.
         pub edits: Option<PathBuf> = None,
-        /// Whether the scene runs for its full duration, even after all agents have arrived.
+        /// Whether the scene runs for all of `--seconds`, even after all agents have arrived.
         pub linger: bool = false,
     }
 

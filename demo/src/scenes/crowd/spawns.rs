@@ -1,10 +1,10 @@
-//! The initial agents of the `crowd` scene: read from a CSV file, placed on a circle, or scattered
-//! over a map.
+//! The initial agents of the `crowd` scene: read from a CSV file, placed on a circle, drawn up in
+//! two rooms, or scattered over a map.
 
 use std::f32::consts::TAU;
 
 use anyhow::{Context, Result, ensure};
-use glam::{Vec2, vec2};
+use glam::{Vec2, ivec2, vec2};
 use npcraft_navigation::{MAX_RADIUS_IN_CELLS, Order, Unit};
 use npcraft_pathfinding::{BitGrid, Grid, Regions};
 use rand::RngExt;
@@ -80,6 +80,34 @@ pub fn circle(count: u32, random: &mut Pcg64) -> Vec<Spawn> {
     let spawn = |index: u32| {
         let (sine, cosine) = libm::sincosf(rotation + TAU * index as f32 / count as f32);
         Spawn::between(vec2(cosine, sine) * radius, vec2(cosine, sine) * -radius)
+    };
+    (0..count).map(spawn).collect()
+}
+
+/// The agents in each row of a squad, which has half of `count`.
+fn squad_width(count: u32) -> u32 {
+    (count / 2).isqrt() + 1
+}
+
+/// Two square rooms for [`squads`]. The wall between them is three cells thick, and its door one cell wide.
+pub fn two_rooms(count: u32) -> Result<BitGrid> {
+    let side = 2 * squad_width(count) as i32 + 9;
+    let is_in_wall = |x| (side..side + 3).contains(&x);
+    Ok(BitGrid::from_fn(ivec2(2 * side + 3, side), |cell| {
+        !is_in_wall(cell.x) || cell.y == side / 2
+    })?)
+}
+
+/// Two loose squads, each with the middle of the other's room as its goal.
+pub fn squads(count: u32, rooms: &BitGrid, random: &mut Pcg64) -> Vec<Spawn> {
+    let (size, width) = (rooms.size().as_vec2(), squad_width(count));
+    let middles = [Vec2::splat(size.y / 2.0), size - size.y / 2.0];
+    let spawn = |index: u32| {
+        let (side, rank) = (index as usize % 2, index / 2);
+        let place = vec2((rank % width) as f32, (rank / width) as f32) - (width - 1) as f32 / 2.0;
+        let jitter = Vec2::from([(); 2].map(|()| random.random_range(-0.25..0.25)));
+        let unit = Unit::new(middles[side] + 1.5 * place + jitter, 0.45, 3.0);
+        Spawn { unit, order: Order::GoTo(middles[1 - side]) }
     };
     (0..count).map(spawn).collect()
 }

@@ -46,6 +46,11 @@ pub struct CrowdScene {
 }
 
 impl CrowdScene {
+    /// The user's map. The open plane has none.
+    pub fn walls(&self) -> Option<&BitGrid> {
+        self.has_map.then_some(&self.grid)
+    }
+
     /// Adds the agents, and gives them their orders. `bounds` is given only when an old save is
     /// migrated.
     pub fn with_agents(

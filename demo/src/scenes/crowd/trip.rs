@@ -2,7 +2,7 @@
 //! agent has arrived and when the scene may end.
 
 use glam::Vec2;
-use npcraft_navigation::{Activity, Error, Navigator, Order, Status, UnitId};
+use npcraft_navigation::{Activity, BitGrid, Error, Navigator, Order, Status, UnitId};
 use serde::{Deserialize, Serialize};
 
 use crate::scenes::units;
@@ -55,9 +55,19 @@ impl Trip {
         })
     }
 
-    /// The agent's position, the rest of its route, and then its queued waypoints.
-    pub fn route_ahead(&self, navigator: &Navigator) -> Result<Vec<Vec2>, Error> {
+    /// The agent's position, the rest of its route as far as the first of any `walls`, and then its
+    /// queued waypoints.
+    pub fn route_ahead(
+        &self,
+        navigator: &Navigator,
+        walls: Option<&BitGrid>,
+    ) -> Result<Vec<Vec2>, Error> {
         let mut points = units::route_ahead(navigator, Some(self.unit));
+        if let Some(walls) = walls
+            && let [first, _, ..] = &mut units::between_walls(&points, walls)[..]
+        {
+            return Ok(std::mem::take(first));
+        }
         for order in navigator.orders(self.unit)?.skip(1) {
             if let Order::GoTo(waypoint) = order {
                 points.push(waypoint);

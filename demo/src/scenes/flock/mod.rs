@@ -33,12 +33,17 @@ const CHUNK: usize = 2048;
 
 settings! {
     pub struct FlockSettings {
+        /// Boids.
         count: u32 = 1000 => 0..=1_000_000,
-        /// This field and the next four are those of [`Flocking`].
+        /// The radius of a boid's neighbourhood.
         range: f32 = default_rules().range => 0.1..=50.0,
+        /// The range of separation.
         spacing: f32 = default_rules().spacing => 0.1..=50.0,
+        /// The weight of separation. Keeping the current heading has a weight of 1.
         separation: f32 = default_rules().separation => 0.0..=100.0,
+        /// The weight of cohesion.
         cohesion: f32 = default_rules().cohesion => 0.0..=100.0,
+        /// The weight of alignment.
         alignment: f32 = default_rules().alignment => 0.0..=100.0,
         /// A boid evades the hawk within this distance.
         panic_distance: f32 = 12.0 => 0.0..=1000.0,

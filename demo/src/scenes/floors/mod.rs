@@ -30,6 +30,7 @@ const SPEED: f32 = 3.5;
 
 settings! {
     pub struct FloorsSettings {
+        /// Walkers.
         count: u32 = 18 => 0..=200,
         /// The time in which the cart rolls to the other doorway and back.
         cart_seconds: f32 = 16.0 => 4.0..=3600.0,

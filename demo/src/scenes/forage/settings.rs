@@ -17,26 +17,34 @@ const FOOD: Vec2 = vec2(52.5, 22.5);
 
 settings! {
     pub struct ForageSettings {
+        /// Ants. A picture shows the first 2,000.
         pub count: u32 = 50 => 0..=1_000_000,
+        /// The centre of the nest, as `[x, y]` on open ground. Without it, a built-in place, or on your map a
+        /// random cell.
         nest: Option<Vec2> = None,
+        /// The centre of the food, in the same way.
         food: Option<Vec2> = None,
-        /// Where the nest and the food are from `move_seconds` on.
+        /// Where the nest is from `move_seconds` on.
         pub moved_nest: Option<Vec2> = None,
+        /// Where the food is from `move_seconds` on.
         pub moved_food: Option<Vec2> = None,
+        /// When the nest and the food move.
         pub move_seconds: f32 = 200.0 => 0.0..=1e6,
-        /// The weights of the steering behaviors: seeking up the trail, and wander.
+        /// The weight of climbing the trail.
         pub seek: f32 = 0.9 => 0.0..=100.0,
+        /// The weight of wandering.
         pub wander: f32 = 0.1 => 0.0..=100.0,
         /// How far an ant senses pheromone, in cells.
         pub range: f32 = 3.0 => 1.0..=10.0,
         /// An ant deposits e^(−fade × the seconds since it left its source).
         pub fade: f32 = 0.15 => 0.0..=100.0,
-        /// The decay and the momentum of propagation, which widens a trail and makes it evaporate.
-        /// Evaporation must be slower than `fade`, or the newest end of a trail would be its highest.
+        /// The decay of the one propagation in each step. More makes a trail narrower.
         pub decay: f32 = 2.0 => 0.0..=100.0,
+        /// The momentum of that propagation. A trail evaporates at about 10 × (1 − momentum) a second. Keep
+        /// `fade` above that, or the fresh end of a trail is its strongest.
         pub momentum: f32 = 0.998 => 0.0..=1.0,
-        /// Ants deposit a constant amount, and climb to the highest neighbouring cell. The newest
-        /// pheromone is then the strongest, so ants follow each other and not the route to a source.
+        /// Whether ants lay a constant amount and climb to the strongest neighbouring cell. They then circle on
+        /// their own trails.
         pub naive: bool = false,
     }
 }

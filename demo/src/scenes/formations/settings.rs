@@ -16,14 +16,18 @@ use crate::scenes::world_map::WorldMap;
 
 settings! {
     pub struct FormationSettings {
+        /// Members, who start in the cells nearest to `from`.
         count: u32 = 12 => 0..=MAX_MEMBERS as u32,
+        /// `two-level`, where each member steers, or `scalable`, where in the open only the leader does.
         pub mode: Mode = Mode::TwoLevel,
-        /// Whether the clearance ahead chooses the pattern, instead of the zones. On a user's map it
-        /// always does.
+        /// Whether the clearance ahead chooses the pattern, in place of trigger zones. On your map it always
+        /// does.
         pub automatic: bool = false,
-        /// How many members drop out on the way.
+        /// Members who drop out on the way; one always survives. Without it 2, or on your map 0.
         pub dropouts: Option<u32> = None,
+        /// The start, as `[x, y]` on open ground. Without it, a built-in place, or on your map a random cell.
         from: Option<Vec2> = None,
+        /// The goal, in the same way.
         to: Option<Vec2> = None,
     }
 }

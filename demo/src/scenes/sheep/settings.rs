@@ -6,10 +6,12 @@ use crate::runner::settings;
 
 settings! {
     pub struct SheepSettings {
+        /// Sheep. The built-in map has room for 100.
         pub count: u32 = 30 => 0..=1000,
         /// When the dog goes to its kennel, and the sheep are called to the pen.
         pub call_seconds: f32 = 14.0 => 0.0..=1e6,
-        /// The centre of the pen.
+        /// The centre of the pen, as `[x, y]` on open ground. Without it, a built-in place, or on your map a
+        /// random cell.
         pub pen: Option<Vec2> = None,
     }
 }

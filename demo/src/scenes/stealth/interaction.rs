@@ -38,6 +38,14 @@ impl Interactive for Stealth {
         Ok(())
     }
 
+    fn has_player(&self) -> bool {
+        self.intruder.phase == Phase::User
+    }
+
+    fn join(&mut self) {
+        self.take_control();
+    }
+
     fn press(&mut self, letter: char, point: Vec2) {
         match letter {
             'T' => self.take_control().deed = Some(Deed::Throw(point)),

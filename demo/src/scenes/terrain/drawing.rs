@@ -4,8 +4,8 @@
 use glam::{Vec2, vec2};
 use npcraft_pathfinding::Grid;
 
-use super::chart::{Bar, bar_chart};
 use super::race::{Racer, Terrain, TradeOff};
+use crate::picture::chart::{Bar, bar_chart};
 use crate::picture::colour::{AMBER, BLUE};
 use crate::picture::{DrawList, Panel, Shape, map_shapes};
 use crate::wording::{algorithm_name, cell_name, grouped, readable_cost};

@@ -3,7 +3,6 @@
 //!
 //! `race.rs` has the state and starts the searches. This file connects them to the runner.
 
-mod chart;
 mod drawing;
 mod interaction;
 mod landscape;

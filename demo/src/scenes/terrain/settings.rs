@@ -14,9 +14,9 @@ settings! {
         pub scale: f64 = 1.0 => 0.0..=1000.0,
         /// The pace: the simulated seconds in which one search could expand the whole map.
         pub sweep_seconds: f64 = 10.0 => 0.05..=3600.0,
-        /// The start. Without it, a cell toward the top left.
+        /// The start, as `[x, y]` on the map. Without it, 20% across and 30% down.
         pub from: Option<IVec2> = None,
-        /// The goal. Without it, a cell toward the bottom right.
+        /// The goal. Without it, 85% across and 70% down.
         pub to: Option<IVec2> = None,
     }
 }

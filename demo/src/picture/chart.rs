@@ -2,8 +2,8 @@
 
 use glam::{Vec2, vec2};
 
-use crate::picture::colour::{MUTED_TEXT, TEXT};
-use crate::picture::{Align, Colour, Panel, Shape};
+use super::colour::{MUTED_TEXT, TEXT};
+use super::{Align, Colour, Panel, Shape};
 
 const TEXT_SIZE: f32 = 16.0;
 const BAR_WIDTH: f32 = 12.0;

@@ -71,6 +71,17 @@ await check("phone", { viewport: { width: 390, height: 760 }, deviceScaleFactor:
   await hashBecomes(page, /^#terrain/);
 });
 
+await check("inspector", { viewport: { width: 1100, height: 700 } }, async (page) => {
+  await open(page, "#flock?count=4000");
+  await page.keyboard.press("Space");
+  const [picture, corner] = [{ x: 690, y: 360 }, { x: 1080, y: 90, width: 8, height: 8 }];
+  await page.waitForTimeout(1500);
+  const before = await page.screenshot({ clip: corner });
+  await page.mouse.click(picture.x, picture.y, { delay: 200 });
+  await page.waitForTimeout(2000);
+  assert.ok(!before.equals(await page.screenshot({ clip: corner })), "a click on a boid opens the inspector's panel");
+});
+
 for (const chapter of readdirSync(`${out}/site/guide`).filter((name) => /^\d/.test(name))) {
   if (!readFileSync(`${out}/site/guide/${chapter}`, "utf8").includes("<iframe class=\"scene\"")) continue;
   await check(chapter.replace(".html", ""), {}, async (page) => {

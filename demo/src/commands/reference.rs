@@ -17,7 +17,7 @@ const INTRODUCTION: &str = "# Flags and settings
 
 pub fn execute() -> Result<()> {
     let program = CommandLine::command();
-    let mut sections = vec![INTRODUCTION.to_owned(), "## Commands".to_owned()];
+    let mut sections = vec![INTRODUCTION.to_owned(), index(&program), "## Commands".to_owned()];
     let mut groups = Vec::new();
     for command in program.get_subcommands() {
         describe_command("npcraft", command, &mut sections, &mut groups);
@@ -31,6 +31,19 @@ pub fn execute() -> Result<()> {
         sections.push(describe_scene(scene)?);
     }
     print_line(&sections.join("\n\n")).map(drop)
+}
+
+/// Links to each command, or to its first subcommand, and to each scene.
+fn index(program: &Command) -> String {
+    let commands = program.get_subcommands().map(|command| {
+        let (name, first) = (command.get_name(), command.get_subcommands().next());
+        let suffix = first.map(|first| format!("-{}", first.get_name())).unwrap_or_default();
+        format!("[`{name}`](#npcraft-{name}{suffix})")
+    });
+    let scenes = scenes::ALL.iter().map(|scene| format!("[`{0}`](#{0})", scene.about.name));
+    let [commands, scenes] =
+        [Vec::from_iter(commands), Vec::from_iter(scenes)].map(|links| links.join(", "));
+    format!("- **Commands:** {commands}\n- **Scenes:** {scenes}")
 }
 
 /// Adds a section for the command, or one for each of its subcommands. Flags under a heading of their
@@ -78,9 +91,13 @@ fn describe_argument(argument: &Arg) -> [String; 2] {
     let mut meaning = help.map(ToString::to_string).unwrap_or_default();
     let values = argument.get_possible_values();
     if takes_value && !values.is_empty() {
-        meaning += &format!(" [one of {}]", code_list(values.iter().map(|value| value.get_name())));
+        let (text, default) = meaning.split_at(meaning.find(" [default").unwrap_or(meaning.len()));
+        let names = code_list(values.iter().map(|value| value.get_name()));
+        meaning = format!("{text}. One of {names}{default}");
     }
-    if let (true, [default]) = (takes_value, argument.get_default_values()) {
+    if let (true, [default]) =
+        (takes_value && !argument.is_hide_default_value_set(), argument.get_default_values())
+    {
         meaning += &format!(" [default: {}]", default.to_string_lossy());
     }
     [format!("`{usage}`"), meaning]

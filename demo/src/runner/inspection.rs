@@ -36,20 +36,34 @@ impl Inspection {
         self.add_coloured_line(colour, format!("{name:<12}{value:6.2}"));
     }
 
+    /// Like [`show_number`](Self::show_number), with a unit.
+    pub fn show_measure(&mut self, name: &str, value: f32, unit: &str, colour: Colour) {
+        self.add_coloured_line(colour, format!("{name:<12}{value:6.2} {unit}"));
+    }
+
+    /// Adds a line with the strength of a pheromone, where 1 is freshly laid.
+    pub fn show_pheromone(&mut self, name: &str, strength: f32, colour: Colour) {
+        match strength {
+            0.0 => self.add_coloured_line(colour, format!("{name:<12}  none")),
+            ..1e-4 => self.add_coloured_line(colour, format!("{name:<12}  a trace")),
+            _ => self.show_measure(name, 100.0 * strength, "% of a fresh mark", colour),
+        }
+    }
+
     /// Draws a velocity as the distance covered in half a second, and adds a line with the speed.
     pub fn show_velocity(&mut self, name: &str, from: Vec2, velocity: Vec2, colour: Colour) {
-        self.show_number(name, velocity.length(), colour);
+        self.show_measure(name, velocity.length(), "cells/s", colour);
         self.shapes.push(stroke(from, velocity / 2.0, 2.5, colour));
     }
 
-    /// Draws a path that starts at the agent, and adds a line with its length.
+    /// Draws a route that starts at the agent, and adds a line with its length.
     pub fn show_path(&mut self, points: impl IntoIterator<Item = Vec2>, colour: Colour) {
         let points: Vec<Vec2> = points.into_iter().collect();
         if points.len() < 2 {
-            return self.add_line("no path");
+            return self.add_line("no route of its own");
         }
         let length: f32 = points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
-        self.show_number("path", length, colour);
+        self.show_measure("route", length, "cells", colour);
         self.shapes.push(Shape::line(points, 2.5, colour));
     }
 
@@ -79,6 +93,7 @@ impl Inspection {
     pub fn show_tree<C: Context>(&mut self, tree: &Tree<C>, events: &[Event]) {
         self.add_line("");
         let (mut stack, mut running) = (vec![(NodeId::ROOT, 0)], None);
+        let mut succeeded = None;
         while let Some((node, depth)) = stack.pop() {
             let last = events.iter().rfind(|event| event.node() == node);
             let (sign, colour) = match last {
@@ -91,6 +106,8 @@ impl Inspection {
             let name = if label.name.is_empty() { &label.kind } else { &label.name };
             if sign == '>' {
                 running = Some(format!("running: {name}"));
+            } else if sign == '+' && tree.children(node).next().is_none() {
+                succeeded = Some(format!("last success: {name}"));
             }
             self.add_coloured_line(
                 colour,
@@ -102,7 +119,7 @@ impl Inspection {
                 stack.extend(children.into_iter().rev().map(|child| (child, depth + 1)));
             }
         }
-        self.pinned.extend(running);
+        self.pinned.extend(running.or(succeeded));
     }
 }
 

@@ -1,8 +1,8 @@
-//! The window's widgets: the side bar, the captions above and below the picture, and the inspector.
+//! The window's widgets: the side bar, and the captions above and below the picture.
 
 use eframe::egui::{
-    self, Align2, DragValue, Frame, Key, Label, Panel, Rect, RichText, ScrollArea, Sense, Slider,
-    SliderClamping, Ui, Window, vec2,
+    self, Align2, DragValue, Frame, Key, Label, Panel, Rect, RichText, Sense, Slider,
+    SliderClamping, Ui, vec2,
 };
 
 use super::host::Action;
@@ -247,40 +247,4 @@ pub fn notice(ui: &Ui, session: &Session, picture: Rect) {
         Align2::LEFT_BOTTOM.anchor_size(picture.left_bottom() + vec2(16.0, -12.0), label.size());
     painter.rect_filled(rect.expand(6.0), 4.0, colour32(BACKGROUND));
     painter.galley(rect.min, label, colour32(AMBER));
-}
-
-/// Shows the inspector. It is a floating window, so that selecting an agent does not shift the
-/// picture.
-pub fn inspector(ui: &Ui, session: &mut Session, picture: Rect) {
-    let selected = session.snapshot.as_ref().and_then(|snapshot| snapshot.inspection.as_ref());
-    let Some((heading, inspection)) = selected else { return };
-    // A long list of agents must not hide the map that the user wants to click on.
-    let is_list = session.snapshot.as_ref().is_some_and(|snapshot| snapshot.selected.len() > 1);
-    let max_height = if is_list { 160.0 } else { f32::INFINITY };
-    let mut is_open = true;
-    let window = Window::new(heading)
-        .id(egui::Id::unique("inspector"))
-        .pivot(Align2::RIGHT_TOP)
-        .default_pos(picture.right_top() + vec2(-8.0, 8.0))
-        .default_size([(picture.width() - 30.0).min(370.0), picture.height() - 60.0]);
-    window.open(&mut is_open).show(ui.ctx(), |ui| {
-        for line in &inspection.pinned {
-            ui.label(RichText::new(line).monospace().color(colour32(AMBER)));
-        }
-        // Each agent's text has a scroll position of its own.
-        ScrollArea::vertical()
-            .id_salt(heading)
-            .auto_shrink([false, true])
-            .max_height(max_height)
-            .show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                for (line, colour) in &inspection.lines {
-                    let line = RichText::new(line).monospace().color(colour32(*colour));
-                    ui.add(Label::new(line).wrap());
-                }
-            });
-    });
-    if !is_open {
-        session.actions.push(Action::Input(Input::Deselect));
-    }
 }

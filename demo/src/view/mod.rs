@@ -6,13 +6,15 @@
 //! | `host` | owns the running scene, applies the user's actions, and returns a snapshot |
 //! | `worker` | runs the host on its own thread, so that a slow step does not freeze the window |
 //! | `session` | holds the user's choices for one scene, and converts real time to fixed steps |
-//! | `controls` | the side bar, the captions and the inspector |
+//! | `controls` | the side bar and the captions |
+//! | `inspector` | the panel of the selected agent |
 //! | `viewport` | lays out the panels, under a camera that pans and zooms |
 //! | `shape_painter` | draws shapes with egui |
 //! | `mouse` | turns clicks and drags on the picture into actions |
 
 mod controls;
 mod host;
+mod inspector;
 mod mouse;
 mod session;
 mod shape_painter;
@@ -123,10 +125,10 @@ impl eframe::App for Viewer {
             if ui.available_width() >= SIDE_BAR_WIDTH {
                 controls::captions(ui, &self.session);
             }
+            inspector::show(ui, &mut self.session);
             let picture = ui.available_rect_before_wrap();
             self.show_picture(ui);
             controls::notice(ui, &self.session, picture);
-            controls::inspector(ui, &mut self.session, picture);
         });
         self.session.send(ui.ctx());
     }

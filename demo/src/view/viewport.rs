@@ -2,16 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use eframe::egui::{Align2, FontId, Painter, Rect, Stroke};
-use glam::Vec2;
+use eframe::egui::{self, Align2, FontId, Painter, Pos2, Rect, Stroke};
+use glam::{Vec2, vec2};
 
 use super::host::Snapshot;
 use super::shape_painter::{ShapePainter, Textures, colour32, from_screen, to_screen};
-use crate::picture::colour::{GROUND, MUTED_TEXT, TEXT, WHITE};
+use crate::picture::colour::{BACKGROUND, GROUND, MUTED_TEXT, TEXT, WHITE};
 use crate::picture::{DrawList, PANEL_GAP, Panel, View};
 
 /// In screen pixels.
 pub const HANDLE_RADIUS: f32 = 10.0;
+/// The panels' headings shrink no further than this, so that they stay legible on a phone.
+const MIN_TEXT_SCALE: f32 = 0.75;
 
 /// The default camera fits all panels on the screen.
 #[derive(Clone, Copy)]
@@ -52,13 +54,18 @@ struct PlacedPanel<'a> {
 
 impl<'a> Viewport<'a> {
     pub fn new(list: &'a DrawList, screen: Rect, camera: Camera) -> Self {
-        let size = list.pitch() * list.grid_size() + PANEL_GAP;
         let screen_size = from_screen(screen.size().to_pos2()).max(Vec2::ONE);
-        let scale = camera.zoom * (screen_size / size).min_element();
-        let origin = from_screen(screen.center()) + camera.pan - scale * size / 2.0;
+        let (grid, fitting_scale) = arrange(list, screen_size);
+        let scale = camera.zoom * fitting_scale;
+        let heading = list.panel_corner(0) * scale.max(camera.zoom * MIN_TEXT_SCALE);
+        let pitch = scale * (list.panel_size + PANEL_GAP) + heading;
+        let origin =
+            from_screen(screen.center()) + camera.pan - (pitch * grid - scale * PANEL_GAP) / 2.0;
 
         let placed = |(index, panel): (usize, &'a Panel)| {
-            let corner = origin + scale * (list.panel_corner(index) + PANEL_GAP);
+            let columns = grid.x as usize;
+            let corner =
+                origin + heading + pitch * vec2((index % columns) as f32, (index / columns) as f32);
             let size = scale * list.panel_size;
             let view = View::fitted(panel, size);
             PlacedPanel {
@@ -88,13 +95,14 @@ impl<'a> Viewport<'a> {
         textures: &mut Textures,
     ) {
         // Text and lines shrink with a small window, but grow only a little with the zoom.
-        let stroke_scale = self.scale.clamp(0.5, 1.2);
+        let [stroke_scale, text_scale] =
+            [0.5, MIN_TEXT_SCALE].map(|least| self.scale.clamp(least, 1.2));
         for &PlacedPanel { panel, frame, view, is_world } in &self.panels {
             let lines =
                 [(&panel.title, 35.0, 17.0, TEXT), (&panel.caption, 14.0, 14.0, MUTED_TEXT)];
             for (text, rise, size, colour) in lines {
-                let anchor = to_screen(from_screen(frame.min) - Vec2::Y * rise * stroke_scale);
-                let font = FontId::proportional((size * stroke_scale).round());
+                let anchor = to_screen(from_screen(frame.min) - Vec2::Y * rise * text_scale);
+                let font = FontId::proportional((size * text_scale).round());
                 screen.text(anchor, Align2::LEFT_CENTER, text, font, colour32(colour));
             }
             let painter = screen.with_clip_rect(frame);
@@ -105,6 +113,14 @@ impl<'a> Viewport<'a> {
             shown.flat_map(|layer| &layer.shapes).for_each(|shape| shape_painter.draw(shape));
             if is_world {
                 draw_marks(&mut shape_painter, snapshot);
+            }
+        }
+        if let Some(first) = self.panels.first() {
+            for handle in &snapshot.handles {
+                let centre = to_screen(first.view.to_pixel(handle.position));
+                if first.frame.intersect(screen.clip_rect()).contains(centre) {
+                    label_handle(screen, handle.name, centre);
+                }
             }
         }
         textures.drop_unused();
@@ -124,7 +140,63 @@ fn draw_marks(shape_painter: &mut ShapePainter, snapshot: &Snapshot) {
     for handle in &snapshot.handles {
         let centre = view.to_pixel(handle.position);
         painter.circle_stroke(to_screen(centre), HANDLE_RADIUS, Stroke::new(2.0, white));
-        let above = to_screen(centre - Vec2::Y * (HANDLE_RADIUS + 2.0));
-        painter.text(above, Align2::CENTER_BOTTOM, handle.name, FontId::proportional(13.0), white);
+    }
+}
+
+/// Draws a handle's name above it, on a dark ground, and wholly on the screen.
+fn label_handle(screen: &Painter, name: &str, centre: Pos2) {
+    let label = screen.layout_no_wrap(name.into(), FontId::proportional(13.0), colour32(WHITE));
+    let wanted = Align2::CENTER_BOTTOM
+        .anchor_size(centre - egui::Vec2::Y * (HANDLE_RADIUS + 2.0), label.size());
+    let room = screen.clip_rect().shrink(2.0);
+    let corner = wanted.min.min(room.max - label.size()).max(room.min);
+    screen.rect_filled(
+        Rect::from_min_size(corner, label.size()).expand(1.0),
+        2.0,
+        colour32(BACKGROUND.with_opacity(0.75)),
+    );
+    screen.galley(corner, label, colour32(WHITE));
+}
+
+/// The columns and rows of panels that suit a screen, and the scale at which they fit it. The list's own
+/// arrangement stays unless another is clearly larger.
+fn arrange(list: &DrawList, screen_size: Vec2) -> (Vec2, f32) {
+    let fitted = |columns: usize| {
+        let grid = vec2(columns as f32, list.panels.len().div_ceil(columns) as f32);
+        let (panels, headings) =
+            ((list.panel_size + PANEL_GAP) * grid + PANEL_GAP, list.panel_corner(0) * grid);
+        let scale = (screen_size / (panels + headings))
+            .min((screen_size - MIN_TEXT_SCALE * headings) / panels);
+        (grid, scale.min_element().max(0.01))
+    };
+    let others = (1..=list.panels.len()).map(fitted);
+    others.fold(
+        fitted(list.columns.max(1)),
+        |best, other| if other.1 > 1.15 * best.1 { other } else { best },
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use eframe::egui::pos2;
+
+    use super::*;
+
+    #[test]
+    fn panels_are_stacked_on_a_phone_and_always_fit() {
+        let panels =
+            Vec::from_iter([(); 2].map(|()| Panel::new(Vec2::ONE).titled("title", "caption")));
+        let list =
+            DrawList { panel_size: Vec2::splat(440.0), columns: 2, panels, ..DrawList::default() };
+        for (corner, is_stacked) in [(pos2(390.0, 600.0), true), (pos2(1100.0, 600.0), false)] {
+            let screen = Rect::from_min_max(Pos2::ZERO, corner);
+            let viewport = Viewport::new(&list, screen, Camera::default());
+            let [first, second] = [0, 1].map(|index| viewport.panels[index].frame);
+            assert!(screen.contains_rect(first) && screen.contains_rect(second));
+            assert_eq!(
+                [first.bottom() < second.top(), first.right() < second.left()],
+                [is_stacked, !is_stacked]
+            );
+        }
     }
 }

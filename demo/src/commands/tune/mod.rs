@@ -48,7 +48,7 @@ pub struct Arguments {
     /// Generations in all; with 0, the tasks go to the trial as they are
     #[arg(long, value_name = "N", default_value_t = 50)]
     generations: u32,
-    /// Candidates in a generation
+    /// Candidates in a generation, from 2 to 10,000
     #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u32).range(2..=10_000))]
     population: u32,
     /// Matches that test a candidate; half of them with the sides swapped

@@ -4,7 +4,7 @@
 use anyhow::Result;
 use glam::{IVec2, Vec2};
 
-use super::ant::Caste;
+use super::ant::{Caste, STOMACH_CAPACITY};
 use super::colony::{Colony, TreeTrace};
 use super::drawing::{JOBS, PHEROMONES};
 use super::pheromones::Pheromone;
@@ -132,13 +132,16 @@ impl Interactive for Colony {
         if ant.caste == Caste::Worker {
             inspection.add_coloured_line(TEXT, format!("job: {}", JOBS[ant.job as usize].0));
         }
+        let percent = |part: u32, whole: u32| 100.0 * part as f32 / whole as f32;
+        inspection.add_line(format!("health {}", ant.health));
         inspection.add_line(format!(
-            "health {}, energy {}, store {}",
-            ant.health, ant.energy, ant.stomach
+            "{:.0}% fed, and its social stomach {:.0}% full",
+            percent(ant.energy, ant.caste.full_energy()),
+            percent(ant.stomach, STOMACH_CAPACITY)
         ));
         for (pheromone, (name, colour, _)) in Pheromone::ALL.into_iter().zip(PHEROMONES) {
             let strength = self.pheromones.layer(pheromone).get(ant.body.cell());
-            inspection.add_coloured_line(colour, format!("{name:<8}{strength:.2e}"));
+            inspection.show_pheromone(name, strength, colour);
         }
         if ant.carried_corpse.is_some() {
             inspection.show_path(

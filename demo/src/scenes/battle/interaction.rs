@@ -11,6 +11,7 @@ use super::soldier::RADIUS;
 use super::soldier_tree::{TREE, Turn};
 use super::squad::{REASONER, Squad};
 use super::state::Battle;
+use crate::picture::Shape;
 use crate::picture::colour::{AMBER, GREEN, VIOLET, WHITE};
 use crate::picture::map_shapes::marker;
 use crate::runner::{Inspection, Interactive, Notice, Slider, slider};
@@ -65,13 +66,13 @@ impl Interactive for Battle {
         let (soldier, mut inspection) = (&self.soldiers[index], Inspection::default());
         let (squad, here) = (&self.squads[soldier.squad as usize], soldier.body.position);
         inspection.add_line(format!("health {:.0}, squad {}", soldier.health, soldier.squad));
-        for part in between_walls(squad.formation.track(), &self.field.map) {
-            inspection.show_path(part, VIOLET);
-        }
+        let track = between_walls(squad.formation.track(), &self.field.map);
+        inspection.shapes.extend(track.into_iter().map(|part| Shape::line(part, 2.5, VIOLET)));
+        inspection.add_coloured_line(VIOLET, "violet: its squad's route");
         if let Some((slot, post)) =
             squad.formation.roster().slot_of(id).zip(squad.formation.post(id))
         {
-            inspection.add_coloured_line(GREEN, format!("{:<12}{slot:6}", "slot"));
+            inspection.add_coloured_line(GREEN, format!("green: its slot, number {slot}"));
             inspection.shapes.extend(marker(post.place, 0.25, GREEN));
         }
         match self.navigator.orders(soldier.unit).ok()?.next() {

@@ -35,9 +35,9 @@ impl Scene for CrowdScene {
     const ABOUT: About = About {
         name: "crowd",
         title: "Local avoidance in a crowd",
-        watch: "By default, everyone heads for the far side of a circle, which the seed \
-                rotates. Nobody is in charge. Blocked agents veer to one side, so the jam in the \
-                middle turns into a roundabout. With the setting `door`, two squads take turns at a door.",
+        watch: "Nobody is in charge. On the circle, which the seed rotates, everyone heads for the \
+                far side. Blocked agents veer to one side, so the jam in the middle turns into a \
+                roundabout. At a door, opposing agents take turns, and a group gathers around its goal.",
         steps_per_second: DEFAULT_RATE,
         has_end: true,
         layers: &["map", "goals", "routes", "agents", "velocities", "statuses"],

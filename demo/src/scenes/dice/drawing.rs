@@ -23,12 +23,13 @@ pub fn draw(scene: &DiceRace, depth: u32) -> DrawList {
     let mover = if let Turn::Player(mover) = race.turn() { Some(mover) } else { None };
     let board = Panel::new(PANEL_SIZE)
         .titled("The ring", "Pieces go clockwise, from the square of their colour.")
-        .layer("board", squares(race, mover))
+        .layer("board", squares(race))
+        .layer("board", [label(vec2(PANEL_SIZE.x / 2.0, 135.0), dice_text(scene))])
         .layer("board", pieces(race));
 
     let best = scene.best_move();
     let bars = scene.values.iter().map(|&(action, value)| Bar {
-        name: move_name(action),
+        name: move_name(race, mover.unwrap_or(0), action),
         value,
         label: format!("{:.1}%{}", 100.0 * value, if Some(action) == best { " *" } else { "" }),
     });
@@ -51,19 +52,14 @@ pub fn draw(scene: &DiceRace, depth: u32) -> DrawList {
     }
 }
 
-/// The squares, each with the progress that it has for the mover, as the chart names it.
-fn squares(race: &Race, mover: Option<usize>) -> Vec<Shape> {
+/// The squares, with their numbers.
+fn squares(race: &Race) -> Vec<Shape> {
     let mut shapes = Vec::new();
     for square in 0..RING {
         let entrant = (0..race.player_count()).find(|&player| race.square(player, 1) == square);
         let colour = entrant.map_or(WALL, |player| WALL.mix(COLOURS[player], 0.35));
         shapes.push(Shape::disc(place(square, RING_RADIUS), 22.0, colour));
-    }
-    for (mover, progress) in
-        mover.into_iter().flat_map(|mover| (1..=RING).map(move |at| (mover, at)))
-    {
-        let anchor = place(race.square(mover, progress), RING_RADIUS - 36.0);
-        shapes.push(label(anchor, progress.to_string()));
+        shapes.push(label(place(square, RING_RADIUS - 36.0), (square + 1).to_string()));
     }
     shapes
 }
@@ -105,10 +101,26 @@ fn label(anchor: Vec2, text: String) -> Shape {
     Shape::Text { anchor, align: Align::Centre, size: 13.0, colour: MUTED_TEXT, text }
 }
 
-fn move_name(action: Action) -> String {
-    match action {
-        Action::Advance { from: 0, pips } => format!("yard + {pips}"),
-        Action::Advance { from, pips } => format!("{from} + {pips}"),
-        Action::Roll(_) => "roll".to_owned(),
+/// The dice that the mover may play next.
+fn dice_text(scene: &DiceRace) -> String {
+    let pips = scene.values.iter().filter_map(|&(action, _)| match action {
+        Action::Advance { pips, .. } => Some(pips),
+        Action::Roll(_) => None,
+    });
+    match [pips.clone().max(), pips.min()] {
+        [Some(high), Some(low)] if high > low => format!("dice to play: {high} and {low}"),
+        [Some(only), _] => format!("die to play: {only}"),
+        _ => String::new(),
     }
+}
+
+/// A move by its two squares, such as "yard to 6".
+fn move_name(race: &Race, mover: usize, action: Action) -> String {
+    let Action::Advance { from, pips } = action else { return String::new() };
+    let name = |progress: u8| match progress {
+        0 => "yard".to_owned(),
+        HOME.. => "home".to_owned(),
+        _ => (race.square(mover, progress) + 1).to_string(),
+    };
+    format!("{} to {}", name(from), name(from + pips))
 }

@@ -114,8 +114,8 @@ impl Interactive for Forage {
         });
         inspection.add_line(format!("left its source {:.1} s ago", ant.trail_age));
         let [home, food] = [&self.home_pheromone, &self.food_pheromone].map(|it| it.get(cell));
-        inspection.add_coloured_line(BLUE, format!("home pheromone {home:.2e}"));
-        inspection.add_coloured_line(GREEN, format!("food pheromone {food:.2e}"));
+        inspection.show_pheromone("home trail", home, BLUE);
+        inspection.show_pheromone("food trail", food, GREEN);
         let colour = WHITE.with_opacity(0.1);
         inspection.shapes.push(Shape::disc(body.position, range, colour));
 

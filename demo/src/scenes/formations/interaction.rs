@@ -89,7 +89,7 @@ impl Interactive for FormationScene {
         };
         let pattern = PATTERNS[formation.pattern()];
         inspection.add_coloured_line(GREEN, format!("slot {slot} of the {pattern}"));
-        inspection.show_number("distance", post.place.distance(body.position), GREEN);
+        inspection.show_measure("to its slot", post.place.distance(body.position), "cells", GREEN);
         inspection.shapes.push(stroke(body.position, post.place - body.position, 1.5, GREEN));
         inspection.shapes.extend(marker(post.place, 0.25, GREEN));
         inspection.show_velocity("ordered", body.position, post.velocity, AMBER);

@@ -49,10 +49,10 @@ fn smoothed_panel(rooms: &Rooms) -> Panel {
     let string_length: f32 = string.array_windows().map(|&[from, to]| from.distance(to)).sum();
     let caption = path.as_ref().map_or("no path yet".to_owned(), |path| {
         let [length, pulled] = [path.cost(), string_length.into()].map(readable_cost);
-        format!("length {length}, or {pulled} after string pulling")
+        format!("length {length}; string-pulled {pulled}")
     });
     map_panel(&rooms.grid)
-        .titled("The path of jump point search, smoothed", caption)
+        .titled("Jump point path, smoothed", caption)
         .layer("path", route(path.as_ref()))
         .layer("string", [Shape::line(string, 1.5, CORAL)])
 }

@@ -6,7 +6,7 @@ use crate::runner::settings;
 
 settings! {
     pub struct SheepSettings {
-        /// Sheep. The built-in map has room for 100.
+        /// Sheep. Over 100 need `--map`.
         pub count: u32 = 30 => 0..=1000,
         /// When the dog goes to its kennel, and the sheep are called to the pen.
         pub call_seconds: f32 = 14.0 => 0.0..=1e6,

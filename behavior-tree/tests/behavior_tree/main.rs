@@ -3,6 +3,7 @@
 mod bad_input;
 mod blackboard;
 mod identity;
+mod inspection;
 mod keys;
 mod machine;
 mod memory;
@@ -18,6 +19,7 @@ mod random_trees;
 mod scheduler;
 mod script;
 mod seeded;
+mod spelling;
 mod stored;
 mod world;
 mod xml;

@@ -4,6 +4,8 @@ mod boards;
 mod effort;
 mod extensive;
 mod games;
+#[path = "../../../.ci/golden.rs"]
+mod golden;
 mod keys;
 mod long_games;
 mod memory;
@@ -12,6 +14,7 @@ mod players;
 mod proofs;
 mod reference_data;
 mod reuse;
+mod same_bits;
 mod searches;
 mod seeded;
 mod series;

@@ -4,10 +4,13 @@ mod bad_input;
 mod claims;
 mod combining;
 mod costs;
+#[path = "../../../.ci/golden.rs"]
+mod golden;
 mod memory;
 mod occupancy;
 mod oracles;
 mod reading;
+mod same_bits;
 mod saving;
 mod seeded;
 mod small_changes;

@@ -221,3 +221,17 @@ fn a_unit_whose_radius_changes_in_every_step_arrives() {
         assert_eq!(navigator.status(id), Ok(Arrived));
     }
 }
+
+#[test]
+fn a_unit_is_an_agent_of_the_steering_crate() {
+    use npcraft_navigation::steering::Agent;
+
+    let mut unit =
+        Unit::new(vec2(1.0, 2.0), 0.4, 3.0).with_heading(Vec2::Y).with_max_acceleration(7.0);
+    unit.velocity = vec2(0.5, 0.25);
+    assert_eq!(
+        [unit.position(), unit.velocity(), unit.heading()],
+        [unit.position, unit.velocity, Vec2::Y]
+    );
+    assert_eq!([unit.radius(), unit.max_speed(), unit.max_acceleration()], [0.4, 3.0, 7.0]);
+}

@@ -54,7 +54,7 @@ pub fn mesh_of(grid: &BitGrid) -> NavMesh<Vec2> {
 
 impl Case {
     /// Adds the units and gives their orders. Returns their handles.
-    fn populate(&self, navigator: &mut Navigator<impl Space<Point = Vec2>>) -> Vec<UnitId> {
+    pub fn populate(&self, navigator: &mut Navigator<impl Space<Point = Vec2>>) -> Vec<UnitId> {
         let mut add = |&(unit, role): &(Unit, Role)| {
             let order = match role {
                 Role::Idle => Order::Stop,

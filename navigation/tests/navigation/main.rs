@@ -6,6 +6,8 @@ mod claims;
 mod game;
 mod generated;
 mod generator;
+#[path = "../../../.ci/golden.rs"]
+mod golden;
 mod grids;
 mod judge;
 mod levels;
@@ -16,6 +18,7 @@ mod memory;
 mod meshes;
 mod oracle;
 mod orders;
+mod random_play;
 mod reference_data;
 mod same_bits;
 mod saves;

@@ -1,7 +1,7 @@
 //! Baked meshes, against the triangles that they were baked from.
 
 use npcraft_navmesh::*;
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use crate::levels::{Site, surfaces, yard};
@@ -291,5 +291,23 @@ mod properties {
             }
         }
         assert!(compared > 900 && differing == 0, "{differing} of {compared}");
+    }
+}
+
+#[test]
+fn sight_is_blocked_exactly_where_a_line_meets_the_level() {
+    let (low, high) = (vec3(-1.0, -2.0, -3.0), vec3(2.0, 1.0, 0.5));
+    let mut level = Level::default();
+    level.add_box(low, high).unwrap();
+    let occluders = Occluders::new(level);
+    for (seed, mut random) in seeds(500) {
+        let [from, to] =
+            [(); 2].map(|()| (vec3(random.random(), random.random(), random.random()) - 0.5) * 9.0);
+        // The slab test gives the shares of the way at which the line enters and leaves the box.
+        let [one, other] = [low, high].map(|corner| (corner - from) / (to - from));
+        let (enters, leaves) = (one.min(other).max_element(), one.max(other).min_element());
+        let is_blocked =
+            enters < leaves && [enters, leaves].iter().any(|share| (0.0..1.0).contains(share));
+        assert_eq!(occluders.is_clear(from, to), !is_blocked, "seed {seed}");
     }
 }

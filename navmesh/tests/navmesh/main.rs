@@ -6,6 +6,8 @@ mod costs;
 mod edits;
 mod files;
 mod gltf;
+#[path = "../../../.ci/golden.rs"]
+mod golden;
 mod levels;
 mod links;
 mod maps;
@@ -14,5 +16,6 @@ mod oracle;
 mod polygons;
 mod queries;
 mod reference_data;
+mod same_bits;
 mod saves;
 mod shortest;

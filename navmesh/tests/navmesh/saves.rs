@@ -4,6 +4,7 @@ use npcraft_navmesh::*;
 use rand::RngExt;
 use serde_json::Value;
 
+use crate::golden::Golden;
 use crate::levels::yard;
 use crate::maps::*;
 
@@ -58,6 +59,35 @@ fn numbers(value: &mut Value) -> Vec<&mut Value> {
         Value::Object(fields) => fields.values_mut().flat_map(numbers).collect(),
         _ => Vec::new(),
     }
+}
+
+/// A check that is lost may do no harm that the property below notices, so this pins each verdict.
+#[test]
+fn the_verdicts_on_damaged_saves_end_on_their_golden_hash() {
+    let mut mesh = NavMesh::from_outline(
+        &[rectangle([0.0; 2], [8.0, 4.0])],
+        FlatSettings::new(0.0).with_tile_size(4.0),
+    )
+    .unwrap();
+    mesh.add_link(Link::two_way(vec2(1.0, 1.0), vec2(7.0, 1.0))).unwrap();
+    mesh.add_obstacle(&Volume::rectangle(vec2(3.0, 3.0), vec2(5.0, 5.0))).unwrap();
+    mesh.build_index(1 << 20).unwrap();
+    let mut golden = Golden::default();
+    for (sound, stride) in
+        [(serde_json::to_value(mesh).unwrap(), 1), (serde_json::to_value(furnished()).unwrap(), 11)]
+    {
+        for chosen in (0..numbers(&mut sound.clone()).len()).step_by(stride) {
+            for value in ["0", "1", "2", "-1", "2147483647"] {
+                let mut damaged = sound.clone();
+                *numbers(&mut damaged)[chosen] = serde_json::from_str(value).unwrap();
+                golden.add(
+                    "verdicts",
+                    serde_json::from_value::<NavMesh>(damaged).err().map(|error| error.to_string()),
+                );
+            }
+        }
+    }
+    golden.check("damaged-saves");
 }
 
 mod properties {

@@ -7,6 +7,8 @@ mod fences;
 mod field_oracle;
 mod fields_on_any_map;
 mod flow_fields;
+#[path = "../../../.ci/golden.rs"]
+mod golden;
 mod graph_index;
 mod graphs;
 mod grids;
@@ -23,6 +25,7 @@ mod pictures;
 mod reference_data;
 mod regions;
 mod requests;
+mod same_bits;
 mod saving;
 mod searches;
 mod stored;

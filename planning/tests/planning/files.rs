@@ -111,3 +111,11 @@ fn endless_recursion_is_reported_at_its_task() {
         "line 22: the recursion does not end: Load → Load"
     );
 }
+
+#[test]
+fn a_file_states_its_name_and_its_known_cost() {
+    let file = DomainFile::parse(&format!("cost = 13\n{SMITH}")).unwrap();
+    assert_eq!((file.name(), file.known_cost()), (Some("Sword"), Some(13.0)));
+    let file = DomainFile::parse(SENTRY).unwrap();
+    assert_eq!((file.name(), file.known_cost()), (None, None));
+}

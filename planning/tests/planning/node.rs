@@ -264,3 +264,23 @@ fn a_search_that_is_given_up_is_counted() {
     assert_eq!(game.tick(), "Failure");
     assert_eq!(game.world.board.plans.executions().next().unwrap().counts().abandoned, 1);
 }
+
+#[test]
+fn a_planning_board_keeps_entries_as_a_map_does() {
+    let mut keys = Keys::new();
+    let key = keys.key(is("loaded", true).key());
+    assert_eq!(key, keys.key("loaded"));
+    let (mut planning, mut plain) = (PlanningBoard::new(&keys), MapBlackboard::new(&keys));
+    for value in [Some(1), Some(2), None] {
+        for board in [&mut planning as &mut dyn Blackboard, &mut plain] {
+            match value {
+                Some(value) => board.set(key, value.into()).unwrap(),
+                None => board.remove(key).unwrap(),
+            }
+        }
+        assert_eq!(
+            (planning.get(key), planning.revision(key)),
+            (plain.get(key), plain.revision(key))
+        );
+    }
+}

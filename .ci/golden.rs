@@ -4,10 +4,15 @@
 //! heuristic or clumsier motion, but it shows only that something has changed. After a change that is meant to change
 //! results, run `NPCRAFT_RENEW=1 cargo test golden`.
 
+#![allow(dead_code, reason = "each crate uses only some methods")]
+
 use std::collections::BTreeMap;
 use std::fmt::{self, Debug, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 /// A hash for each of several labels.
 #[derive(Default)]
@@ -20,15 +25,46 @@ impl Golden {
     }
 
     /// Adds bytes, such as those of a save, to the hash of `label`.
-    #[allow(dead_code, reason = "not every crate's tests hash a save")]
     pub fn add_bytes(&mut self, label: &str, bytes: &[u8]) {
         self.0.entry(label.to_owned()).or_default().mix(bytes);
+    }
+
+    /// [`add_verdicts`](Self::add_verdicts) for saves in the crate's `tests/fixtures/0.1.0`.
+    pub fn add_stored<T: DeserializeOwned>(&mut self, names: &[&str]) {
+        for name in names {
+            let json = fs::read_to_string(fixtures().join(format!("0.1.0/{name}.json"))).unwrap();
+            self.add_verdicts::<T>(name, &json);
+        }
+    }
+
+    /// [`add_verdicts`](Self::add_verdicts) for a value's save.
+    pub fn add_saved<T: Serialize + DeserializeOwned>(&mut self, label: &str, value: &T) {
+        self.add_verdicts::<T>(label, &serde_json::to_string(value).unwrap());
+    }
+
+    /// Replaces up to 150 of the numbers in a save, one at a time, and adds whether it still loads. A lost check of a
+    /// save may do no harm that another test notices.
+    fn add_verdicts<T: DeserializeOwned>(&mut self, label: &str, json: &str) {
+        let loads = |json: &[u8]| serde_json::from_slice::<T>(json).is_ok();
+        assert!(loads(json.as_bytes()), "{label}");
+        let is_part = |letter: char| letter.is_ascii_digit() || "-.e".contains(letter);
+        let after_marks = json.match_indices([':', ',', '[']).map(|(mark, _)| mark + 1);
+        let is_number = |&start: &usize| {
+            json[start..].starts_with(|first: char| first == '-' || first.is_ascii_digit())
+        };
+        let starts = Vec::from_iter(after_marks.filter(is_number));
+        for &start in starts.iter().step_by(1 + starts.len() / 150) {
+            let (before, after) = (&json[..start], json[start..].trim_start_matches(is_part));
+            for number in ["0", "1", "2", "-1", "255", "4000000000", "1e30"] {
+                self.add(label, loads(format!("{before}{number}{after}").as_bytes()));
+            }
+        }
     }
 
     /// Compares the hashes with the crate's `tests/fixtures/golden/NAME.txt`.
     #[track_caller]
     pub fn check(self, name: &str) {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/golden");
+        let folder = fixtures().join("golden");
         let file = folder.join(name).with_extension("txt");
         let lines =
             Vec::from_iter(self.0.iter().map(|(label, hash)| format!("{:016x} {label}", hash.0)));
@@ -44,6 +80,10 @@ impl Golden {
             file.display()
         );
     }
+}
+
+fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
 }
 
 /// The hash function FNV-1a.

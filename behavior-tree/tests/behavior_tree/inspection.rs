@@ -80,3 +80,20 @@ fn a_dry_run_keeps_entries_as_a_map_does() {
         assert_eq!((run.get(key), run.revision(key)), (plain.get(key), plain.revision(key)));
     }
 }
+
+#[test]
+fn debug_texts_name_their_subjects() {
+    let leaf = npcraft_behavior_tree::condition(|_: &MapBlackboard| true).named("awake");
+    let machine = Machine::<MapBlackboard, char>::new([state('a')], []).unwrap();
+    let mut texts = vec![(format!("{leaf:?}"), "awake")];
+    let tree = npcraft_behavior_tree::Tree::<MapBlackboard>::new(leaf).unwrap();
+    texts.extend([
+        (format!("{tree:?}"), "awake"),
+        (format!("{:?}", tree.new_state(0)), "fingerprint"),
+        (format!("{machine:?}"), "'a'"),
+        (format!("{:?}", machine.new_state()), "fingerprint"),
+        (format!("{:?}", Transition::<MapBlackboard, char>::new('a', 'b')), "'b'"),
+        (format!("{:?}", npcraft_behavior_tree::xml::Registry::<MapBlackboard>::new()), "Sequence"),
+    ]);
+    texts.iter().for_each(|(text, part)| assert!(text.contains(part), "{text}"));
+}

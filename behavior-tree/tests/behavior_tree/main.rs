@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod blackboard;
+mod hooks_together;
 mod identity;
 mod inspection;
 mod keys;

@@ -14,5 +14,6 @@ mod obstacles;
 mod properties;
 mod schedule;
 mod senses;
+mod settings;
 mod squads;
 mod steering;

@@ -1,6 +1,7 @@
 //! Tests through the public API.
 
 mod boards;
+mod damaged_saves;
 mod effort;
 mod extensive;
 mod games;

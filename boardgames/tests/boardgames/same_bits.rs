@@ -87,7 +87,7 @@ fn two_player_searches_end_on_their_golden_hashes() {
             &othello::evaluate,
             4,
         );
-        for player in ["random", "playouts:30", "mcts:60", "alpha-beta:3", "strength:5"] {
+        for player in ["random", "playouts:30", "mcts:60", "alpha-beta:3", "strength:5", "easy"] {
             golden.add(
                 "players",
                 Thinker::new(player.parse().unwrap()).unwrap().choose(&board, count as u64),
@@ -167,4 +167,68 @@ fn searches_with_dice_and_cards_end_on_their_golden_hashes() {
         );
     }
     golden.check("dice-and-cards");
+}
+
+#[test]
+fn whole_games_end_on_their_golden_hashes() {
+    let (mut golden, random) = (Golden::default(), &mut Random::new(4));
+    for seed in 0..60 {
+        let (mut whist, mut bot) = (Whist::new(random), Bot::new(1.0, seed, 30).unwrap());
+        while let Turn::Player(player) = whist.turn() {
+            let by_rule = rule_based(&Seat::of(&whist, player)).unwrap();
+            let card = if player == 0 && seed < 4 { bot.choose(&whist).unwrap() } else { by_rule };
+            whist.apply(card);
+            bot.observe(card);
+            golden.add(
+                "whist",
+                (
+                    card,
+                    whist.tricks_won(),
+                    whist.position_key().map(PositionKey::bits),
+                    bot.search().playouts(),
+                ),
+            );
+        }
+    }
+    for seed in 0..6 {
+        let (pig, _) = after_actions(Pig::new(12), seed, random);
+        add_monte_carlo(&mut golden, &FaceUp(pig), seed as u64);
+        golden.add(
+            "face up",
+            [0, 1].map(|player| {
+                (FaceUp(pig).team_of(player), FaceUp(pig).position_key().map(PositionKey::bits))
+            }),
+        );
+
+        let board = after_moves(ConnectFour::new(), 24 + seed, random);
+        for player in ["hard", "perfect"] {
+            let mut counts = Vec::new();
+            let should_stop = |nodes| {
+                counts.push(nodes);
+                false
+            };
+            golden.add(
+                "solving players",
+                Thinker::new(player.parse().unwrap()).unwrap().choose_until(
+                    &board,
+                    seed as u64,
+                    should_stop,
+                ),
+            );
+            golden.add("solving players", counts);
+        }
+    }
+    let mut series = Series::new(1);
+    for _ in 0..6 {
+        let choose = |_, pig: &Pig, seed| Bot::new(0.5, seed, 10)?.choose(pig);
+        golden.add(
+            "series",
+            (
+                series.play_extensive(|_| Pig::new(10), choose),
+                series.distinct_games(),
+                series.interval(),
+            ),
+        );
+    }
+    golden.check("games");
 }

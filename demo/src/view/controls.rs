@@ -161,7 +161,7 @@ fn settings(ui: &mut Ui, session: &mut Session) {
     }
     for SliderState { name, text, range, scale, value } in sliders {
         ui.add_space(4.0);
-        ui.label(match text.unit {
+        ui.strong(match text.unit {
             "" => text.label.to_owned(),
             unit => format!("{} ({unit})", text.label),
         });

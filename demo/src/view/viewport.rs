@@ -119,7 +119,7 @@ impl<'a> Viewport<'a> {
             for handle in &snapshot.handles {
                 let centre = to_screen(first.view.to_pixel(handle.position));
                 if first.frame.intersect(screen.clip_rect()).contains(centre) {
-                    label_handle(screen, handle.name, centre);
+                    label_handle(screen, handle.name, centre, first.frame);
                 }
             }
         }
@@ -143,11 +143,13 @@ fn draw_marks(shape_painter: &mut ShapePainter, snapshot: &Snapshot) {
     }
 }
 
-/// Draws a handle's name above it, on a dark ground, and wholly on the screen.
-fn label_handle(screen: &Painter, name: &str, centre: Pos2) {
+/// Draws a handle's name above it, or below it at the top of `frame`, on a dark ground.
+fn label_handle(screen: &Painter, name: &str, centre: Pos2, frame: Rect) {
     let label = screen.layout_no_wrap(name.into(), FontId::proportional(13.0), colour32(WHITE));
-    let wanted = Align2::CENTER_BOTTOM
-        .anchor_size(centre - egui::Vec2::Y * (HANDLE_RADIUS + 2.0), label.size());
+    let offset = egui::Vec2::Y * (HANDLE_RADIUS + 2.0 + label.size().y / 2.0);
+    let [above, below] = [centre - offset, centre + offset]
+        .map(|middle| Rect::from_center_size(middle, label.size()));
+    let wanted = if above.top() < frame.top() { below } else { above };
     let room = screen.clip_rect().shrink(2.0);
     let corner = wanted.min.min(room.max - label.size()).max(room.min);
     screen.rect_filled(

@@ -1,5 +1,6 @@
 //! Tests that drive the real `npcraft` program.
 
+mod all_scenes;
 mod ants;
 mod arena;
 mod battle;
@@ -23,5 +24,4 @@ mod score;
 mod settings;
 mod stealth;
 mod tiled_maps;
-mod tour;
 mod tree;

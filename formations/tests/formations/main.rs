@@ -3,12 +3,16 @@
 mod assignments;
 mod avoided;
 mod bad_input;
+mod damaged_saves;
 mod doors;
 mod field;
+#[path = "../../../.ci/golden.rs"]
+mod golden;
 mod large_groups;
 mod maps;
 mod marching;
 mod memory;
+mod mishaps;
 mod outcomes;
 mod patterns;
 mod rooms;

@@ -56,3 +56,11 @@ fn an_agent_can_claim_its_own_position_again_and_another_only_after_its_release(
     assert_eq!(claims.release(1).unwrap().peek, Some(vec2(1.5, 1.5)));
     assert_eq!(cover(&mut claims, 2), (true, None));
 }
+
+#[test]
+fn claims_and_clocks_keep_their_settings() {
+    assert_eq!(
+        [Claims::new(2.5).unwrap().spacing(), Clock::new(0.25).unwrap().interval()],
+        [2.5, 0.25]
+    );
+}

@@ -3,6 +3,7 @@
 mod bad_input;
 mod bodies;
 mod claims;
+mod damaged_saves;
 mod game;
 mod generated;
 mod generator;

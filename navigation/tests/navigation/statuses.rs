@@ -109,6 +109,39 @@ fn enemies_that_meet_in_a_corridor_are_stuck_or_go_another_way() {
     }
 }
 
+/// A unit may get through, but only while no enemy is in the corridor.
+#[test]
+fn enemy_squads_never_pass_each_other_in_a_corridor() {
+    for blue_x in [21.0, 23.0, 27.0] {
+        let is_in_wall = |x: f32| (10.0..20.0).contains(&x);
+        let mut game = Game::new(
+            BitGrid::from_fn(ivec2(32, 14), |cell| !is_in_wall(cell.x as f32) || cell.y == 6)
+                .unwrap(),
+        );
+        let [reds, blues] = [(1, 5.0, 28.0), (2, blue_x, 3.0)].map(|(team, x, goal)| {
+            let ids = game.add_all(
+                block(vec2(x, 4.0), 5, 10).map(|unit| unit.with_layers(Layers::team(team))),
+            );
+            game.navigator.order_group(&ids, Order::GoTo(vec2(goal, 6.5))).unwrap();
+            ids
+        });
+        let mut have_met = false;
+        for _ in 0..900 {
+            game.step();
+            let inside = |ids: &[UnitId]| {
+                Vec::from_iter(ids.iter().map(|&id| game.position(id).x).filter(|&x| is_in_wall(x)))
+            };
+            let (red, blue) = (inside(&reds), inside(&blues));
+            assert!(
+                red.iter().all(|red| blue.iter().all(|blue| red + 0.6 < *blue)),
+                "{red:?} and {blue:?}"
+            );
+            have_met |= !red.is_empty() && !blue.is_empty();
+        }
+        assert!(have_met);
+    }
+}
+
 #[test]
 fn units_that_are_built_over_walk_out() {
     let mut game = open(30, 30);

@@ -1,6 +1,6 @@
 //! Wavefront OBJ levels, read by `tobj`.
 
-use alloc::string::ToString;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use glam::Vec3;
@@ -17,10 +17,10 @@ impl Level {
     pub fn from_obj(text: &str) -> Result<Self, Error> {
         let options =
             tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
-        // `tobj` wants a space after some keywords, a line feed after each line, and no comment after a face.
+        // `tobj` wants a space after some keywords, and a line feed after each line.
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\t', " ");
-        let lines = text.split(['\r', '\n']).map(|line| line.split('#').next().unwrap_or(line));
-        let text = lines.collect::<Vec<&str>>().join("\n");
+        let lines = text.split(['\r', '\n']).map(geometry_of);
+        let text = lines.collect::<Vec<String>>().join("\n");
         let mut unread = text.as_bytes();
         let loaded =
             tobj::load_obj_buf(&mut unread, &options, |_| Err(tobj::LoadError::OpenFileFailed));
@@ -51,4 +51,15 @@ impl Level {
             Ok(level)
         }
     }
+}
+
+/// A line without its comment and, for a face, with only the indices of positions. `tobj` refuses a comment after a face, and
+/// overflows on an index of a normal or a texture coordinate that is far out of range.
+fn geometry_of(line: &str) -> String {
+    let line = line.split('#').next().unwrap_or(line);
+    let words = line.split_whitespace();
+    if !matches!(words.clone().next(), Some("f" | "l")) {
+        return line.into();
+    }
+    words.map(|word| word.split('/').next().unwrap_or(word)).collect::<Vec<_>>().join(" ")
 }

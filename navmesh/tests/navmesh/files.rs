@@ -78,3 +78,18 @@ fn an_obj_file_gives_its_triangles_or_names_the_line() {
     );
     assert_says(Level::from_obj("hello"), "no faces");
 }
+
+#[test]
+fn in_an_obj_file_only_the_index_of_a_position_can_be_out_of_bounds() {
+    let with = |corner: String| {
+        Level::from_obj(&format!(
+            "v 0 0 0\nv 0 0 9\nv 9 0 0\nvt 0 0\nvn 0 1 0\nf {corner} 2/1/1 3/1/1"
+        ))
+    };
+    for index in [0, 7, -4, -7, i64::MIN, i64::MAX] {
+        assert_says(with(format!("{index}/1/1")), "out of bounds");
+        for corner in [format!("1/{index}/1"), format!("1/1/{index}"), format!("1//{index}")] {
+            assert_eq!(with(corner).unwrap(), with("1".into()).unwrap());
+        }
+    }
+}

@@ -1,8 +1,12 @@
 //! Meshes of a game's own polygons.
 
 use npcraft_navmesh::*;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
 
+use crate::golden::Golden;
 use crate::maps::*;
+use crate::same_bits::add_mesh;
 
 /// Each polygon has vertices of its own.
 fn of_outlines<V: Point>(outlines: &[Vec<V>]) -> Result<NavMesh<V>, Error> {
@@ -102,4 +106,38 @@ mod properties {
             }
         }
     }
+}
+
+/// Hills of squares and pairs of triangles. Each polygon has its own vertices, which are off by a few roundings, and
+/// some have another in the middle of a side.
+#[test]
+fn meshes_of_sloping_polygons_end_on_their_golden_hashes() {
+    let mut golden = Golden::default();
+    for seed in 0..30 {
+        let random = &mut Pcg64::seed_from_u64(seed);
+        let heights: [f32; 25] = std::array::from_fn(|_| random.random());
+        let mut outlines = Vec::new();
+        for first in (0..20).filter(|first| first % 5 < 4) {
+            let mut vertex = |at: usize| {
+                let noise = vec3(random.random(), 0.0, random.random()) * 2e-6 * (seed % 3) as f32;
+                vec3(3.0 * (at % 5) as f32, heights[at], 3.0 * (at / 5) as f32) + noise
+            };
+            let [a, b, c, d] = [first, first + 5, first + 6, first + 1].map(&mut vertex);
+            match random.random_range(0..6) {
+                0 => {}
+                1 => outlines.extend([vec![a, b, c], vec![d, c, a]]),
+                2 => outlines.push(vec![a, a.lerp(b, 0.3) + 1e-6 * Vec3::X, b, c, d]),
+                _ => outlines.push(vec![a, b, c, d]),
+            }
+        }
+        // Some meshes have a polygon that overlaps others.
+        outlines.extend((seed % 5 == 4).then(|| {
+            [Vec3::X, 4.0 * Vec3::Z, vec3(5.0, 0.0, 7.0)].map(|at| at + heights[0]).to_vec()
+        }));
+        match of_outlines(&outlines) {
+            Ok(mesh) => add_mesh(&mut golden, &mesh, 2.0, random),
+            Err(error) => golden.add("refusals", error),
+        }
+    }
+    golden.check("polygons");
 }

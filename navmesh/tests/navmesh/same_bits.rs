@@ -35,7 +35,7 @@ fn add_searches<V: Point>(golden: &mut Golden, mesh: &NavMesh<V>, ends: [V; 2]) 
 }
 
 /// `reach` is a length that suits the mesh's scale.
-fn add_mesh<V: Point>(golden: &mut Golden, mesh: &NavMesh<V>, reach: f32, random: &mut Pcg64)
+pub fn add_mesh<V: Point>(golden: &mut Golden, mesh: &NavMesh<V>, reach: f32, random: &mut Pcg64)
 where
     NavMesh<V>: Serialize,
 {
@@ -43,6 +43,7 @@ where
         "facts",
         (mesh.bounds(), mesh.radius(), mesh.unit_height(), mesh.cost_range(), mesh.revision()),
     );
+    golden.add("facts", mesh);
     golden.add_bytes("saves", &postcard::to_allocvec(mesh).unwrap());
     for polygon in mesh.polygons() {
         golden.add("polygons", (polygon.tile(), polygon.area(), Vec::from_iter(polygon.sides())));
@@ -72,6 +73,10 @@ where
         golden.add(
             "polygons in a box",
             mesh.polygons_in([to.plane() - reach, to.plane() + reach]).count(),
+        );
+        golden.add(
+            "far points",
+            mesh.nearest_point(V::from_plane(to.plane() + 9.0 * offset, to.height() - offset.y)),
         );
         add_searches(golden, mesh, [from, if random.random_bool(0.8) { to } else { near }]);
     }

@@ -87,6 +87,12 @@ fn the_verdicts_on_damaged_saves_end_on_their_golden_hash() {
             }
         }
     }
+    let mut gap = from_ascii("..#..");
+    gap.add_link(Link::one_way(vec2(1.5, 0.5), vec2(3.5, 0.5))).unwrap();
+    golden.add_saved(
+        "a path",
+        gap.find_path(vec2(0.5, 0.5), vec2(4.5, 0.5)).unwrap().path().unwrap(),
+    );
     golden.check("damaged-saves");
 }
 

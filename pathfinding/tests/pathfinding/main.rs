@@ -2,6 +2,7 @@
 
 mod any_angle;
 mod bad_input;
+mod damaged_saves;
 mod edits;
 mod fences;
 mod field_oracle;
@@ -31,4 +32,5 @@ mod searches;
 mod stored;
 mod tmx;
 mod units;
+mod views;
 mod worlds;

@@ -5,27 +5,27 @@ use npcraft_pathfinding::*;
 use crate::golden::Golden;
 
 /// A xorshift generator.
-struct Random(u64);
+pub struct Random(u64);
 
 impl Random {
-    fn new(seed: u64) -> Self {
+    pub fn new(seed: u64) -> Self {
         Self((seed + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 
-    fn below(&mut self, count: i32) -> i32 {
+    pub fn below(&mut self, count: i32) -> i32 {
         self.0 ^= self.0 << 13;
         self.0 ^= self.0 >> 7;
         self.0 ^= self.0 << 17;
         (self.0 >> 33) as i32 % count
     }
 
-    fn cell(&mut self, size: IVec2) -> IVec2 {
+    pub fn cell(&mut self, size: IVec2) -> IVec2 {
         ivec2(self.below(size.x), self.below(size.y))
     }
 }
 
 /// Open ground with blocks and diagonal walls. Some maps are wider than two words of a `BitGrid`.
-fn walls(random: &mut Random, max_size: IVec2) -> BitGrid {
+pub fn walls(random: &mut Random, max_size: IVec2) -> BitGrid {
     let size = 8 + random.cell(max_size - 7);
     let mut grid = BitGrid::new(size).unwrap();
     for _ in 0..size.element_product() / (25 + random.below(90)) {
@@ -50,7 +50,7 @@ fn costs(random: &mut Random, max_size: IVec2) -> CostGrid {
     CostGrid::from_fn(walls.size(), cost).unwrap()
 }
 
-fn add_searches(
+pub fn add_searches(
     golden: &mut Golden,
     graph: &impl Graph<Node = IVec2>,
     size: IVec2,
@@ -88,7 +88,7 @@ fn add_searches(
 }
 
 /// Adds the number of slices that a field takes, its save after the first, and what it says at some cells.
-fn add_field(
+pub fn add_field(
     golden: &mut Golden,
     graph: &impl Graph<Node = IVec2>,
     size: IVec2,

@@ -6,9 +6,12 @@ mod behaviors;
 mod bodies;
 mod crowd;
 mod flock;
+#[path = "../../../.ci/golden.rs"]
+mod golden;
 mod heaps;
 mod journeys;
 mod legs;
+mod long_runs;
 mod long_steps;
 mod maps;
 mod memory;

@@ -6,6 +6,8 @@ mod checks;
 mod decisions;
 mod dithering;
 mod evolution;
+#[path = "../../../.ci/golden.rs"]
+mod golden;
 mod guards;
 mod hearing;
 mod large;
@@ -14,6 +16,7 @@ mod names;
 mod noise_queue;
 mod perception;
 mod ranges;
+mod same_bits;
 mod saving;
 mod scores;
 mod seeded;

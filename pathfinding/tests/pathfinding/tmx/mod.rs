@@ -6,6 +6,7 @@ mod infinite;
 mod layers;
 mod objects;
 mod tile_shapes;
+mod transforms;
 
 use std::io::{self, Write};
 use std::path::Path;

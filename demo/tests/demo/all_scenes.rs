@@ -1,4 +1,5 @@
-//! The program with no arguments.
+//! The tour, which is the program with no arguments. Tests start in alphabetical order, and this longest one must start
+//! first, so that the others run beside it.
 
 use crate::program::{Folder, SCENES};
 

@@ -14,7 +14,7 @@ mod tune;
 mod view;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Game AI at work.
 ///
@@ -63,7 +63,7 @@ impl CommandLine {
             Some(Command::Tune(arguments)) => tune::execute(&arguments),
             Some(Command::Connect4(command)) => connect4::execute(&command),
             Some(Command::View(arguments)) => view::execute(&arguments),
-            Some(Command::Reference) => reference::execute(),
+            Some(Command::Reference) => reference::execute(&Self::command()),
         }
     }
 }

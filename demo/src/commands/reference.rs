@@ -2,10 +2,9 @@
 //! `docs/reference.md`.
 
 use anyhow::Result;
-use clap::{Arg, Command, CommandFactory};
+use clap::{Arg, Command};
 use toml::{Table, Value};
 
-use super::CommandLine;
 use crate::console::print_line;
 use crate::runner::{Field, Registration, Setup};
 use crate::scenes;
@@ -15,9 +14,8 @@ const INTRODUCTION: &str = "# Flags and settings
 `npcraft reference` prints this page from the program's own definitions. [cli.md](cli.md) has examples and outputs,
 [scenes.md](scenes.md) describes the scenes, and [files.md](files.md) the files.";
 
-pub fn execute() -> Result<()> {
-    let program = CommandLine::command();
-    let mut sections = vec![INTRODUCTION.to_owned(), index(&program), "## Commands".to_owned()];
+pub fn execute(program: &Command) -> Result<()> {
+    let mut sections = vec![INTRODUCTION.to_owned(), index(program), "## Commands".to_owned()];
     let mut groups = Vec::new();
     for command in program.get_subcommands() {
         describe_command("npcraft", command, &mut sections, &mut groups);

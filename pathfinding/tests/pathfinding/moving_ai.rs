@@ -93,3 +93,14 @@ fn a_broken_scenario_is_refused_with_its_line_and_cause() {
         assert_says(parse_scenario(&SCENARIO.replace(from, to)), words);
     }
 }
+
+#[test]
+fn a_cost_agrees_with_a_length_that_was_rounded_to_two_decimals() {
+    let queries =
+        npcraft_pathfinding::moving_ai::parse_scenario("version 1\n0 a.map 9 9 0 0 4 1 4.41")
+            .unwrap();
+    assert_eq!(
+        [4.404, 4.406, 4.414, 4.416].map(|cost| queries[0].agrees_with(cost)),
+        [false, true, true, false]
+    );
+}

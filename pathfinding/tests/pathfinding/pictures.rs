@@ -106,3 +106,28 @@ fn a_pgm_is_dark_below_half_of_its_own_white() {
 fn yard() -> BitGrid {
     BitGrid::from_ascii(&YARD_ROWS.replace(' ', "\n")).unwrap()
 }
+
+#[test]
+fn a_binary_pgm_has_exactly_its_samples_after_any_line_ending() {
+    use npcraft_pathfinding::picture::{Format, parse_heights};
+
+    for (white, body, samples) in [
+        (255, &[10, 13, 32, 200][..], [10, 13, 32, 200]),
+        (999, &[0, 10, 1, 0, 3, 231, 0, 0], [10, 256, 999, 0]),
+    ] {
+        for ending in ["\n", " ", "\r\n", "  \n"] {
+            let file = [format!("P5 2 2 {white}{ending}").as_bytes(), body].concat();
+            let heights = parse_heights(&file, Format::Pgm).unwrap();
+            assert_eq!(
+                (heights.size().to_array(), heights.samples()),
+                ([2, 2], &samples[..]),
+                "{ending:?}"
+            );
+            assert_eq!(heights.to_height_map(0.1).unwrap().heights(), samples.map(f64::from));
+        }
+        let header = format!("P5 2 2 {white}\n");
+        let short = parse_heights(&[header.as_bytes(), &body[1..]].concat(), Format::Pgm);
+        assert!(short.unwrap_err().to_string().contains("cut short"));
+        assert!(parse_heights(&[header.as_bytes(), body, &[1]].concat(), Format::Pgm).is_err());
+    }
+}

@@ -1,4 +1,4 @@
-//! Golden hashes of searches on the views of a grid: with regions, a heuristic, a unit's size, or hexagons.
+//! The views of a grid: with regions, a heuristic, a unit's size, or hexagons.
 
 use npcraft_pathfinding::heuristic::{Consistent, octile};
 use npcraft_pathfinding::*;
@@ -49,4 +49,38 @@ fn straightened_paths_on_hexagons_and_squares_end_on_their_golden_hashes() {
         }
     }
     golden.check("straightening");
+}
+
+#[test]
+fn a_view_with_regions_changes_no_search_of_its_map() {
+    for seed in 0..6 {
+        let random = &mut Random::new(seed);
+        let grid = walls(random, ivec2(30, 30));
+        let (size, mut search) = (grid.size(), Search::new());
+        let hills = HeightMap::from_fn(size, |_| f64::from(random.below(4)), 0.5).unwrap();
+        let [of_grid, of_hills] = [Regions::new(&grid).unwrap(), Regions::new(&hills).unwrap()];
+        let index = IndexedGraph::new(&grid).unwrap();
+        assert_eq!(index.index().method(), Some(IndexMethod::HubLabels));
+        for algorithm in [Algorithm::Auto, Algorithm::Bidirectional, Algorithm::AnyAngle] {
+            let ends = [(); 2].map(|()| random.cell(size));
+            let query = Query::new(ends[0], ends[1]).with_algorithm(algorithm);
+            assert_eq!(search.find(&of_grid.on_graph(&grid), query), search.find(&grid, query));
+            assert_eq!(search.find(&of_hills.on(&hills), query), search.find(&hills, query));
+        }
+    }
+}
+
+#[test]
+fn a_watch_and_a_clearance_notice_an_edit_of_their_map() {
+    let mut walls = BitGrid::new(IVec2::splat(3)).unwrap();
+    let mut costs = CostGrid::from_ascii("12").unwrap();
+    let mut hills = HeightMap::new(ivec2(2, 1), vec![3.0, 4.0], 1.0).unwrap();
+    let (watches, clearance) =
+        ([walls.watch(), costs.watch(), hills.watch()], Clearance::new(&walls, 2).unwrap());
+    assert!(watches.iter().all(Watch::is_current) && clearance.is_current(&walls));
+    walls.set_open(IVec2::ZERO, false).unwrap();
+    costs.set_cost(IVec2::ZERO, 7.0).unwrap();
+    hills.set_height(IVec2::ZERO, 7.0).unwrap();
+    assert!(!watches.iter().any(Watch::is_current) && !clearance.is_current(&walls));
+    assert_eq!(hills.heights(), [7.0, 4.0]);
 }

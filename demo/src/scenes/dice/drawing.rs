@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 use npcraft_boardgames::race::{Action, HOME, RING, Race};
 use npcraft_boardgames::{ExtensiveGame, Turn};
 
-use super::{DiceRace, NAMES};
+use super::state::{DiceRace, NAMES};
 use crate::picture::chart::{Bar, bar_chart};
 use crate::picture::colour::{AMBER, BLUE, CORAL, GREEN, MUTED_TEXT, WALL};
 use crate::picture::map_shapes::marker;

@@ -2,23 +2,24 @@
 //! Carlo search at an adjustable strength. A chart has the expectimax value of each move.
 
 mod drawing;
+mod state;
 
 use anyhow::{Result, ensure};
-use npcraft_boardgames::race::{Action, Race, evaluate};
-use npcraft_boardgames::{Bot, Expectimax, ExtensiveGame, Turn};
+use npcraft_boardgames::race::Race;
+use npcraft_boardgames::{Bot, ExtensiveGame, Turn};
 use rand::RngExt;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::files::MapFile;
 use crate::picture::DrawList;
 use crate::runner::{About, Interactive, RngSource, Scene, Slider, settings, slider};
 use crate::wording::counted;
+pub use state::DiceRace;
+use state::NAMES;
 
 const STEPS_PER_MOVE: u32 = 5;
 /// A bot's playouts for each move, at full strength.
 const PLAYOUTS: u32 = 300;
-const NAMES: [&str; 4] = ["yellow", "red", "blue", "green"];
 
 settings! {
     pub struct DiceSettings {
@@ -29,20 +30,6 @@ settings! {
         /// The strength of every player but yellow.
         strength: f32 = 0.5 => 0.0..=1.0,
     }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct DiceRace {
-    /// The dice have been rolled, unless the game is over.
-    race: Race,
-    moves: u32,
-    /// The steps since the last move.
-    waited: u32,
-    rng: RngSource,
-    /// Each legal move, with the mover's estimated chance to win after it.
-    #[serde(skip)]
-    values: Vec<(Action, f64)>,
 }
 
 impl Scene for DiceRace {
@@ -116,38 +103,6 @@ impl Scene for DiceRace {
 
     fn draw(&self, settings: &DiceSettings) -> DrawList {
         drawing::draw(self, settings.depth)
-    }
-}
-
-impl DiceRace {
-    fn roll_if_due(&mut self) {
-        if self.race.turn() == Turn::Chance {
-            let mut random = self.rng.generator();
-            self.race.apply(Action::Roll([(); 2].map(|()| random.random_range(1..=6))));
-        }
-    }
-
-    fn update_values(&mut self, depth: u32) -> Result<()> {
-        self.values.clear();
-        let Turn::Player(mover) = self.race.turn() else { return Ok(()) };
-        let (mut search, mut actions) = (Expectimax::new(1 << 18)?, Vec::new());
-        self.race.actions(&mut actions);
-        for action in actions {
-            let mut next = self.race;
-            next.apply(action);
-            self.values.push((action, search.analyze(&next, mover, &evaluate, depth)?.value));
-        }
-        Ok(())
-    }
-
-    /// Of equal moves, the last.
-    fn best_move(&self) -> Option<Action> {
-        self.values.iter().max_by(|one, other| one.1.total_cmp(&other.1)).map(|&(action, _)| action)
-    }
-
-    fn winner(&self) -> Option<&'static str> {
-        let has_won = |&player: &usize| self.is_over() && self.race.payoff(player) > 0.0;
-        (0..self.race.player_count()).find(has_won).map(|player| NAMES[player])
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use npcraft_pathfinding::{Algorithm, Grid, Path};
 
-use super::{Racer, Rooms};
+use super::race::{Racer, Rooms};
 use crate::picture::colour::CORAL;
 use crate::picture::map_shapes::{self, centre, fitted_size, map_panel};
 use crate::picture::{DrawList, LegendEntry, Panel, Shape};

@@ -4,7 +4,8 @@ use anyhow::Result;
 use glam::{IVec2, Vec2};
 use npcraft_pathfinding::Grid;
 
-use super::{Rooms, RoomsSettings};
+use super::race::Rooms;
+use super::settings::RoomsSettings;
 use crate::picture::map_shapes::centre;
 use crate::runner::{Handle, Interactive, Notice, Slider, slider};
 use crate::scenes::editing::{paintable, refusal};

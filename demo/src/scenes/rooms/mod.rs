@@ -4,75 +4,24 @@
 mod drawing;
 mod interaction;
 mod layout;
+mod race;
+mod settings;
 
 use anyhow::{Result, ensure};
-use glam::IVec2;
-use npcraft_pathfinding::{Algorithm, BitGrid, Grid, Outcome, Path, Query, Search};
-use serde::{Deserialize, Serialize};
+use npcraft_pathfinding::{Grid, Path};
 use serde_json::json;
 
 use super::world_map::WorldMap;
 use crate::files::MapFile;
 use crate::picture::DrawList;
 use crate::picture::map_shapes::centre;
-use crate::runner::{About, RngSource, Scene, settings};
-use crate::wording::{grouped, readable_cost};
+use crate::runner::{About, RngSource, Scene};
+use crate::wording::grouped;
+pub use race::Rooms;
+use race::SEARCHES;
+use settings::RoomsSettings;
 
 const STEPS_PER_SECOND: u32 = 20;
-
-/// Each search, with its name in the metrics, which is that of `npcraft path --algorithm`.
-const SEARCHES: [(Algorithm, &str); 3] = [
-    (Algorithm::AStar, "astar"),
-    (Algorithm::JumpPoint, "jps"),
-    (Algorithm::AnyAngle, "any-angle"),
-];
-
-settings! {
-    pub struct RoomsSettings {
-        /// The pace: the simulated seconds in which one search could expand the whole map.
-        sweep_seconds: f64 = 20.0 => 0.05..=3600.0,
-        /// The start, as `[x, y]` on open ground. Without it, a corner room, or on your map a random cell.
-        from: Option<IVec2> = None,
-        /// The goal, in the same way.
-        to: Option<IVec2> = None,
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Rooms {
-    grid: BitGrid,
-    ends: [IVec2; 2],
-    /// The expansions that each search has been allowed so far. A sliced search equals a whole one, so
-    /// loading a save repeats the searches with this budget.
-    budget: u64,
-    #[serde(skip)]
-    racers: [Racer; 3],
-    /// Whether the user has restarted the race, and the clock has yet to follow.
-    #[serde(skip)]
-    has_restarted: bool,
-}
-
-#[derive(Default)]
-struct Racer {
-    search: Search,
-    /// `None` while the search goes on.
-    outcome: Option<Outcome>,
-}
-
-impl Racer {
-    fn path(&self) -> Option<&Path> {
-        self.outcome.as_ref()?.path()
-    }
-
-    fn result(&self) -> String {
-        match (self.path(), &self.outcome) {
-            (Some(path), _) => format!("length {}", readable_cost(path.cost())),
-            (None, Some(_)) => "no path".to_owned(),
-            (None, None) => "searching".to_owned(),
-        }
-    }
-}
 
 impl Scene for Rooms {
     type Settings = RoomsSettings;
@@ -156,31 +105,5 @@ impl Scene for Rooms {
 
     fn draw(&self, _: &RoomsSettings) -> DrawList {
         drawing::draw(self)
-    }
-}
-
-impl Rooms {
-    fn start_race(&mut self) -> Result<()> {
-        let [from, to] = self.ends;
-        for (racer, (algorithm, _)) in self.racers.iter_mut().zip(SEARCHES) {
-            racer.search.start(&self.grid, Query::new(from, to).with_algorithm(algorithm))?;
-            racer.outcome = None;
-        }
-        self.budget = 0;
-        Ok(())
-    }
-
-    fn resume_race(&mut self, budget: u64) -> Result<()> {
-        self.budget = self.budget.saturating_add(budget);
-        for racer in self.racers.iter_mut().filter(|racer| racer.outcome.is_none() && budget > 0) {
-            let outcome = racer.search.resume(&self.grid, budget)?;
-            racer.outcome = (!matches!(outcome, Outcome::Paused)).then_some(outcome);
-        }
-        Ok(())
-    }
-
-    /// The path of jump point search, smoothed.
-    fn smoothed(&self) -> Option<Path> {
-        self.racers[1].path()?.smoothed(&self.grid)
     }
 }

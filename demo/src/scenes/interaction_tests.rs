@@ -309,7 +309,8 @@ fn a_refused_wall_gives_a_reason() {
     for scene in super::ALL {
         let (mut simulation, name) = (open(scene), scene.about.name);
         if simulation.can_paint() {
-            let cell = simulation.agents().next().unwrap().position.floor().as_ivec2();
+            let agent = simulation.agents().next().map(|agent| agent.position);
+            let cell = agent.unwrap_or_else(|| simulation.handles(None)[0].position).as_ivec2();
             assert!(simulation.paint(&[cell], true).unwrap().is_some(), "{name}");
             assert_eq!(simulation.paint(&[IVec2::splat(-5)], true).unwrap(), None, "{name}");
         }

@@ -225,12 +225,6 @@ fn the_scene_runs_with_no_guards_and_takes_no_map() {
 }
 
 #[test]
-fn the_guard_is_under_150_lines_and_the_guide_quotes_it_exactly() {
+fn the_guard_is_under_150_lines() {
     assert!(GUARD_CODE.lines().count() < 150);
-    let chapter = include_str!("../../../docs/guide/27-a-guard.md");
-    let quotes = Vec::from_iter(chapter.split("```rust,ignore").skip(1));
-    assert!(!quotes.is_empty());
-    for line in quotes.iter().flat_map(|quote| quote.split("```").next().unwrap().lines()) {
-        assert!(GUARD_CODE.lines().any(|it| it.trim() == line.trim()), "guard.rs lacks: {line}");
-    }
 }

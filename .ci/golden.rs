@@ -86,14 +86,18 @@ fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
 }
 
-/// The hash function FNV-1a.
+/// Continues a hash over more bytes, by FNV-1a.
+pub fn fnv(hash: u64, bytes: &[u8]) -> u64 {
+    bytes.iter().fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
+/// A running [`fnv`] hash.
 #[derive(Default)]
 struct Fnv(u64);
 
 impl Fnv {
     fn mix(&mut self, bytes: &[u8]) {
-        let step = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        self.0 = bytes.iter().fold(self.0, step);
+        self.0 = fnv(self.0, bytes);
     }
 }
 

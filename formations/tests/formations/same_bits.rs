@@ -8,12 +8,11 @@ use npcraft_pathfinding::Search;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
+use crate::golden::fnv;
 use crate::maps::{DT, drill, generated};
 
-/// FNV-1a.
 fn mix(hash: u64, save: serde_json::Result<Vec<u8>>) -> u64 {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    save.unwrap().into_iter().fold(hash, step)
+    fnv(hash, &save.unwrap())
 }
 
 #[test]

@@ -7,12 +7,11 @@ use npcraft_steering::*;
 
 use crate::bodies::{blocks, swarm, to_2d};
 use crate::crowd::Scene;
+use crate::golden::fnv;
 use crate::properties::{outputs, outputs_2d};
 
-/// FNV-1a.
 fn mix(hash: u64, value: &impl std::fmt::Debug) -> u64 {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{value:?}").bytes().fold(hash, step)
+    fnv(hash, format!("{value:?}").as_bytes())
 }
 
 /// Hashes each steering output, and the body that it produces with either gait.
